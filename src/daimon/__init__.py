@@ -1,0 +1,1 @@
+"""Daimon: sight, touch and hands on a desktop, for an AI assistant."""

@@ -1,0 +1,1 @@
+"""One implementation of the ports for each kind of desktop."""

@@ -1,0 +1,51 @@
+"""A child process that lets go of keys and buttons if the server is killed, and so runs no code."""
+
+import contextlib
+import importlib
+import json
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+
+
+class Guardian:
+    """When this process ends, calls `let_go(state)` in `module` with the last state, unless that is empty."""
+
+    def __init__(self, module: str) -> None:
+        self._command = [sys.executable, "-P", "-m", __name__, module]
+        self._child: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+
+    def watch(self, state: Mapping[str, object]) -> None:
+        """Call it before pressing or changing anything, and again after undoing it."""
+        with self._lock:
+            if self._child is None or self._child.poll() is not None:
+                if not any(state.values()):
+                    return
+                # Its own session, so that a signal to the server's process group spares it.
+                self._child = subprocess.Popen(
+                    self._command,
+                    bufsize=0,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+            assert self._child.stdin
+            self._child.stdin.write(json.dumps(state).encode() + b"\n")
+
+
+def _stand_by(module: str) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    state: dict[str, object] = {}
+    for line in sys.stdin.buffer:
+        with contextlib.suppress(json.JSONDecodeError):  # a kill can tear the last line
+            state = json.loads(line)
+    if any(state.values()):
+        importlib.import_module(module).let_go(state)
+
+
+if __name__ == "__main__":
+    _stand_by(sys.argv[1])

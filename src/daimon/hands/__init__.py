@@ -1,0 +1,1 @@
+"""The one chain that every action takes."""

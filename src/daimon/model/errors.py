@@ -1,0 +1,63 @@
+"""Every way in which a call can end other than well. Each message says what to do next."""
+
+
+class DaimonError(Exception):
+    """Answered as `{"error": code, "message": ...}`."""
+
+    code = "capture_failed"
+
+
+class InvalidArguments(DaimonError):
+    code = "invalid_arguments"
+
+
+class IndexOutOfRange(DaimonError):
+    code = "index_out_of_range"
+
+
+class CaptureFailed(DaimonError):
+    code = "capture_failed"
+
+
+class NoDesktop(DaimonError):
+    """There is no desktop to connect to. The hands report it as `motor_unavailable`."""
+
+
+class OcrUnavailable(DaimonError):
+    code = "ocr_unavailable"
+
+
+class StaleRef(DaimonError):
+    code = "stale_ref"
+
+
+class ExclusionsUnreadable(DaimonError):
+    code = "exclusions_unreadable"
+
+
+class Refused(DaimonError):
+    """The ceiling, the guard, privacy or the person said no: `status: "refused"`."""
+
+    code = "permission_denied"
+
+
+class Failed(DaimonError):
+    """The desktop did not do it. The hands report it as `status: "error"`."""
+
+
+class PermissionDenied(Failed):
+    """The system withholds a permission."""
+
+    code = "permission_denied"
+
+
+class NotAnswering(Failed):
+    """An application, or the display server, missed its deadline."""
+
+
+class NoTree(Failed):
+    """The window has no accessibility tree; the message says why."""
+
+
+class Unsupported(Failed):
+    """This desktop or element has no way to do it, and nothing was changed."""

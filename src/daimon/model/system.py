@@ -1,0 +1,31 @@
+"""Facts about the machine: its health, its applications, its clipboard."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+    remedy: str = ""
+    """For a failure: the command or the setting that mends it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Application:
+    id: str
+    """What the launcher needs to start it."""
+    name: str
+    names: tuple[str, ...] = ()
+    """Its other names: identifier, executable, window class, translations."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClipboardOrigin:
+    ours: bool = False
+    """This server wrote what is there."""
+    concealed: bool = False
+    """Its owner marked it as a password."""
+    names: tuple[str, ...] = ()
+    """What the application that owns it answers to, where that is known."""

@@ -1,0 +1,68 @@
+"""Top-level windows, and the pictures that they appear in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from daimon.model.geometry import Rect
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class WindowKind(StrEnum):
+    NORMAL = "normal"
+    DIALOG = "dialog"
+    MENU = "menu"
+    """A menu, a drop-down list or another pop-up that may hold the keyboard and pointer."""
+    TOOLTIP = "tooltip"
+    """Also a drag icon: anything that clicks pass through."""
+    NOTIFICATION = "notification"
+    PANEL = "panel"
+    """A task bar, dock or system menu bar."""
+    DESKTOP = "desktop"
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    id: int
+    title: str
+    bundle: str
+    """The application's usual identifier: bundle id, app id, window class or executable name."""
+    pid: int
+    """0 when unknown."""
+    bounds: Rect
+    """All that it draws, the frame included, in global points."""
+    content: Rect
+    """The application's own surface. Window-relative accessibility positions start at its corner."""
+    names: tuple[str, ...] = ()
+    """Everything else that the application answers to: class, instance, executable name and path."""
+    kind: WindowKind = WindowKind.NORMAL
+    owner: int | None = None
+    """The window that this dialog or pop-up belongs to."""
+    active: bool = False
+    """Keys go to it."""
+    minimized: bool = False
+    """Not drawn: minimised, hidden, cloaked or on another workspace."""
+    modal: bool = False
+    opaque: bool = False
+    """Certain to hide everything beneath `bounds`: no alpha, no shape."""
+    private: bool = False
+    """The back end knows that it must be protected whatever the rules, such as a shell's overview."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Raw pixels, with what is needed to censor them."""
+
+    pixels: NDArray[np.uint8]
+    """Height x width x 4, blue first, C-contiguous, at native size. The caller's until the next capture."""
+    stack: tuple[Window, ...] | None
+    """The windows at the moment of the capture, front first; None when they can't be placed."""
+    trail: tuple[Window, ...] = ()
+    """Earlier states of windows that moved, closed or changed title, and that the pixels may still show."""
+    exact: bool = True
+    """The trail has every such state. If not, a window in it may be drawn anywhere."""

@@ -1,0 +1,1 @@
+"""Pure decisions: risk and privacy."""

@@ -1,0 +1,1 @@
+"""Censored pictures, and the text in them."""

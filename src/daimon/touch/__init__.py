@@ -1,0 +1,1 @@
+"""Windows and the accessibility tree, with what is protected left out."""
