@@ -1,0 +1,223 @@
+"""What a label or a dialog's text means to the guard, in every listed language at once.
+
+The words are in `wordlists/`; `english.toml` explains each list.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from string import ascii_lowercase
+from typing import Any
+
+from daimon.model.labels import fold
+from daimon.policy.wordmatch import Patterns, Words, length, split
+
+# Where several apply, the first is reported.
+KINDS = (
+    "pay", "discard", "overwrite", "delete", "send", "publish", "submit", "sign out", "shut down",
+    "uninstall", "reset", "force quit", "cancel a service", "sign", "irreversible",
+)  # fmt: skip
+
+_LONGEST_COMMAND = 8
+_HEADING_LINES = 3
+_LABEL_CHARACTERS = 400
+
+_QUOTED = re.compile(
+    r'"[^"\n]{0,255}"|[“„][^“”„\n]{0,255}[”“]|«[^«»\n]{0,255}»|»[^«»\n]{0,255}«|「[^「」\n]{0,255}」'
+    r"|『[^『』\n]{0,255}』|《[^《》\n]{0,255}》|(?<![a-zа-я])['‘‚`][^'‘‚`\n]{0,255}['’‘](?![a-zа-я])"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_RUN = re.compile(r"[^\s\u3000-\u9fff\uac00-\ud7af]+")
+# A file, an address, a path or a shortcut.
+_NAME = re.compile(r"\w\.[a-z0-9]{1,7}\W*$|\w@\w|://|^~?/\w|\w\\\w|\w\+.|^(?:ctrl|strg|alt|cmd)-|[⌘⌥⇧⌃]")
+_ICON = re.compile(r"[a-z]+(?:[-_][a-z]+)+")
+_BREAK = re.compile(r"[,;:/&+|、。·•–—]|\s-\s|[.!]\s")
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|。")
+_VERB_PLACES = {"first": ("{} *",), "last": ("* {}",), "either": ("{} *", "* {}"), "anywhere": ("* {} *",)}
+
+
+def command_risk(label: str) -> str | None:
+    """The kind of irreversible thing that a button, link or menu item with this label commits."""
+    label = label[:_LABEL_CHARACTERS].strip()
+    if _ICON.fullmatch(label) and (kind := _first(_table("icons").meanings(_words(label.replace("_", "-"))))):
+        return kind
+    text = _label_text(label)
+    whole = _words(text)
+    if _matches("harmless", whole):
+        return None
+    clauses = list(_clauses(text))
+    # Only the opening of a long label can be a command: the rest describes, or is a headline.
+    judged = [whole, *clauses] if length(whole) <= _LONGEST_COMMAND else clauses[:1]
+    return _first({kind for clause in judged for kind in _commands(clause)})
+
+
+def question_risk(text: str) -> str | None:
+    """The kind of irreversible thing that assent to a dialog commits. Title and text are a line each."""
+    sentences = _sentences(text)
+    kinds = {kind for sentence in sentences for kind in _table("warnings").meanings(sentence)}
+    if "?" in text or "？" in text or any(_matches("asking", sentence) for sentence in sentences):
+        for sentence in sentences:
+            kinds |= _unless_trivial(_table("questions").meanings(sentence), sentence)
+    else:
+        headings = text.strip().split("\n", _HEADING_LINES)[:_HEADING_LINES]
+        # A bare "Replace" heads the dialog that replaces text.
+        kinds |= {kind for line in headings if (kind := command_risk(line)) and kind != "overwrite"}
+    if kinds and _asks_to_save(sentences):
+        # The loss that such a dialog warns of comes from saying no.
+        kinds -= {"discard", "irreversible"}
+    return _first(kinds)
+
+
+def asks_to_save(text: str) -> bool:
+    """Whether a dialog offers to save changes, so that "No" discards them."""
+    return _asks_to_save(_sentences(text))
+
+
+def is_assent(label: str) -> bool:
+    """Yes, OK, Continue: it means whatever the dialog asked."""
+    return _is("assent", label)
+
+
+def is_denial(label: str) -> bool:
+    return _is("denial", label)
+
+
+def is_retreat(label: str) -> bool:
+    """It only goes back: Back, Previous, Cancel."""
+    return _is("retreat", label)
+
+
+def is_trash(label: str) -> bool:
+    """The place, as the target of a drop."""
+    return _is("trash", label)
+
+
+def is_search(label: str) -> bool:
+    """A search, find, filter or address field, where Return commits nothing."""
+    return _is("search", label) and not is_message(label)
+
+
+def is_message(label: str) -> bool:
+    """A chat, comment or reply field, where Return sends."""
+    return _is("message", label) and not _is("searching", label)
+
+
+def is_paste(label: str) -> bool:
+    return _is("paste", label)
+
+
+def is_run_box(title: str) -> bool:
+    """A window that runs what is typed into it."""
+    return _is("run_box", title)
+
+
+def _commands(clause: Words) -> set[str]:
+    if length(clause) > _LONGEST_COMMAND and not _matches("warnings", clause):
+        return set()
+    kinds: set[str] = set()
+    for words in _without_openers(clause):
+        if _matches("harmless", words):
+            return set()
+        kinds |= _table("commands").meanings(words)
+    return _unless_trivial(kinds, clause)
+
+
+def _unless_trivial(kinds: set[str], words: Words) -> set[str]:
+    if kinds and _matches("trivial", words) and not _matches("precious", words):
+        return kinds - {"delete", "overwrite", "reset"}
+    return kinds
+
+
+def _without_openers(clause: Words) -> Iterator[Words]:
+    yield clause
+    while clause and clause[0] in _vocabulary("openers"):
+        clause = clause[1:]
+        yield clause
+
+
+def _clauses(text: str) -> Iterator[Words]:
+    for part in _BREAK.split(text):
+        clause: list[str] = []
+        for word in (*part.split(), ""):
+            if word and word not in _vocabulary("conjunctions"):
+                clause.append(word)
+            elif words := _words(" ".join(clause)):
+                yield words
+                clause = []
+
+
+def _asks_to_save(sentences: list[Words]) -> bool:
+    return any(_matches("saving", words) and not _matches("not_saving", words) for words in sentences)
+
+
+def _is(name: str, label: str) -> bool:
+    words = _words(_label_text(label[:_LABEL_CHARACTERS]))
+    return _matches(name, words)
+
+
+def _label_text(label: str) -> str:
+    text = fold(label.strip().partition("\t")[0])
+    # Brackets or quotes round the whole label are only decoration.
+    bare = _without_names(_ASIDE.sub(" ", _QUOTED.sub(" ", text)))
+    return (bare if _words(bare) else _without_names(text)).replace("_", "").replace("~", "")
+
+
+def _sentences(text: str) -> list[Words]:
+    lines = (_QUOTED.sub(" ", fold(line)) for line in text.splitlines())
+    return [_words(part.replace("_", "")) for part in _SENTENCE_END.split(_without_names(" ".join(lines)))]
+
+
+def _without_names(text: str) -> str:
+    def keep(run: re.Match[str]) -> str:
+        # A name may end its sentence.
+        return run[0][len(run[0].rstrip(".?!")) :] if _NAME.search(run[0]) else run[0]
+
+    return _RUN.sub(keep, text)
+
+
+def _words(folded: str) -> Words:
+    return split(folded, _fillers())
+
+
+def _matches(name: str, words: Words) -> bool:
+    return bool(words and _table(name).meanings(words))
+
+
+def _first(kinds: set[str]) -> str | None:
+    return min(kinds, key=KINDS.index, default=None)
+
+
+@cache
+def _languages() -> list[dict[str, Any]]:
+    lists = sorted((files(__package__) / "wordlists").iterdir(), key=lambda file: file.name)
+    return [tomllib.loads(file.read_text("utf-8")) for file in lists if file.name.endswith(".toml")]
+
+
+@cache
+def _vocabulary(name: str) -> frozenset[str]:
+    return frozenset(word for language in _languages() for word in fold(language.get(name, "")).split())
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    # A lone letter is an elided article, a mnemonic, or an icon as OCR reads it.
+    return _vocabulary("articles") | frozenset(ascii_lowercase)
+
+
+@cache
+def _table(name: str) -> Patterns:
+    return Patterns((entry for language in _languages() for entry in _entries(language, name)), _fillers())
+
+
+def _entries(language: dict[str, Any], name: str) -> Iterator[tuple[str, str]]:
+    anywhere = name in ("questions", "warnings", "asking", "precious", "not_saving")
+    listed = language.get(name, [])
+    for meaning, patterns in listed.items() if isinstance(listed, dict) else [(name, listed)]:
+        for pattern in patterns:
+            yield f"* {pattern} *" if anywhere else pattern, meaning
+    if name in ("commands", "questions"):
+        places = _VERB_PLACES["anywhere" if anywhere else language["verb_place"]]
+        for kind, verbs in language["verbs"].items():
+            yield from ((place.format(verb), kind) for verb in verbs for place in places)
