@@ -1,0 +1,61 @@
+"""A private X11 desktop that ends with the process that started it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from daimon.model.errors import NoDesktop
+
+
+class VirtualDesktop:
+    """Xvfb, a session bus, the accessibility bus and a window manager.
+
+    Without `home`, programs get a throwaway one. Every process that is started with `env`, by anyone,
+    ends with the desktop.
+    """
+
+    env: dict[str, str]
+    """The whole environment for a program on this desktop: use it in place of yours, not on top."""
+
+    def __init__(self, size: tuple[int, int] = (1920, 1080), home: Path | None = None) -> None:
+        self._arguments = [f"{size[0]}x{size[1]}", str(home.absolute()) if home else ""]
+        self._programs: list[subprocess.Popen[Any]] = []
+
+    def __enter__(self) -> Self:
+        # Its own session, so that it survives a signal to our process group and cleans up.
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__name__}.keeper", *self._arguments],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        assert self._keeper.stdout
+        answer = json.loads(self._keeper.stdout.readline() or "{}")
+        if "env" not in answer:
+            self.__exit__()
+            raise NoDesktop(answer.get("error", "The virtual desktop did not start. See standard error."))
+        self.env = answer["env"]
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._keeper.communicate()
+        for program in self._programs:
+            program.poll()
+
+    def run(self, argv: Sequence[str], **options: Any) -> subprocess.Popen[Any]:
+        """Starts a program here. It shares none of our streams, unless `options` for `Popen` say so."""
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        program = subprocess.Popen(argv, **{"env": self.env, "start_new_session": True, **streams, **options})
+        self._programs = [other for other in self._programs if other.poll() is None] + [program]
+        # Told by number too, as a program may wipe the environment by which the keeper would know it.
+        assert self._keeper.stdin
+        with contextlib.suppress(BrokenPipeError):
+            self._keeper.stdin.write(b"%d\n" % program.pid)
+        return program
