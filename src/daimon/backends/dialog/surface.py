@@ -55,5 +55,8 @@ class Surface(Protocol):
     def events(self, seconds: float) -> list[Event]:
         """Returns as soon as there are some, or with none after `seconds`."""
 
+    def key_held(self) -> bool:
+        """Whether any key is down now, a modifier included. A lock that is merely on doesn't count."""
+
     def close(self) -> None:
         """Returns once the window has left the screen."""
