@@ -96,7 +96,7 @@ def is_trash(label: str) -> bool:
 
 def is_search(label: str) -> bool:
     """A search, find, filter or address field, where Return commits nothing."""
-    return _is("search", label) and not is_message(label)
+    return _is("searching", label) or _is("search", label)
 
 
 def is_message(label: str) -> bool:
@@ -219,5 +219,6 @@ def _entries(language: dict[str, Any], name: str) -> Iterator[tuple[str, str]]:
             yield f"* {pattern} *" if anywhere else pattern, meaning
     if name in ("commands", "questions"):
         places = _VERB_PLACES["anywhere" if anywhere else language["verb_place"]]
+        endings = "" if anywhere else language.get("endings", "")
         for kind, verbs in language["verbs"].items():
-            yield from ((place.format(verb), kind) for verb in verbs for place in places)
+            yield from ((place.format(f"{verb} {endings}"), kind) for verb in verbs for place in places)
