@@ -1,0 +1,1 @@
+"""What the tests share: desktops, the stage, the person and an MCP client."""
