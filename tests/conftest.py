@@ -11,7 +11,7 @@ from tests.support.x11 import OneDisplay
 
 
 def pytest_addoption(parser):
-    parser.addoption("--rig", action="append", help="run the conformance suite here (default: x11 and fake)")
+    parser.addoption("--rig", default="x11", help="where the conformance suite runs: FOLDER or FOLDER:NAME")
 
 
 @pytest.fixture(scope="module")

@@ -1,12 +1,15 @@
 """How a back end plugs into the conformance suite.
 
-`tests/<name>/rig.py` exports `RIGS`, a list of `Rig` subclasses. `pytest tests/conformance --rig NAME` runs
-the suite on the one with that `name`. This package and the suite must import on every platform.
+`tests/FOLDER/rig.py` exports `RIGS`, a list of `Rig` subclasses. `pytest tests/conformance --rig FOLDER` runs
+the suite on the first, and `--rig FOLDER:NAME` on another. This package and the suite import everywhere.
 """
 
+import importlib
 import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
+
+import psutil
 
 from daimon.model.geometry import Display
 from tests.support.waiting import wait_for
@@ -73,9 +76,13 @@ class Rig(ABC):
     def activate(self, stage, window: str) -> None:  # noqa: B027 - most desktops need nothing more
         """Makes the window active, where the stage's own request to be is not enough."""
 
+    def end_launched(self, pid: int) -> None:
+        """Ends the application named Launched, which a test has started through Daimon."""
+        psutil.Process(pid).kill()
+
     @abstractmethod
     def press(self, chord: str) -> None:
-        """The person presses `alt+a`, `escape`, `return`, `shift` or `ctrl+alt+shift+s`."""
+        """The person presses `escape`, `return`, or a letter with any modifiers, such as `alt+a`."""
 
     @abstractmethod
     def click(self, x: int, y: int) -> None:
@@ -84,3 +91,9 @@ class Rig(ABC):
     @abstractmethod
     def asking(self) -> bool:
         """Whether a confirmation dialog is showing, with the keyboard."""
+
+
+def find_rig(option: str) -> type[Rig]:
+    folder, _, name = option.partition(":")
+    module = f"tests.support.{folder}" if folder in ("x11", "fake") else f"tests.{folder}.rig"
+    return next(rig for rig in importlib.import_module(module).RIGS if name in ("", rig.name))

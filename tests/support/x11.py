@@ -70,3 +70,6 @@ class X11Rig(Rig):
 
 class OneDisplay(X11Rig):
     displays = X11Rig.displays[:1]
+
+
+RIGS = [X11Rig]

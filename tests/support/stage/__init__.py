@@ -89,7 +89,7 @@ class Stage:
         """The buttons and menu items that were set off, in order."""
         return [event["widget"] for event in self.events("activated")]
 
-    def keys(self, event="key_down"):
+    def key_names(self, event="key_down"):
         return [found["key"] for found in self.events(event)]
 
     def points(self, kind="press"):
