@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from daimon.model.elements import Caret, Element, Lineage, Tree, Walk
+from daimon.model.elements import Caret, Element, Lineage, Tree, Walk, Wanted
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.keys import Stroke
 from daimon.model.prompts import Answer, Question
@@ -122,7 +122,7 @@ class Accessibility(Protocol):
         """A few elements that are scrolled out of view, and whose name is accepted."""
 
     def secret_fields(
-        self, windows: Sequence[Window], wanted: Callable[[Element], bool] | None, seconds: float
+        self, windows: Sequence[Window], wanted: Wanted | None, seconds: float
     ) -> Mapping[int, Sequence[Rect] | None]:
         """By window id, where showing password fields are, and any other element that is `wanted`.
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from daimon.model.errors import Unsupported
 from daimon.model.windows import Frame, Window
@@ -13,6 +14,8 @@ from daimon.model.windows import Frame, Window
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+Key = TypeVar("Key")
 
 
 class Bracket:
@@ -26,23 +29,45 @@ class Bracket:
     def __init__(self, stack: Callable[[], Sequence[Window]], lag: float) -> None:
         self._stack = stack
         self._lag = lag
-        self._last: set[Window] = set()
+        self._lock = threading.Lock()
+        self._drawn: list[Window] | None = None
         self._left: dict[Window, float] = {}
+        self._arrived: dict[int, float] = {}
 
     def note(self, stack: Sequence[Window]) -> None:
-        now = time.monotonic()
-        drawn = {replace(window, active=False) for window in stack if not window.minimized}
-        recent = {window: when for window, when in self._left.items() if now - when < self._lag}
-        self._left = recent | dict.fromkeys(self._last - drawn, now)
-        self._last = drawn
+        drawn = [replace(window, active=False) for window in stack if not window.minimized]
+        with self._lock:
+            now = time.monotonic()
+            before = self._drawn or []
+            depth = {window.id: index for index, window in enumerate(before)}
+            # A window that opens or is restored may be animated in from anywhere.
+            opened = [window for window in drawn if window.id not in depth and self._drawn is not None]
+            self._left = self._recent(self._left, now) | dict.fromkeys({*before} - {*drawn} | {*opened}, now)
+            self._arrived = self._recent(self._arrived, now)
+            known = {(window.id, window.bounds) for window in before}
+            foremost_behind = len(before)
+            for window in reversed(drawn):
+                if (window.id, window.bounds) not in known or depth[window.id] > foremost_behind:
+                    self._arrived[window.id] = now
+                foremost_behind = min(foremost_behind, depth.get(window.id, foremost_behind))
+            self._drawn = drawn
 
     def capture(self, grab: Callable[[], NDArray[np.uint8]]) -> Frame:
         try:
             self.note(self._stack())
         except Unsupported:
             return Frame(grab(), None)
-        earlier = self._left
+        with self._lock:
+            left, arrived = dict(self._left), dict(self._arrived)
         pixels = grab()
-        stack = tuple(self._stack())
+        stack = self._stack()
         self.note(stack)
-        return Frame(pixels, stack, tuple(earlier | self._left), exact=False)
+        with self._lock:
+            left |= self._left
+            arrived |= self._arrived
+        # What has just opened, moved or risen may not hide what is beneath it yet.
+        settled = (replace(window, opaque=False) if window.id in arrived else window for window in stack)
+        return Frame(pixels, tuple(settled), tuple(left), exact=False)
+
+    def _recent(self, times: dict[Key, float], now: float) -> dict[Key, float]:
+        return {key: when for key, when in times.items() if now - when < self._lag}

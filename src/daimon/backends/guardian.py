@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Mapping
+from functools import partial
 
 
 class Guardian:
@@ -24,16 +25,20 @@ class Guardian:
             if self._child is None or self._child.poll() is not None:
                 if not any(state.values()):
                     return
-                # Its own session, so that a signal to the server's process group spares it.
-                self._child = subprocess.Popen(
-                    self._command,
-                    bufsize=0,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
+                self._child = _start_apart(self._command)
             assert self._child.stdin
             self._child.stdin.write(json.dumps(state).encode() + b"\n")
+
+
+def _start_apart(command: list[str]) -> subprocess.Popen[bytes]:
+    """Outside the server's process group or job, so that what ends the server spares it."""
+    start = partial(subprocess.Popen, command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        with contextlib.suppress(PermissionError):  # a job may forbid leaving it
+            return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+        return start(creationflags=flags)
+    return start(start_new_session=True)
 
 
 def _stand_by(module: str) -> None:

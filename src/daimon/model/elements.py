@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 
@@ -126,6 +126,18 @@ class Walk:
     """Values and static text are cut to this length."""
     offscreen: bool = False
     """Also read what is scrolled out of view. Closed menus and hidden pages stay out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """A test for showing elements."""
+
+    accepts: Callable[[Element], bool]
+    roles: frozenset[Role] | None = None
+    """No other role can pass, so a back end may search by role rather than read the whole tree."""
+
+    def __call__(self, element: Element) -> bool:
+        return self.accepts(element)
 
 
 @dataclass(frozen=True, slots=True)

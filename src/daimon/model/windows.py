@@ -49,7 +49,9 @@ class Window:
     """Not drawn: minimised, hidden, cloaked or on another workspace."""
     modal: bool = False
     opaque: bool = False
-    """Certain to hide everything beneath `bounds`: no alpha, no shape."""
+    """Certain to hide everything beneath `bounds`: no alpha, no shape, not still fading in."""
+    rim: int = 0
+    """Points along the edge of an opaque window that may be see-through, as with rounded corners."""
     private: bool = False
     """The back end knows that it must be protected whatever the rules, such as a shell's overview."""
 
