@@ -1,1 +1,17 @@
-"""Linux: a display back end, with accessibility, OCR and launching shared between them."""
+"""Linux: X11 or Wayland, with the parts that they share."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from daimon.ports import Desktop
+
+
+def open_desktop() -> Desktop:
+    # A Wayland login has a DISPLAY too, but XWayland shows and reaches only some of its windows.
+    wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    desktop: Desktop = importlib.import_module(f"{__name__}.{'wayland' if wayland else 'x11'}").open_desktop()
+    return desktop

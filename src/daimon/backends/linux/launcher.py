@@ -1,0 +1,101 @@
+"""Starts installed applications from their desktop entries, never through a shell."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import threading
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from daimon.backends.linux.entries import Entry, installed_entries
+from daimon.model.errors import Failed, InvalidArguments
+from daimon.model.system import Application
+
+_ACCESSIBILITY = {
+    "ACCESSIBILITY_ENABLED": "1",
+    "GNOME_ACCESSIBILITY": "1",
+    "QT_ACCESSIBILITY": "1",
+    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+    "SAL_USE_VCLPLUGIN": "gtk3",
+}
+_NOT_INHERITED = ("NO_AT_BRIDGE", "GTK_A11Y", "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN")
+_CHROMIUM = re.compile(
+    r"(chromium|(google-)?chrome|brave|microsoft-edge|vivaldi|opera|electron\d*|code|codium)(-.+)?"
+    r"|org\.chromium\.Chromium|com\.(google\.Chrome|brave\.Browser|microsoft\.Edge|visualstudio\.code)"
+)
+_DOCUMENT_CODES = re.compile("%[fFuU]")
+
+
+class XdgLauncher:
+    def applications(self) -> list[Application]:
+        return [entry.application for entry in installed_entries().values()]
+
+    def launch(self, application: Application, document: str) -> int:
+        entry = installed_entries().get(application.id)
+        if entry is None:
+            raise Failed("That application is no longer installed. Name another.")
+        environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+        try:
+            child = subprocess.Popen(
+                command_line(entry, document),
+                cwd=entry.folder or Path.home(),
+                env=environment | _ACCESSIBILITY,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Failed(f"{application.name} did not start: {error.strerror}. Reinstall it.") from None
+        threading.Thread(target=child.wait, daemon=True).start()
+        return child.pid
+
+
+def command_line(entry: Entry, document: str) -> list[str]:
+    if document:
+        _check_document(entry, document)
+    words = [word for template in entry.command for word in _expand(template, entry, document)]
+    if _is_chromium(entry):
+        switches = ["--force-renderer-accessibility"]
+        # Chromium refuses to start as root with its sandbox on.
+        switches += ["--no-sandbox"] if os.geteuid() == 0 else []
+        # Behind a wrapper such as `env` or `flatpak run`, and ahead of the document.
+        ends = (index for index, word in enumerate(words) if index and word in ("--", "@@u", "@@", document))
+        place = next(ends, len(words))
+        words[place:place] = switches
+    return words
+
+
+def _check_document(entry: Entry, document: str) -> None:
+    name = entry.application.name
+    # Neither form can begin with a dash, so neither can be read as an option.
+    if "\0" in document or not re.match(r"/|https?://", document, re.IGNORECASE):
+        raise InvalidArguments("Open an absolute path, or an address that starts with http:// or https://.")
+    takers = [word for word in entry.command if _DOCUMENT_CODES.search(word.replace("%%", ""))]
+    if not takers:
+        raise InvalidArguments(f"{name} takes no document when it starts. Launch it, then use its menu.")
+    # As in `sh -c "edit %f"`, where a file's name would run as a command.
+    if any(len(shlex.split(word.replace("'", "").replace('"', ""))) > 1 for word in takers):
+        raise InvalidArguments(f"{name} hands its document to a shell. Launch it, then use its menu.")
+    if urlsplit(document).scheme and not any("%u" in word.lower() for word in takers):
+        raise InvalidArguments(f"{name} opens files, not web addresses. Give a path, or use a browser.")
+
+
+def _expand(template: str, entry: Entry, document: str) -> list[str]:
+    if template == "%i":
+        return ["--icon", entry.icon] if entry.icon else []
+    if not document and _DOCUMENT_CODES.search(template.replace("%%", "")) and " " not in template:
+        return []
+    values = {"%": "%", "c": entry.application.name, "k": str(entry.file)} | dict.fromkeys("fFuU", document)
+    word = re.sub("%(.)", lambda code: values.get(code[1], ""), template)
+    return [word] if word or not template else []
+
+
+def _is_chromium(entry: Entry) -> bool:
+    """Electron applications go by any name, but ship Chromium's resources beside their executable."""
+    if any(_CHROMIUM.fullmatch(name) for name in (Path(entry.program).name, entry.application.id)):
+        return True
+    folder = Path(shutil.which(entry.program) or entry.program).resolve().parent
+    return any((place / "chrome_100_percent.pak").exists() for place in (folder, folder.parent))

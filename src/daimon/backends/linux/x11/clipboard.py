@@ -1,0 +1,131 @@
+"""The clipboard, which on X11 is a conversation with whichever client owns it."""
+
+from __future__ import annotations
+
+import contextlib
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+
+from daimon.backends.linux.processes import names_of
+from daimon.backends.linux.x11.connection import Channel, Link, pid_in
+from daimon.backends.linux.x11.selection import Contents, Offer, Selection, pack, text_contents
+from daimon.backends.linux.x11.windows import X11Windows
+from daimon.model.errors import DaimonError, Failed
+from daimon.model.system import ClipboardOrigin
+
+_PASSWORD_HINT = "x-kde-passwordManagerHint"
+_TEXT_TARGETS = {"UTF8_STRING": "utf-8", "text/plain;charset=utf-8": "utf-8", "STRING": "latin-1"}
+_ACTIONS = {
+    "TARGETS",
+    "MULTIPLE",
+    "TIMESTAMP",
+    "SAVE_TARGETS",
+    "DELETE",
+    "INSERT_SELECTION",
+    "INSERT_PROPERTY",
+}
+_TRANSFER_SECONDS = 10.0
+
+
+class X11Clipboard:
+    def __init__(self, display: str, windows: X11Windows) -> None:
+        self._display = display
+        self._windows = windows
+        self._channel = Channel(display, self._connect)
+        self._selection: Selection | None = None
+        self._origin = ClipboardOrigin()
+        """Of what we hold: after a borrow, it is still another's."""
+
+    def origin(self) -> ClipboardOrigin:
+        def job(selection: Selection) -> ClipboardOrigin:
+            link, owner = selection.link, selection.owner()
+            if owner == selection.window:
+                return self._origin
+            if not owner:
+                return ClipboardOrigin()
+            pid = pid_in(link.ask_pid(owner))
+            names = [*names_of(pid), *selection.inherited_names(owner)]
+            for window in stack:
+                if link.client_of(window.id) == link.client_of(owner) or window.pid == pid != 0:
+                    names += window.names
+            return ClipboardOrigin(False, _PASSWORD_HINT in selection.targets(), tuple(dict.fromkeys(names)))
+
+        stack = self._windows.stack()
+        return self._channel.call(job)
+
+    def read(self) -> str:
+        def job(selection: Selection) -> str:
+            targets = selection.targets()
+            for target, encoding in _TEXT_TARGETS.items():
+                if target in targets and (offer := selection.fetch(target)):
+                    return offer.data.decode(encoding, "replace")
+            return ""
+
+        return self._channel.call(job, _TRANSFER_SECONDS)
+
+    def write(self, text: str) -> None:
+        self._hold(text_contents(text), ClipboardOrigin(ours=True))
+
+    @contextlib.contextmanager
+    def borrowed(self, text: str) -> Iterator[None]:
+        def save(selection: Selection) -> Contents:
+            wanted = (target for target in selection.targets() if target not in _ACTIONS)
+            return {target: offer for target in wanted if (offer := selection.fetch(target))}
+
+        origin = self.origin()
+        if origin.concealed:
+            # Once the copy was ours, the password manager could no longer clear it.
+            raise Failed(
+                "The clipboard holds a password, so it can't be borrowed. Try again once it is cleared."
+            )
+        saved = self._channel.call(save, _TRANSFER_SECONDS)
+        # The hint keeps clipboard managers from recording the text.
+        self._hold(
+            text_contents(text) | {_PASSWORD_HINT: Offer("STRING", 8, b"secret")}, ClipboardOrigin(ours=True)
+        )
+        try:
+            yield
+        finally:
+            # What the person copied meanwhile stays.
+            if self._channel.call(lambda selection: selection.owner() == selection.window):
+                self._hold(saved, origin)
+
+    def close(self) -> None:
+        """The contents would end with this process, so a small one takes them over until the next copy."""
+        selection, self._selection = self._selection, None
+        if selection and selection.contents:
+            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                keeper = subprocess.Popen(
+                    [sys.executable, "-P", "-m", Selection.__module__, self._display, str(selection.window)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    cwd="/",
+                    start_new_session=True,
+                )
+                keeper.communicate(pack(selection.contents, self._origin.names), timeout=5)
+        self._channel.close()
+
+    def _hold(self, contents: Contents, origin: ClipboardOrigin) -> None:
+        def job(selection: Selection) -> None:
+            selection.hold(contents, origin.names)
+            self._origin = origin
+
+        self._channel.call(job)
+
+    def _connect(self, link: Link) -> Selection:
+        selection = self._selection = Selection(link)
+        threading.Thread(target=self._serve, args=(selection,), daemon=True).start()
+        return selection
+
+    def _serve(self, selection: Selection) -> None:
+        while True:
+            selection.link.wait(0.05 if selection.contents else 1)
+            if self._selection is not selection:
+                return
+            try:
+                self._channel.call_once(Selection.serve, 2 * _TRANSFER_SECONDS)
+            except DaimonError:
+                return

@@ -1,0 +1,46 @@
+"""Puts the X11 ports together."""
+
+import re
+import socket
+
+from daimon.backends.linux.assembly import assemble
+from daimon.backends.linux.x11.checks import x11_checks
+from daimon.backends.linux.x11.clipboard import X11Clipboard
+from daimon.backends.linux.x11.input import X11Input
+from daimon.backends.linux.x11.screen import X11Screen
+from daimon.backends.linux.x11.watcher import Watcher
+from daimon.backends.linux.x11.windows import X11Windows
+from daimon.model.errors import NoDesktop
+from daimon.ports import Desktop
+
+
+def desktop_on(display: str) -> Desktop:
+    watcher = Watcher(display)
+    windows = X11Windows(watcher)
+    hands = X11Input(display, watcher, windows)
+    clipboard = X11Clipboard(display, windows)
+
+    def close() -> None:
+        hands.close()
+        clipboard.close()
+        watcher.close()
+
+    return assemble(
+        desktop_name(display),
+        screen=X11Screen(watcher),
+        windows=windows,
+        input=hands,
+        clipboard=clipboard,
+        surface=f"{__package__}.surface",
+        checks=lambda: x11_checks(display, watcher),
+        close=close,
+    )
+
+
+def desktop_name(display: str) -> str:
+    """Without the screen's number: a server's screens share one keyboard and one pointer."""
+    parts = re.fullmatch(r"(?:\w*/)?([^/]*):([0-9]+)(?:\.[0-9]+)?", display, re.ASCII)
+    if not parts or not display.isascii():
+        raise NoDesktop(f"DISPLAY={display!r} names no X server. It should look like `:0`.")
+    host = "" if parts[1] in ("unix", "localhost", "127.0.0.1", socket.gethostname()) else parts[1]
+    return f"x11-{host}-{int(parts[2])}" if host else f"x11-{int(parts[2])}"

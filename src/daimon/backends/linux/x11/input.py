@@ -1,0 +1,248 @@
+"""The pointer and the keyboard, through XTEST."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import xcffib.screensaver
+
+from daimon.backends.guardian import Guardian
+from daimon.backends.linux import processes
+from daimon.backends.linux.x11.connection import Channel, Link
+from daimon.backends.linux.x11.devices import Devices
+from daimon.backends.linux.x11.keyboard import Keyboard, Touched
+from daimon.backends.linux.x11.pings import ping_request
+from daimon.backends.linux.x11.spare_keys import exchange
+from daimon.backends.linux.x11.stop_key import OwnKeys, StopKey
+from daimon.backends.linux.x11.watcher import View, Watcher
+from daimon.backends.linux.x11.windows import X11Windows
+from daimon.model.errors import DaimonError, Failed, NotAnswering, Unsupported
+from daimon.model.geometry import Point
+from daimon.model.keys import Stroke
+from daimon.model.windows import Window, WindowKind
+from daimon.ports import Button
+
+_BUTTONS = {"left": 1, "middle": 2, "right": 3}
+_UP, _DOWN, _LEFT, _RIGHT = 4, 5, 6, 7
+_NOTCH = 120
+_PING_EVERY = 25
+"""Characters. Each answer shows that a slow application is getting on."""
+_PATIENCE_SECONDS = 2.5
+_IDLE_SECONDS = 0.05
+
+
+class _Hands:
+    def __init__(self, link: Link, keyboard: Callable[[Devices], Keyboard]) -> None:
+        self.link = link
+        self.devices = Devices(link)
+        self.keyboard = keyboard(self.devices)
+
+    def physical(self, *buttons: int) -> list[int]:
+        """The server maps our buttons as it does the person's, who may have swapped them."""
+        mapping = list(self.link.core.GetPointerMapping().reply().map)
+        if not set(buttons) <= set(mapping):
+            raise Unsupported("That mouse button is switched off. Run `xmodmap -e 'pointer = default'`.")
+        return [mapping.index(button) + 1 for button in buttons]
+
+
+class X11Input:
+    def __init__(self, display: str, watcher: Watcher, windows: X11Windows) -> None:
+        self._display = display
+        self._watcher = watcher
+        self._windows = windows
+        self._touched = Touched({}, {}, {})
+        self._guardian = Guardian(__name__)
+        self._guarded: Mapping[str, object] = self._touched.state()
+        own = OwnKeys()
+        self._stop_key = StopKey(display, own)
+        keyboard = functools.partial(Keyboard, touched=self._touched, own=own, guard=self._guard)
+        self._channel = Channel(display, lambda link: _Hands(link, keyboard))
+
+    def check(self, window: Window | None) -> None:
+        self._channel.call(lambda hands: hands.link.sync())
+        if self._watcher.call(_is_locked):
+            raise Failed(
+                "The screen is locked, or a prompt holds the keyboard. Ask the person to deal with it."
+            )
+
+    def pointer(self) -> Point:
+        return self._channel.call(lambda hands: _pointer(hands.link))
+
+    def move(self, point: Point) -> None:
+        def job(hands: _Hands) -> Point:
+            # Each action asks the server something first: a stopped one would carry it out late.
+            hands.link.sync()
+            hands.link.send([hands.devices.motion(point)])
+            return _pointer(hands.link)
+
+        # A second try, as the person's hand may have been on the mouse.
+        if self._channel.call(job) != point and self._channel.call(job) != point:
+            raise Failed(
+                "The pointer can't go there: an application confines it. Press Escape, then try again."
+            )
+
+    def button(self, button: Button, down: bool, clicks: int = 1) -> None:
+        def job(hands: _Hands) -> None:
+            held = self._touched.buttons
+            number = held.get(button) or hands.physical(_BUTTONS[button])[0]
+            if down:
+                held[button] = number
+                self._guard(self._touched.state())
+            hands.link.send([hands.devices.button(number, down)])
+            hands.link.sync()
+            if not down:
+                held.pop(button, None)
+                self._guard(self._touched.state())
+
+        self._channel.call(job)
+
+    def scroll(self, dx: int, dy: int) -> None:
+        turns = {_UP if dy > 0 else _DOWN: _notches(dy), _RIGHT if dx > 0 else _LEFT: _notches(dx)}
+        wheels = [wheel for wheel, count in turns.items() for _ in range(count)]
+
+        def job(hands: _Hands) -> None:
+            numbers = hands.physical(*wheels)
+            hands.link.send(
+                [hands.devices.button(number, down) for number in numbers for down in (True, False)]
+            )
+            hands.link.sync()
+
+        self._channel.call(job)
+
+    def keys(self, strokes: Sequence[Stroke]) -> None:
+        self._channel.call(lambda hands: hands.keyboard.press(strokes))
+        if self._touched.loans:
+            window = self._active()
+            try:
+                if listener := window and self._windows.listener(window):
+                    self._require(self._windows.responds(window, _PATIENCE_SECONDS))
+                if not listener:
+                    self._await_idle(window)
+            finally:
+                self._give_back()
+
+    @contextlib.contextmanager
+    def typing(self, window: Window | None) -> Iterator[Callable[[str], None]]:
+        window = window or self._active()
+        listener = self._windows.listener(window) if window else None
+
+        def type_text(text: str) -> None:
+            while text:
+                text = text[self._type_some(text, window, listener) :]
+
+        try:
+            yield type_text
+        finally:
+            self._give_back()
+
+    def idle_seconds(self) -> float | None:
+        def job(hands: _Hands) -> float | None:
+            link, key = hands.link, xcffib.screensaver.key
+            return (
+                link.x(key).QueryInfo(link.root).reply().ms_since_user_input / 1000 if link.has(key) else None
+            )
+
+        return self._channel.call(job)
+
+    def watch_stop_key(self, pressed: Callable[[], None]) -> None:
+        self._stop_key.watch(pressed)
+
+    def close(self) -> None:
+        self._stop_key.close()
+        state = self._touched.state()
+        # If the server doesn't answer now, the guardian tries again.
+        with contextlib.suppress(DaimonError):
+            if any(state.values()):
+                self._channel.call(lambda hands: _undo(hands.devices, state))
+                self._touched.keys, self._touched.buttons, self._touched.loans = {}, {}, {}
+                self._guard(self._touched.state())
+        self._channel.close()
+
+    def _type_some(self, text: str, window: Window | None, listener: int | None) -> int:
+        def job(hands: _Hands) -> int:
+            pings = [ping_request(hands.link, listener, token) for token in answers] if listener else []
+            return hands.keyboard.type_some(text, pings, _PING_EVERY)
+
+        with self._watcher.pongs.awaited(math.ceil(len(text) / _PING_EVERY)) as answers:
+            count = self._channel.call(job)
+            if listener:
+                for answered in list(answers.values())[: math.ceil(count / _PING_EVERY)]:
+                    self._require(self._windows.heard(listener, answered, _PATIENCE_SECONDS))
+            elif self._touched.loans:
+                self._await_idle(window)
+        return count
+
+    def _await_idle(self, window: Window | None) -> None:
+        """With no ping, a process that has stopped waking is the best sign that it has read its keys."""
+        pid = window.pid if window else 0
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            before = processes.wakeups(pid)
+            time.sleep(_IDLE_SECONDS if before else 5 * _IDLE_SECONDS)
+            if processes.wakeups(pid) == before and not processes.is_working(pid):
+                break
+        self._require(not processes.is_stopped(pid))
+
+    def _require(self, answered: bool) -> None:
+        if not answered:
+            raise NotAnswering(
+                "The application stopped answering while keys were sent. Some may arrive late or not at all: "
+                "read the field before typing again."
+            )
+
+    def _active(self) -> Window | None:
+        return next((window for window in self._windows.stack() if window.active), None)
+
+    def _give_back(self) -> None:
+        if self._touched.loans:
+            self._channel.call(lambda hands: hands.keyboard.give_back())
+
+    def _guard(self, state: Mapping[str, object]) -> None:
+        if state != self._guarded:
+            self._guarded = state
+            self._guardian.watch({**state, "display": self._display} if any(state.values()) else {})
+
+
+def let_go(state: Mapping[str, Any]) -> None:
+    """The guardian's part."""
+    with contextlib.suppress(DaimonError):
+        Channel(state["display"], Devices).call(lambda devices: _undo(devices, state), seconds=60)
+
+
+def _undo(devices: Devices, state: Mapping[str, Any]) -> None:
+    link = devices.link
+    link.send([devices.key(code, False) for code in reversed(state["keys"])])
+    link.send([devices.button(number, False) for number in state["buttons"]])
+    # A kill in the middle of an exchange leaves two candidates for a keycode.
+    for loans in (dict(state["loans"]), dict(reversed(state["loans"]))):
+        exchange(link, (devices.keyboard, devices.master), loans, {})
+    link.sync()
+
+
+def _pointer(link: Link) -> Point:
+    reply = link.core.QueryPointer(link.root).reply()
+    return Point(reply.root_x, reply.root_y)
+
+
+def _notches(amount: int) -> int:
+    return max((abs(amount) + _NOTCH // 2) // _NOTCH, 1) if amount else 0
+
+
+def _is_locked(view: View) -> bool:
+    """A locker covers the whole screen, round the window manager, and takes the keyboard."""
+    if not view.scene.keyboard_grabbed():
+        return False
+    view.refresh()
+    size = view.link.core.GetGeometry(view.link.root).reply()
+    covered = sum(
+        window.bounds.area
+        for top, window in view.windows.items()
+        if view.scene.tops[top].popup and not window.minimized and window.kind != WindowKind.TOOLTIP
+        if window.owner is None
+    )
+    return bool(covered >= 0.5 * size.width * size.height)

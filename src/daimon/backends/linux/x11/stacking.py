@@ -1,0 +1,103 @@
+"""Turns what X11 says of each top-level into windows: their kinds, their owners, and which has the keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from daimon.backends.linux.x11.toplevels import EVERY_WORKSPACE, Toplevel
+from daimon.model.geometry import Rect
+from daimon.model.windows import Window, WindowKind
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    focus: int = 0
+    """The top-level that holds the focus."""
+    keyboard_grabbed: bool = False
+    button_down: bool = False
+    workspace: int | None = None
+    """Set where the window manager hides windows by not drawing them, and leaves them mapped."""
+    faithful: bool = True
+    """No compositor makes windows translucent by rules of its own."""
+
+
+def arrange(
+    tops: Mapping[int, Toplevel], situation: Situation, client_of: Callable[[int], int]
+) -> dict[int, Window]:
+    """Both are by top-level, front first."""
+    listed = {top: found for top, found in tops.items() if found.mapped or found.managed}
+    clients = {found.client: found for found in listed.values()}
+    focused = listed.get(situation.focus)
+    owners = {top: _owner(found, clients, focused, client_of) for top, found in listed.items()}
+    if focused and focused.popup:
+        focused = owners[situation.focus] or focused
+    return {top: _window(found, owners[top], found is focused, situation) for top, found in listed.items()}
+
+
+def bounds_at(found: Toplevel, outer: Rect) -> Rect:
+    left, right, top, bottom = found.shadow
+    return Rect.between(outer.x + left, outer.y + top, outer.right - right, outer.bottom - bottom)
+
+
+def _owner(
+    found: Toplevel,
+    clients: Mapping[int, Toplevel],
+    focused: Toplevel | None,
+    client_of: Callable[[int], int],
+) -> Toplevel | None:
+    if found.transient_for and found.transient_for in clients and found.transient_for != found.client:
+        return clients[found.transient_for]
+    if not found.popup and found.transient_for is None:
+        return None
+    # Tk, xterm and a dialog that is transient for its whole group don't say whose they are.
+    kin = [
+        other
+        for other in clients.values()
+        if other is not found
+        and not other.popup
+        and (found.popup or other.transient_for is None)
+        and (client_of(other.client) == client_of(found.client) or other.pid == found.pid != 0)
+    ]
+
+    def likelihood(other: Toplevel) -> tuple[bool, ...]:
+        touches = other.outer.grown(2).overlap(found.outer) is not None
+        return other.mapped, touches, other is focused and found.kind != WindowKind.TOOLTIP
+
+    return max(kin, key=likelihood, default=None)
+
+
+def _kind(found: Toplevel, situation: Situation) -> WindowKind:
+    if not found.popup:
+        if found.kind is None:
+            return WindowKind.NORMAL if found.transient_for is None else WindowKind.DIALOG
+        # A managed menu is a torn-off one, which holds no grab.
+        return WindowKind.NORMAL if found.kind == WindowKind.MENU else found.kind
+    if found.kind not in (None, WindowKind.NORMAL):
+        return found.kind
+    if situation.keyboard_grabbed or (situation.button_down and not found.title):
+        return WindowKind.MENU
+    return WindowKind.NORMAL if found.title else WindowKind.NOTIFICATION
+
+
+def _window(found: Toplevel, owner: Toplevel | None, active: bool, situation: Situation) -> Window:
+    undrawn = situation.workspace is not None and (
+        found.hidden or found.workspace not in (situation.workspace, EVERY_WORKSPACE)
+    )
+    inherited = owner.names if owner and found.popup else ()
+    names = tuple(dict.fromkeys((*found.names, *inherited)))
+    return Window(
+        id=found.client,
+        title=found.title,
+        bundle=(owner.bundle if owner and found.popup else "") or found.bundle or next(iter(names), ""),
+        pid=found.pid,
+        bounds=bounds_at(found, found.outer),
+        content=bounds_at(found, found.inner.moved(found.outer.x, found.outer.y)),
+        names=names,
+        kind=_kind(found, situation),
+        owner=owner.client if owner else None,
+        active=active,
+        minimized=not found.mapped or (undrawn and not found.popup),
+        modal=found.modal,
+        opaque=found.opaque and situation.faithful,
+    )
