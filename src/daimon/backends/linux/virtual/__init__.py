@@ -6,11 +6,13 @@ import contextlib
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from daimon.model.errors import NoDesktop
+
+SHOWN = "shown"
 
 
 class VirtualDesktop:
@@ -59,3 +61,16 @@ class VirtualDesktop:
         with contextlib.suppress(BrokenPipeError):
             self._keeper.stdin.write(b"%d\n" % program.pid)
         return program
+
+    def watch(self, real_env: Mapping[str, str]) -> None:
+        """Opens a view-only window on the display of `real_env`. Closing it leaves the desktop running."""
+        if not real_env.get("DISPLAY"):
+            raise NoDesktop("Watching needs DISPLAY to name your X11 or XWayland display. Pass it on.")
+        authority = real_env.get("XAUTHORITY") or f"{real_env.get('HOME', '')}/.Xauthority"
+        argv = [sys.executable, "-P", "-m", f"{__name__}.viewer", real_env["DISPLAY"], authority]
+        viewer = self.run(argv, stdout=subprocess.PIPE, stderr=None, encoding="utf-8")
+        assert viewer.stdout
+        with viewer.stdout:
+            answer = viewer.stdout.readline().strip()
+        if answer != SHOWN:
+            raise NoDesktop(answer or "The window for watching did not open. See standard error.")
