@@ -6,9 +6,9 @@ import xcffib.xinput
 import xcffib.xkb
 import xcffib.xtest
 
-from daimon.backends.linux.x11.keymap import library
 from daimon.backends.linux.x11.watcher import View, Watcher
 from daimon.backends.linux.x11.windows import manager_runs
+from daimon.backends.linux.xkb import x11_reader
 from daimon.model.errors import DaimonError
 from daimon.model.geometry import Rect
 from daimon.model.system import Check
@@ -33,7 +33,7 @@ def _capture(view: View) -> Check:
 
 def _input(view: View) -> Check:
     try:
-        library()
+        x11_reader()
         for extension in (xcffib.xtest, xcffib.xkb, xcffib.xinput):
             view.link.numbers(extension.key)
     except DaimonError as error:

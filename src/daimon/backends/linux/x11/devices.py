@@ -10,7 +10,7 @@ import xcffib.xkb
 import xcffib.xtest
 
 from daimon.backends.linux.x11.connection import Link
-from daimon.backends.linux.x11.keymap import Keymap
+from daimon.backends.linux.xkb import Keymap
 from daimon.model.geometry import Point
 
 CORE_KEYBOARD = 0x100
@@ -46,7 +46,7 @@ class Devices:
 
     @property
     def keymap(self) -> Keymap:
-        self._keymap = self._keymap or Keymap(self.link, self.keyboard)
+        self._keymap = self._keymap or Keymap.from_x11(self.link.address, self.keyboard)
         return self._keymap
 
     def key(self, code: int, down: bool) -> bytes:

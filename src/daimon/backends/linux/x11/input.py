@@ -21,6 +21,7 @@ from daimon.backends.linux.x11.spare_keys import exchange
 from daimon.backends.linux.x11.stop_key import OwnKeys, StopKey
 from daimon.backends.linux.x11.watcher import View, Watcher
 from daimon.backends.linux.x11.windows import X11Windows
+from daimon.backends.scrolling import notches
 from daimon.model.errors import DaimonError, Failed, NotAnswering, Unsupported
 from daimon.model.geometry import Point
 from daimon.model.keys import Stroke
@@ -29,7 +30,6 @@ from daimon.ports import Button
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _UP, _DOWN, _LEFT, _RIGHT = 4, 5, 6, 7
-_NOTCH = 120
 _PING_EVERY = 25
 """Characters. Each answer shows that a slow application is getting on."""
 _PATIENCE_SECONDS = 2.5
@@ -102,7 +102,7 @@ class X11Input:
         self._channel.call(job)
 
     def scroll(self, dx: int, dy: int) -> None:
-        turns = {_UP if dy > 0 else _DOWN: _notches(dy), _RIGHT if dx > 0 else _LEFT: _notches(dx)}
+        turns = {_UP if dy > 0 else _DOWN: abs(notches(dy)), _RIGHT if dx > 0 else _LEFT: abs(notches(dx))}
         wheels = [wheel for wheel, count in turns.items() for _ in range(count)]
 
         def job(hands: _Hands) -> None:
@@ -227,10 +227,6 @@ def _undo(devices: Devices, state: Mapping[str, Any]) -> None:
 def _pointer(link: Link) -> Point:
     reply = link.core.QueryPointer(link.root).reply()
     return Point(reply.root_x, reply.root_y)
-
-
-def _notches(amount: int) -> int:
-    return max((abs(amount) + _NOTCH // 2) // _NOTCH, 1) if amount else 0
 
 
 def _is_locked(view: View) -> bool:

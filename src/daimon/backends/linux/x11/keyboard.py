@@ -14,9 +14,9 @@ import xcffib.xkb
 
 from daimon.backends.linux.keysyms import KEYSYMS, keysym_of
 from daimon.backends.linux.x11.devices import CORE_KEYBOARD, Devices
-from daimon.backends.linux.x11.keymap import Key
 from daimon.backends.linux.x11.spare_keys import exchange, spare_codes
 from daimon.backends.linux.x11.stop_key import OwnKeys
+from daimon.backends.linux.xkb import Key
 from daimon.model.errors import InvalidArguments, Unsupported
 from daimon.model.keys import MODIFIERS, Stroke
 
@@ -90,7 +90,7 @@ class Keyboard:
         # Grabbed, so that no other client presses a modifier between the look and the keys.
         with self._link.grabbed():
             state = self._read_state()
-            layout = self._layout(state.group)
+            layout = self._devices.keymap.layout(state.group)
             text = self._lend_for(text, layout)
             own = [code for key in self._touched.keys.values() for code in (*key.helpers, key.code)]
             # The person's keys stay up: if they let go meanwhile, pressing again would leave one stuck.
@@ -127,21 +127,15 @@ class Keyboard:
         down = [code for code in range(bitmap.bit_length()) if bitmap >> code & 1]
         return _State(state.lockedMods, state.lockedGroup, down)
 
-    def _layout(self, group: int) -> dict[str, Key]:
-        groups = self._devices.keymap.groups
-        return groups[group % len(groups)]
-
     def _plan(self, names: Sequence[str], state: _State) -> dict[str, tuple[Key, int]]:
-        """Each key, and the layout that has it: the active one if it can be."""
+        """Each key with its layout. What no layout has is borrowed."""
         plan = {}
         for name in dict.fromkeys(names):
             if len(name) > 1 and name not in KEYSYMS:
                 raise InvalidArguments(f"There is no {name} key on Linux. Use ctrl, alt, shift or win.")
-            for group in (state.group, *range(len(self._devices.keymap.groups))):
-                if key := self._layout(group).get(name):
-                    plan[name] = key, group
-                    break
-            if name not in plan and name in (*MODIFIERS, *_LOCK_KEYS):
+            if found := self._devices.keymap.find(name, state.group):
+                plan[name] = found
+            elif name in (*MODIFIERS, *_LOCK_KEYS):
                 raise Unsupported(f"This keyboard layout has no {name} key. Use a menu instead.")
         missing = [name for name in dict.fromkeys(names) if name not in plan]
         if not self._lent.keys() >= set(missing):
@@ -179,7 +173,7 @@ class Keyboard:
             zip(codes, (names[at : at + levels] for at in range(0, len(names), levels)), strict=False)
         )
         new = {code: [keysym_of(name) for name in share] for code, share in shares.items()}
-        helpers = [(), (self._layout(0)["shift"].code,)] if levels == 2 else [()]
+        helpers = [(), (devices.keymap.layout(0)["shift"].code,)] if levels == 2 else [()]
         kept = {code: keysyms for code, keysyms in touched.loans.items() if code in busy}
         self._guard(touched.state() | {"loans": [*touched.loans.items(), *new.items()]})
         touched.loans = kept | old | new

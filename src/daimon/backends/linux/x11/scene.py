@@ -9,6 +9,7 @@ import xcffib.shape
 from xcffib.xproto import EventMask, GrabMode, GrabStatus, InputFocus
 
 from daimon.backends.linux.x11.connection import Link, answer
+from daimon.backends.linux.x11.stacking import is_parked
 from daimon.backends.linux.x11.toplevels import ATOMS, PROPERTIES, Toplevel, read_toplevels
 from daimon.model.geometry import Rect
 
@@ -30,6 +31,7 @@ class Scene:
         self._order: list[int] = []
         self._rects: dict[int, Rect] = {}
         self._mapped: set[int] = set()
+        self._invisible: set[int] = set()
         self._top_of: dict[int, int] = {}
         self._unread: set[int] = set()
         self._restacked = True
@@ -58,7 +60,9 @@ class Scene:
             self._unread |= set(self._order) - before
         present = set(self._order)
         unread = self._unread & present
-        fresh = read_toplevels(link, unread, self.tops) if unread else {}
+        read = read_toplevels(link, unread, self.tops)
+        fresh = {top: found for top, found in read.items() if found}
+        self._invisible |= read.keys() - fresh.keys()
         for top, found in fresh.items():
             old = self.tops.get(top)
             # A frame outlives its client by a moment, and shows its title and pixels meanwhile.
@@ -70,7 +74,10 @@ class Scene:
         kept = {top: found for top, found in self.tops.items() if top not in unread} | fresh
         self.tops = {top: self._placed(top, kept[top]) for top in reversed(self._order) if top in kept}
         self._top_of = {found.guest: top for top, found in self.tops.items()}
-        visits, self._visits = self._visits, []
+        visits = [
+            (top, rect) for top, rect in self._visits if not (top in self._invisible or is_parked(rect))
+        ]
+        self._visits, self._invisible = [], self._invisible & present
         self._unread, self._restacked, self.changed = set(), False, False
         return visits
 

@@ -26,13 +26,22 @@ def arrange(
     tops: Mapping[int, Toplevel], situation: Situation, client_of: Callable[[int], int]
 ) -> dict[int, Window]:
     """Both are by top-level, front first."""
-    listed = {top: found for top, found in tops.items() if found.mapped or found.managed}
+    listed = {top: found for top, found in tops.items() if found.managed or _shows(found)}
     clients = {found.client: found for found in listed.values()}
     focused = listed.get(situation.focus)
     owners = {top: _owner(found, clients, focused, client_of) for top, found in listed.items()}
     if focused and focused.popup:
         focused = owners[situation.focus] or focused
     return {top: _window(found, owners[top], found is focused, situation) for top, found in listed.items()}
+
+
+def is_parked(outer: Rect) -> bool:
+    """Toolkits and window managers keep helper windows above and to the left of the screen."""
+    return outer.right <= 0 or outer.bottom <= 0
+
+
+def _shows(found: Toplevel) -> bool:
+    return found.mapped and not is_parked(found.outer)
 
 
 def bounds_at(found: Toplevel, outer: Rect) -> Rect:

@@ -67,9 +67,16 @@ class Toplevel:
     opaque: bool
     pings: bool
 
+    @property
+    def is_vague(self) -> bool:
+        """A pop-up on the screen that doesn't say what it is."""
+        return self.mapped and self.popup and self.kind in (None, WindowKind.NORMAL)
 
-def read_toplevels(link: Link, tops: Collection[int], known: Mapping[int, Toplevel]) -> dict[int, Toplevel]:
-    """Leaves out those that are gone or never draw. Subscribes first, so that no change is missed."""
+
+def read_toplevels(
+    link: Link, tops: Collection[int], known: Mapping[int, Toplevel]
+) -> dict[int, Toplevel | None]:
+    """None for one that never draws; one that is gone is left out. Subscribes first, to miss no change."""
     for top in tops:
         link.listen(top, EventMask.PropertyChange | EventMask.SubstructureNotify)
     guests = _guests(link, tops)
@@ -77,10 +84,13 @@ def read_toplevels(link: Link, tops: Collection[int], known: Mapping[int, Toplev
         link.listen(guest, EventMask.PropertyChange | EventMask.StructureNotify)
     questions = {window: _ask(link, window, top) for top in tops for window in {top, guests.get(top, top)}}
     facts = {window: _collect(cookies) for window, cookies in questions.items()}
-    found = {}
+    found: dict[int, Toplevel | None] = {}
     for top in tops:
         outer = facts[top]
-        if outer is None or outer["attributes"]._class == WindowClass.InputOnly:
+        if outer is None:
+            continue
+        if outer["attributes"]._class == WindowClass.InputOnly:
+            found[top] = None
             continue
         client = guest = guests.get(top, top)
         inner = facts[client]

@@ -19,11 +19,11 @@ from daimon.backends.linux.x11.leftovers import Leftovers
 from daimon.backends.linux.x11.pings import Pongs, ping_request, token_in
 from daimon.backends.linux.x11.pixels import Pixels
 from daimon.backends.linux.x11.scene import Scene
-from daimon.backends.linux.x11.stacking import Situation, arrange, bounds_at
+from daimon.backends.linux.x11.stacking import Situation, arrange, bounds_at, is_parked
 from daimon.backends.linux.x11.toplevels import Toplevel
 from daimon.model.errors import DaimonError
 from daimon.model.geometry import Rect
-from daimon.model.windows import Frame, Window, WindowKind
+from daimon.model.windows import Frame, Window
 
 _PROPERTY, _CLIENT_MESSAGE = 28, 33
 _ANY_BUTTON = KeyButMask.Button1 | KeyButMask.Button2 | KeyButMask.Button3
@@ -144,10 +144,7 @@ class View:
 
     def _read_situation(self, focus: int) -> Situation:
         link = self.link
-        vague = any(
-            found.mapped and found.popup and found.kind in (None, WindowKind.NORMAL) and found.outer.right > 0
-            for found in self.scene.tops.values()
-        )
+        vague = any(found.is_vague and not is_parked(found.outer) for found in self.scene.tops.values())
         return Situation(
             focus=self.scene.top_holding(focus),
             keyboard_grabbed=vague and self.scene.keyboard_grabbed(),

@@ -175,12 +175,12 @@ def _place(link: Link, found: Toplevel, bounds: Rect) -> None:
     left, right, top, bottom = found.shadow
     width = bounds.width + left + right - (found.outer.width - found.inner.width)
     height = bounds.height + top + bottom - (found.outer.height - found.inner.height)
-    values = [
-        value & 0xFFFFFFFF for value in (bounds.x - left, bounds.y - top, max(width, 1), max(height, 1))
-    ]
+    values = [bounds.x - left, bounds.y - top, max(width, 1), max(height, 1)]
     if _supports(link, found, "_NET_MOVERESIZE_WINDOW"):
         flags = Gravity.NorthWest | _GEOMETRY << 8 | _FROM_PAGER << 12
-        _tell_manager(link, found.client, "_NET_MOVERESIZE_WINDOW", flags, *values)
+        _tell_manager(
+            link, found.client, "_NET_MOVERESIZE_WINDOW", flags, *(value % 2**32 for value in values)
+        )
     else:
         link.core.ConfigureWindow(found.client, _GEOMETRY, values)
 

@@ -1,21 +1,20 @@
-"""Which key writes what, from the server's own keymap as libxkbcommon reads it."""
+"""Which key writes what, in a keymap as libxkbcommon reads it."""
 
 from __future__ import annotations
 
 import ctypes
 import functools
-from collections.abc import Iterator
-from ctypes import c_int, c_uint32, c_void_p
+from collections.abc import Callable, Iterator
+from ctypes import c_char_p, c_int, c_uint32, c_void_p
 from typing import NamedTuple
 
 from daimon.backends.linux.keysyms import KEYSYMS
-from daimon.backends.linux.x11.connection import Link
 from daimon.model.errors import Failed, Unsupported
 
 _SIGNATURES = {
     "xkb_context_new": (c_void_p, [c_int]),
     "xkb_context_unref": (None, [c_void_p]),
-    "xkb_x11_keymap_new_from_device": (c_void_p, [c_void_p, c_void_p, c_int, c_int]),
+    "xkb_keymap_new_from_string": (c_void_p, [c_void_p, c_char_p, c_int, c_int]),
     "xkb_keymap_num_layouts": (c_uint32, [c_void_p]),
     "xkb_keymap_unref": (None, [c_void_p]),
     "xkb_state_new": (c_void_p, [c_void_p]),
@@ -27,6 +26,7 @@ _SIGNATURES = {
     "xkb_keysym_to_utf32": (c_uint32, [c_uint32]),
 }
 _NO_DEFAULT_INCLUDES = 1
+_TEXT_FORMAT = 1
 _EFFECTIVE = 1 << 3
 _LEVEL_THREE = 0xFE03
 _KEYCODES = range(9, 256)
@@ -47,25 +47,43 @@ class Key(NamedTuple):
 
 @functools.cache
 def library() -> ctypes.CDLL:
-    try:
-        loaded = ctypes.CDLL("libxkbcommon-x11.so.0")
-    except OSError:
-        raise Unsupported("Keys need libxkbcommon-x11. Run `sudo apt install libxkbcommon-x11-0`.") from None
+    loaded = _load("libxkbcommon")
     for name, (result, arguments) in _SIGNATURES.items():
         function = getattr(loaded, name)
         function.restype, function.argtypes = result, arguments
     return loaded
 
 
+@functools.cache
+def x11_reader() -> Callable[[int, int, int, int], int | None]:
+    function = _load("libxkbcommon-x11").xkb_x11_keymap_new_from_device
+    function.restype, function.argtypes = c_void_p, [c_void_p, c_void_p, c_int, c_int]
+    return function
+
+
+def _load(name: str) -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL(f"{name}.so.0")
+    except OSError:
+        raise Unsupported(f"Keys need {name}. Run `sudo apt install libxkbcommon-x11-0`.") from None
+
+
 class Keymap:
-    def __init__(self, link: Link, device: int) -> None:
+    @classmethod
+    def from_text(cls, text: bytes) -> Keymap:
+        return cls(lambda context: library().xkb_keymap_new_from_string(context, text, _TEXT_FORMAT, 0))
+
+    @classmethod
+    def from_x11(cls, connection: int, device: int) -> Keymap:
+        return cls(lambda context: x11_reader()(context, connection, device, 0))
+
+    def __init__(self, compile_in: Callable[[int], int | None]) -> None:
         xkb = library()
         context = xkb.xkb_context_new(_NO_DEFAULT_INCLUDES)
-        keymap = xkb.xkb_x11_keymap_new_from_device(context, link.address, device, 0)
+        keymap = compile_in(context)
         xkb.xkb_context_unref(context)
         if not keymap:
-            link.x.invalid()
-            raise Failed("The keyboard layout can't be read. Set it again, as with `setxkbmap us`.")
+            raise Failed("The keyboard layout can't be read. Choose it again in the desktop's settings.")
         self.modifiers: dict[int, str] = {}
         """By keycode, on both sides of the keyboard."""
         self.groups = [
@@ -73,6 +91,14 @@ class Keymap:
         ]
         """For each layout, the key behind each character and key name."""
         xkb.xkb_keymap_unref(keymap)
+
+    def layout(self, group: int) -> dict[str, Key]:
+        return self.groups[group % len(self.groups)]
+
+    def find(self, name: str, active: int) -> tuple[Key, int] | None:
+        """The key, and the layout that has it: the active one if it can be."""
+        groups = (active, *range(len(self.groups)))
+        return next(((key, group) for group in groups if (key := self.layout(group).get(name))), None)
 
     def _read(self, keymap: int, group: int) -> dict[str, Key]:
         plain = dict(_keysyms(keymap, group, 0))
