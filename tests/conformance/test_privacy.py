@@ -78,6 +78,31 @@ def test_on_any_display_and_in_any_region(rig, vault, l2):
     assert is_flat(snapshot.pixels, TINT)
 
 
+@pytest.mark.needs("covering")
+def test_a_window_above_it_still_shows(rig, stage, vault, l2):
+    rig.place(vault, stage.rect("red").x - 100, stage.rect("red").y - 100)
+    stage.show()
+    assert shows_the_stage(settled(l2, stage), stage)
+
+
+@pytest.mark.lacking("covering")
+def test_it_is_tinted_through_a_window_above(rig, stage, vault, l2):
+    rig.place(vault, stage.rect("red").x - 100, stage.rect("red").y - 100)
+    stage.show()
+    assert is_flat(cut(l2.ok("vue_snapshot"), stage.rect("red")), TINT)
+
+
+@pytest.mark.lacking("popups")
+def test_its_whole_display_is_tinted_while_its_menu_is_open(vault, l4, person):
+    vault.show()
+    person.click(**vault.at("keys"))
+    last = vault.at("key11")
+    assert is_flat(l4.ok("vue_snapshot").pixels, TINT)
+    l4.call("main_click", **last).expect("refused")
+    assert vault.activated() == []
+
+
+@pytest.mark.needs("popups")
 def test_its_menu_is_tinted_too(stage, vault, l4, person):
     vault.show()
     person.click(**vault.at("keys"))
@@ -91,15 +116,17 @@ def test_its_menu_is_tinted_too(stage, vault, l4, person):
 
 @pytest.mark.needs("wander")
 def test_nothing_leaks_while_it_moves(rig, stage, vault, l2):
-    rig.place(vault, 620, 100)
+    rig.place(vault, 700, 100)
     vault.show()
-    vault.do("wander")
     places, useful = set(), 0
-    for _ in range(60):
-        snapshot = l2.ok("vue_snapshot")
-        assert leaked(snapshot) == 0
-        useful += snapshot["censored_reason"] == "zones"
-        places.add(rig.origin(vault, "main"))
+    with rig.wander(vault):
+        if "popups" in rig.lacks:
+            stage.show()
+        for _ in range(60):
+            snapshot = l2.ok("vue_snapshot")
+            assert leaked(snapshot) == 0
+            useful += not is_flat(snapshot.pixels, TINT)
+            places.add(rig.origin(vault, "main"))
     assert len(places) > 3
     assert useful, "Every frame was tinted whole"
 
@@ -114,7 +141,7 @@ def test_nothing_leaks_while_it_opens_and_closes(vault, l2):
 def test_nothing_stays_on_a_frozen_window_beneath(rig, stage, vault, l2):
     rig.place(vault, 400, 100)
     vault.show()
-    settled(l2, stage)
+    assert leaked(l2.ok("vue_snapshot")) == 0
     with stage.frozen():
         rig.place(vault, 945, 60)
         assert [leaked(l2.ok("vue_snapshot")) for _ in range(3)] == [0, 0, 0]

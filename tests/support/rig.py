@@ -4,6 +4,7 @@
 the suite on the first, and `--rig FOLDER:NAME` on another. This package and the suite import everywhere.
 """
 
+import contextlib
 import importlib
 import sys
 from abc import ABC, abstractmethod
@@ -28,7 +29,9 @@ LACKS = {
     "stop_key": "There are no global hotkeys.",
     "ping": "A frozen application can't be told from a live one before input is sent.",
     "signals": "The rig can't send a signal to the server.",
-    "wander": "The stage can't move its own window.",
+    "wander": "The rig can't keep a window moving.",
+    "popups": "Pop-ups aren't listed, so a protected window tints its whole display while it is active.",
+    "covering": "No window is known to be opaque, so a protected one is tinted through those above it.",
     "treeless": "The stage can't be started without a tree.",
 }
 
@@ -72,6 +75,15 @@ class Rig(ABC):
             lambda: all(abs(a - b) <= 60 for a, b in zip(self.origin(stage, "main"), (x, y), strict=True)),
             "the stage to move",
         )
+
+    @contextlib.contextmanager
+    def wander(self, stage):
+        """Keeps the main window moving, within 300 points to the right of where it is."""
+        stage.do("wander")
+        try:
+            yield
+        finally:
+            stage.do("reset")
 
     def activate(self, stage, window: str) -> None:  # noqa: B027 - most desktops need nothing more
         """Makes the window active, where the stage's own request to be is not enough."""

@@ -7,6 +7,7 @@ from daimon.backends.linux.virtual import VirtualDesktop
 from daimon.model.geometry import Display, Rect
 from daimon.model.prompts import DIALOG_TITLE
 from tests.support.rig import DAIMON, GTK_STAGE, Rig
+from tests.support.waiting import wait_for
 
 _KEYSYMS = {"escape": "Escape", "return": "Return"}
 
@@ -55,8 +56,15 @@ class X11Rig(Rig):
         return self.desktop.run([*GTK_STAGE, *arguments], env=env, **pipes)
 
     def activate(self, stage, window):
-        if not stage.windows()[window]["active"]:
-            self.tool("xdotool", "search", "--name", f"^{stage.title(window)}$", "windowactivate")
+        def active():
+            if not (found := stage.windows()[window]["active"]):
+                # The search fails when any window closes during it.
+                self.tool(
+                    "xdotool", "search", "--name", f"^{stage.title(window)}$", "windowactivate", check=False
+                )
+            return found
+
+        wait_for(active, f"{stage.title(window)} to be active")
 
     def press(self, chord):
         self.tool("xdotool", "key", "--delay", 0, _KEYSYMS.get(chord, chord))

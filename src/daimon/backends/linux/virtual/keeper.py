@@ -11,7 +11,7 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 import psutil
@@ -43,6 +43,8 @@ def _keep(size: str, home: str) -> None:
             for ending in _ENDINGS:
                 signal.signal(ending, signal.SIG_IGN)
             _end_all(root, programs)
+            # Chromium wipes its environment. It ends with the display, but writes files as it goes.
+            _await_end([process for process in psutil.process_iter() if _has_files_in(root, process)])
 
 
 def _answer(**fields: object) -> None:
@@ -58,9 +60,7 @@ def _end_all(root: str, programs: set[psutil.Process]) -> None:
             return
         _each(programs, psutil.Process.terminate)
         _each(programs, psutil.Process.resume)
-        deadline = time.monotonic() + _GRACE_SECONDS
-        while any(map(_alive, programs)) and time.monotonic() < deadline:
-            time.sleep(0.005)
+        _await_end(programs)
         _each(programs, psutil.Process.kill)
         psutil.wait_procs(psutil.Process().children(), timeout=0)
 
@@ -80,6 +80,19 @@ def _inhabitants(root: str, known: set[psutil.Process]) -> set[psutil.Process]:
         found.add(process := pending.pop())
         pending += children.pop(process.pid, [])
     return set(filter(_alive, found - {me}))
+
+
+def _has_files_in(root: str, process: psutil.Process) -> bool:
+    try:
+        return process.pid != os.getppid() and any(f.path.startswith(root) for f in process.open_files())
+    except psutil.Error:
+        return False
+
+
+def _await_end(programs: Collection[psutil.Process]) -> None:
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while any(map(_alive, programs)) and time.monotonic() < deadline:
+        time.sleep(0.005)
 
 
 def _alive(process: psutil.Process) -> bool:

@@ -75,6 +75,11 @@ def _authority(number: int) -> bytes:
 
 
 def _start_buses(env: Mapping[str, str], root: Path) -> None:
+    # Portals are slow to start, and one mounts a file system. Without them, programs use their own dialogs.
+    overrides = root / "run" / "dbus-1" / "services"
+    overrides.mkdir(mode=0o700, parents=True)
+    for name in ("org.freedesktop.portal.Desktop", "org.freedesktop.portal.Documents"):
+        (overrides / f"{name}.service").write_text(f"[D-BUS Service]\nName={name}\nExec=/bin/false\n")
     # What the bus starts must not save settings in a home that we were lent, nor turn to systemd.
     services = {**env, "GSETTINGS_BACKEND": "memory", "ATSPI_DBUS_IMPLEMENTATION": "dbus-daemon"}
     argv = ["dbus-daemon", "--session", "--print-address", f"--address={env['DBUS_SESSION_BUS_ADDRESS']}"]
