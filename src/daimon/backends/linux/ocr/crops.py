@@ -1,0 +1,101 @@
+"""One line's pixels as ink on a blank ground, whatever the theme, and what its shape alone tells."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daimon.backends.linux.ocr.components import Numbers, runs
+from daimon.backends.linux.ocr.layout import FAINT_EDGE, Grey
+from daimon.model.geometry import Rect
+
+_INKED = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Crop:
+    ink: NDArray[np.float32]
+    """From 0 to 1, with a margin of one pixel."""
+    bounds: Rect
+    """Of the ink without its margin, in the pixels that it was cut from."""
+    starts: Numbers
+    ends: Numbers
+    """The stretches of columns that hold ink."""
+    plain: float
+    """The share of the margin that is blank: less on a picture than on a widget."""
+
+    @classmethod
+    def cut(cls, grey: Grey, left: int = 0) -> Crop | None:
+        """`grey` is a line with a margin. None if nothing stands out in it."""
+        rim = np.concatenate((grey[0], grey[-1], grey[:, 0], grey[:, -1]))
+        ground = np.partition(rim, len(rim) // 2)[len(rim) // 2].astype(np.float32)
+        change = grey[1:-1, 1:-1] - ground
+        if not change.size:
+            return None
+        darker, lighter = np.minimum(change, 0), np.maximum(change, 0)
+        peak = darker.min() if (darker**2).sum() > (lighter**2).sum() else lighter.max()
+        if abs(peak) <= FAINT_EDGE:
+            return None
+        ink = (change / peak).clip(0, 1)
+        inked = ink > _INKED
+        _, starts, ends = runs(inked.any(axis=0)[None])
+        rows = np.flatnonzero(inked.any(axis=1))
+        box = Rect.between(int(starts[0]), int(rows[0]), int(ends[-1]), int(rows[-1]) + 1)
+        framed = np.zeros(grey.shape, np.float32)
+        framed[1:-1, 1:-1] = ink
+        plain = float((np.abs(rim - ground) < 0.2 * abs(peak)).mean())
+        framed = framed[box.y : box.bottom + 2, box.x : box.right + 2]
+        return cls(framed, box.moved(left + 1, 1), starts - box.x, ends - box.x, plain)
+
+    @property
+    def gaps(self) -> Numbers:
+        return self.starts[1:] - self.ends[:-1]
+
+    def symbol(self) -> str | None:
+        """A lone mark that Tesseract can't read without a line around it; "" for one that is no text."""
+        _, _, width, height = self.bounds
+        inked = self.ink[1:-1, 1:-1] > 0.45
+        across, down = inked.mean(axis=1) >= 0.8, inked.mean(axis=0) >= 0.8
+        bars = len(runs(across[None]).row)
+        if inked.mean() > 0.85 or (min(width, height) <= 2 and len(self.starts) == 1):
+            if max(width, height) <= 4 and abs(width - height) <= 1:
+                return "."
+            return "-" if 1.5 * height <= width <= 7 * height + 4 and height <= 4 else ""
+        if len(self.starts) == 1 and not inked[~across][:, ~down].any():
+            if bars == 2 and not down.any() and height < width <= 3.5 * height:
+                return "="
+            centred = across[height // 2] and down[width // 2] and not (across[0] or down[0])
+            if centred and abs(width - height) <= 2:
+                return "+"
+            if bars > 2 and not down.any():
+                return ""
+        return "" if height < 5 else None
+
+
+def icon_width(grey: Grey) -> int:
+    """How many columns are a square that stands proud of the text after it, as a check box does; or 0."""
+    marked = np.abs(grey[1:-1, 1:-1].astype(np.int16) - grey[0, -1]) > FAINT_EDGE
+    _, starts, ends = runs(marked.any(axis=0)[None])
+    apart = np.flatnonzero(starts[1:] - ends[:-1] >= 3)
+    if not len(apart):
+        return 0
+    end = int(ends[apart[0]])
+    rows = np.flatnonzero(marked[:, :end].any(axis=1))
+    height = rows[-1] + 1 - rows[0]
+    text = marked[:, end:]
+    weight = text.sum(axis=1)
+    top, baseline = np.flatnonzero(weight)[0], np.flatnonzero(weight >= 0.4 * weight.max())[-1]
+    square = height >= 11 and 0.7 * height <= end - starts[0] <= 1.5 * height
+    return end + 2 if square and rows[0] <= top + 1 and rows[-1] >= baseline + 2 else 0
+
+
+def label_widths(grey: Grey) -> tuple[float, ...]:
+    """In line heights, the width of the line and of each stretch of it that may prove a label of its own."""
+    height = max(grey.shape[0] - 2, 1)
+    _, starts, ends = runs((np.ptp(grey, axis=0) > FAINT_EDGE)[None])
+    wide = np.flatnonzero(starts[1:] - ends[:-1] >= 0.55 * height)
+    lefts, rights = [*starts[:1], *starts[wide + 1]], [*ends[wide], *ends[-1:]]
+    widths = [right - left for at, left in enumerate(lefts) for right in rights[at : at + 3]]
+    return tuple({grey.shape[1] / height, *(float(width / height) for width in widths)})

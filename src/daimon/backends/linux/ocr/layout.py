@@ -1,0 +1,168 @@
+"""Finds where the lines of text are, without reading them.
+
+Glyphs are found by their edges, so the colours of a theme don't matter. Lengths are in pixels at scale 1.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from daimon.backends.linux.ocr.components import Boxes, Mask, Runs, components, groups, hulls, runs, spread
+from daimon.model.geometry import Rect
+
+Grey = NDArray[np.uint8]
+
+FAINT_EDGE = 18
+"""The step in grey that disabled text still makes."""
+_STRONG_EDGE = 64
+"""The step that tells text from a picture behind it."""
+_RULE = 24
+"""A level edge this long is a border or an underline, not part of a glyph."""
+_TALLEST = 44
+_SHORTEST_BORDER = 12
+_SHRINK = 3
+_BAND_PIXELS = 700_000
+
+
+def bands(grey: Grey, scale: float) -> list[range]:
+    """The rows to search at a time: that bounds the memory, and gives each thread a share."""
+    height, width = grey.shape
+    step = max(_BAND_PIXELS // max(width, 1), round(4 * _TALLEST * scale))
+    return [range(top, min(top + step, height)) for top in range(0, height, step)]
+
+
+def find_lines(grey: Grey, rows: range, scale: float) -> list[Rect]:
+    """The lines whose middle is in `rows`."""
+    margin = round(_TALLEST * scale)
+    top = max(rows.start - margin, 0)
+    lines = (line.moved(0, top) for line in _search(grey[top : rows.stop + margin], scale))
+    return [line for line in lines if line.centre.y in rows]
+
+
+def find_large_lines(grey: Grey, lines: list[Rect], scale: float) -> list[Rect]:
+    """Headings, whose strokes are as long as borders. `lines` are those found at full size."""
+    if min(grey.shape) < _TALLEST:
+        return []
+    shrunk = np.asarray(Image.fromarray(grey).reduce(_SHRINK))
+    boxes = (Rect(*(_SHRINK * side for side in box)).grown(_SHRINK) for box in _search(shrunk, scale))
+    words = [line for line in lines if line.width > 2.5 * line.height >= 15]
+    return [
+        box
+        for box in boxes
+        if box.height >= 0.8 * _TALLEST * scale
+        and not any(2 * word.height < box.height and box.contains(word.centre) for word in words)
+    ]
+
+
+def _search(grey: Grey, scale: float) -> list[Rect]:
+    if min(grey.shape) < 4:
+        return []
+    across = np.zeros(grey.shape, np.int16)
+    down = np.zeros(grey.shape, np.int16)
+    np.subtract(grey[:, 1:], grey[:, :-1], out=across[:, 1:], dtype=np.int16)
+    np.subtract(grey[1:], grey[:-1], out=down[1:], dtype=np.int16)
+    glyphs, walls, tangle = _glyphs(across, down, FAINT_EDGE, scale)
+    if len(tangle.row):
+        pixels = tangle.pixels()
+        busy = np.zeros(grey.shape, bool)
+        busy[pixels] = True
+        glyphs = np.hstack((glyphs, _glyphs(across * busy, down * busy, _STRONG_EDGE, scale)[0]))
+    return [Rect.between(*box) for box in _lines(glyphs, walls, scale).T.tolist()]
+
+
+def _glyphs(
+    across: NDArray[np.int16], down: NDArray[np.int16], step: int, scale: float
+) -> tuple[Boxes, Mask, Runs]:
+    """The boxes of glyphs, the upright borders between them, and the edges too tangled to be either."""
+    edges = np.abs(across) > step
+    level = [runs(down > step), runs(down < -step)]
+    rules = np.zeros(edges.shape, bool)
+    walls = np.zeros(edges.shape, bool)
+    for found in level:
+        rules[found.where(found.end - found.start >= _RULE * scale).pixels()] = True
+    for upright in (across > step, across < -step, edges):
+        found = runs(upright.T)
+        found = found.where(found.end - found.start >= _SHORTEST_BORDER * scale)
+        sides = np.stack((found.row, found.start, found.row + 1, found.end))
+        border = (found.end - found.start > _TALLEST * scale) | _between_rules(sides, rules, 1)
+        walls.T[found.where(border).pixels()] = True
+    edges &= ~walls
+    for found in level:
+        # A bar, as in T or =, joins the row in which its ends are, so as not to bridge two lines.
+        length = found.end - found.start
+        bars = found.where((length >= 3) & (length < _RULE * scale))
+        under, over = edges[bars.row, bars.start], edges[bars.row - 1, bars.start]
+        edges[Runs(bars.row - ~under, bars.start, bars.end).where(under ^ over).pixels()] = True
+    found = runs(edges)
+    boxes, group = components(found)
+    width, height = boxes[2] - boxes[0], boxes[3] - boxes[1]
+    tangled = height > _TALLEST * scale
+    # The rounded end of a button.
+    end = (height >= _SHORTEST_BORDER * scale) & (2 * width < height) & _between_rules(boxes, rules, 3)
+    # A divider: one straight stroke, taller than a letter of its thickness.
+    solid = np.bincount(group, found.end - found.start, len(width)) >= width * (height - 1)
+    end |= solid & (height >= 15 * scale) & (height >= 7 * width)
+    walls[found.where(end[group]).pixels()] = True
+    corner = (np.maximum(width, height) <= 8 * scale) & _ends_rule(boxes, rules)
+    return boxes[:, ~(tangled | end | corner)], walls, found.where(tangled[group])
+
+
+def _any_near(mask: Mask, xs: list[NDArray[np.intp]], ys: list[NDArray[np.intp]]) -> Mask:
+    found = np.zeros(len(xs[0]), bool)
+    for y in ys:
+        for x in xs:
+            found |= mask[y.clip(0, mask.shape[0] - 1), x.clip(0, mask.shape[1] - 1)]
+    return found
+
+
+def _between_rules(boxes: Boxes, rules: Mask, reach: int) -> Mask:
+    left, top, right, bottom = boxes
+    beside = [left - 1 - reach, right + reach]
+    return _any_near(rules, beside, [top - 1, top, top + 1]) & _any_near(
+        rules, beside, [bottom - 1, bottom, bottom + 1]
+    )
+
+
+def _ends_rule(boxes: Boxes, rules: Mask) -> Mask:
+    left, top, right, bottom = boxes
+    rows = [top, top + 1, bottom - 1, bottom]
+    return _any_near(rules, [left - 3], rows) ^ _any_near(rules, [right + 2], rows)
+
+
+def _lines(glyphs: Boxes, walls: Mask, scale: float) -> Boxes:
+    words = _joined(glyphs, walls, scale, 0.3)
+    lines = _joined(_joined(words, walls, scale, 1.1), walls, scale, 1.1)
+    # An edge is marked on the pixel after it.
+    lines[2] -= lines[2] - lines[0] > 1
+    return lines[:, lines[3] - lines[1] <= 1.3 * _TALLEST * scale]
+
+
+def _neighbours(boxes: Boxes, reach: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Pairs that may be near: the second starts in the first, or at most its `reach` to the right."""
+    left, top, right, bottom = boxes
+    box, band = spread((top - 3) // 16, (bottom + 3) // 16 + 1)
+    stride = (right + reach).max(initial=0) + 1
+    order = np.argsort(band * stride + left[box], kind="stable")
+    box, band = box[order], band[order]
+    last = np.searchsorted(band * stride + left[box], band * stride + (right + reach)[box], "right")
+    first, second = spread(np.arange(len(box)) + 1, last)
+    return box[first], box[second]
+
+
+def _joined(boxes: Boxes, walls: Mask, scale: float, spacing: float) -> Boxes:
+    """Joins boxes on one line that are at most `spacing` heights apart, and dots to their letters."""
+    left, top, right, bottom = boxes
+    height = bottom - top
+    one, two = _neighbours(boxes, (spacing * np.maximum(2 * height, 16 * scale)).astype(np.intp))
+    gap = left[two] - right[one]
+    upper, lower = np.maximum(top[one], top[two]), np.minimum(bottom[one], bottom[two])
+    small, tall = np.minimum(height[one], height[two]), np.maximum(height[one], height[two])
+    beside = (2 * (lower - upper) >= small) & (gap <= spacing * np.maximum(tall, 9 * scale))
+    beside &= (gap <= 0.3 * tall) | (tall <= 2.2 * small) | (small <= 5 * scale) & (tall <= 22 * scale)
+    width = right - left
+    dot = (gap < 0) & (small <= np.maximum(3 * scale, 0.3 * tall)) & (tall <= 30 * scale)
+    dot &= upper - lower <= np.where(tall > 3 * scale, np.maximum(2, 0.2 * tall), 0.4 * width[one])
+    dot &= spacing < 1
+    pair, x = spread(right[one] * beside, left[two] * beside)
+    beside[pair[walls[((upper + lower) // 2)[pair], x]]] = False
+    return hulls(boxes, groups(len(left), one[beside | dot], two[beside | dot]))

@@ -1,0 +1,165 @@
+"""Reads one line's pixels, and parts it into labels."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import pairwise
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from daimon.backends.linux.ocr.components import Numbers
+from daimon.backends.linux.ocr.crops import Crop, icon_width
+from daimon.backends.linux.ocr.engine import Reading
+from daimon.backends.linux.ocr.layout import Grey
+from daimon.model.geometry import Rect
+from daimon.model.text import TextLine, Word
+
+Recognise = Callable[[Image.Image], list[Reading]]
+
+_MARGIN = 12
+_SURE = 88
+_LEGIBLE = 45
+"""Below this confidence, it is an icon, a picture or another script."""
+_LONGEST = 16_000
+"""Tesseract refuses an image much wider than this."""
+
+
+def read_line(grey: Grey, recognise: Recognise) -> list[TextLine]:
+    """`grey` has a margin of one pixel."""
+    left = icon_width(grey)
+    if left and (icon := Crop.cut(grey[:, : left + 1])):
+        first = _enlarged(icon, 32, recognise)
+        if first and _confidence(first) >= 75 and _is_word(first[0].text):
+            left = 0
+    crop = Crop.cut(grey[:, left:], left)
+    if crop is None:
+        return []
+    _, _, width, height = crop.bounds
+    lone = width <= 1.25 * height
+    if crop.plain < (0.75 if lone or height < 7 else 0.4):
+        return []
+    if (symbol := crop.symbol()) is not None:
+        words = [Reading(symbol, 0, width, 100)] if symbol and crop.plain == 1 else []
+    elif lone:
+        words = _character(crop, recognise)
+    else:
+        words = _enlarged(crop, 36, recognise)
+        if words and _LEGIBLE / 2 < min(word.confidence for word in words) < _SURE and width < 25 * height:
+            words = max(words, _enlarged(crop, 27, recognise, spaced=True), key=_confidence)
+    return list(_labels(crop, words))
+
+
+def _is_word(text: str) -> bool:
+    return sum(map(str.isalnum, text)) >= 2 or text >= "\u3000"
+
+
+def _confidence(words: list[Reading]) -> float:
+    return sum(word.confidence * len(word.text) for word in words) / max(sum(len(w.text) for w in words), 1)
+
+
+def _picture(ink: np.ndarray, zoom: float) -> Image.Image:
+    image = Image.fromarray((255 - 255 * ink).astype(np.uint8))
+    size = (max(round(image.width * zoom), 1), max(round(image.height * zoom), 1))
+    return image.resize(size, Image.Resampling.BICUBIC)
+
+
+def _enlarged(crop: Crop, height: int, recognise: Recognise, spaced: bool = False) -> list[Reading]:
+    """`spaced` widens the gaps between words, without which `Page 1` may be read as `Pagel`."""
+    repeats = np.ones(crop.ink.shape[1], np.intp)
+    if spaced:
+        repeats[crop.ends[:-1][crop.gaps >= max(4, 0.3 * crop.bounds.height)] + 2] += crop.bounds.height // 3
+    columns = np.repeat(np.arange(len(repeats)), repeats)
+    zoom = min(height / crop.bounds.height, 4, _LONGEST / len(columns))
+    line = _picture(crop.ink[:, columns], zoom)
+    page = Image.new("L", (line.width + 2 * _MARGIN, line.height + 2 * _MARGIN), 255)
+    page.paste(line, (_MARGIN, _MARGIN))
+
+    def column(x: float) -> int:
+        return int(columns[min(max(round((x - _MARGIN) / zoom), 0), len(columns) - 1)]) - 1
+
+    return [word._replace(left=column(word.left), right=column(word.right)) for word in recognise(page)]
+
+
+def _character(crop: Crop, recognise: Recognise) -> list[Reading]:
+    """Alone, a glyph gives no clue to its size: Tesseract may answer `Cc` for a C, or nothing."""
+    words = _enlarged(crop, 26, recognise)
+    text, confidence = "".join(word.text for word in words), _confidence(words)
+    single = len(crop.starts) == 1
+    if single and len(text) == 2 and (text[0].lower() == text[1].lower() or text[0] == "*"):
+        text, confidence = text[0], _SURE if not text.isdigit() else 0
+    if confidence < _SURE:
+        again = _between_words(crop, recognise)
+        if again and again.text.lower() == text.lower():
+            confidence = max(confidence, again.confidence)
+        elif again and again.confidence > confidence:
+            text, confidence = again.text, again.confidence
+    return [Reading(text, 0, crop.bounds.width, confidence)] if text and confidence >= 70 else []
+
+
+def _between_words(crop: Crop, recognise: Recognise) -> Reading | None:
+    glyph = _picture(crop.ink, 26 / crop.bounds.height)
+    page = Image.new("L", (glyph.width + 120, 66), 255)
+    draw, font = ImageDraw.Draw(page), ImageFont.load_default(36)
+    draw.text((10, 46), "No", 0, font, "ls")
+    draw.text((glyph.width + 88, 46), "4", 0, font, "ls")
+    page.paste(glyph, (72, 33 - glyph.height // 2))
+    words = recognise(page)
+    return words[1] if len(words) == 3 and (words[0].text, words[2].text) == ("No", "4") else None
+
+
+def _labels(crop: Crop, words: list[Reading]) -> Iterator[TextLine]:
+    """Parts the line at gaps that are wider than a space, as between the titles of a menu bar."""
+    if not words:
+        return
+    placed = list(zip(words, _boxes(crop, words), strict=True))
+    gaps = [max(b.x - a.right, a.x - b.right) for (_, a), (_, b) in pairwise(placed)]
+    letter = sum(box.width for _, box in placed) / sum(len(word.text) for word in words)
+    space = (2.1 if _monospaced(placed, letter) else 1.35) * min(letter, 0.8 * crop.bounds.height)
+    breaks = [0, *(at + 1 for at, gap in enumerate(gaps) if gap > space), len(words)]
+    for first, last in pairwise(breaks):
+        if _confidence(words[first:last]) >= _LEGIBLE:
+            label = tuple(Word(word.text, box) for word, box in placed[first:last])
+            yield TextLine(_sentence(label), reduce(Rect.hull, (word.bounds for word in label)), label)
+
+
+def _monospaced(placed: list[tuple[Reading, Rect]], letter: float) -> bool:
+    """Whether the words sit on a grid of equal cells, where a space is as wide as any letter."""
+    cells = np.cumsum([0, *(len(word.text) + 1 for word, _ in placed)])
+    middles = np.array([box.x + box.width / 2 for _, box in placed])
+    if len(placed) < 2:
+        return False
+    at = (cells[:-1] + cells[1:]) / 2
+    pitch = (middles[-1] - middles[0]) / (at[-1] - at[0])
+    widths = np.array([box.width - pitch * len(word.text) for word, box in placed])
+    on_grid = np.abs(middles - middles[0] - pitch * (at - at[0])).max() < 0.4 * letter
+    return bool(on_grid and widths.max() <= 0.15 * pitch and np.median(widths) > -0.45 * pitch)
+
+
+def _sentence(words: tuple[Word, ...]) -> str:
+    text = words[0].text
+    for word in words[1:]:
+        unspaced = all("\u3000" <= char <= "\u9fff" for char in (text[-1], word.text[0]))
+        text += word.text if unspaced else f" {word.text}"
+    return text
+
+
+def _boxes(crop: Crop, words: list[Reading]) -> list[Rect]:
+    """Tesseract's own boxes stray, so each word ends at the widest gap near where it says."""
+    order = sorted(range(len(words)), key=lambda at: words[at].left + words[at].right)
+    # In a script that runs from the left, its order is surer than its boxes.
+    if not any("\u0590" <= word.text[0] <= "\u06ff" for word in words):
+        order.sort()
+    x, y, width, height = crop.bounds
+    edges = [0]
+    for one, two in pairwise(words[at] for at in order):
+        free: Numbers = np.flatnonzero(crop.ends[:-1] > edges[-1])
+        low, high = sorted((one.right, two.left))
+        away = np.maximum(np.maximum(low - crop.starts[free + 1], crop.ends[free] - high), 0)
+        if len(free) and away.min() <= height:
+            gap = free[np.argmax(crop.gaps[free] - 0.4 * away)]
+            edges += [int(crop.ends[gap]), int(crop.starts[gap + 1])]
+        else:
+            edges += [min(max(round((low + high) / 2), edges[-1]), width - 1)] * 2
+    edges.append(width)
+    spans = dict(zip(order, zip(edges[::2], edges[1::2], strict=True), strict=True))
+    return [Rect(x + left, y, max(right - left, 1), height) for _, (left, right) in sorted(spans.items())]
