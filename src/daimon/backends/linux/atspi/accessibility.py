@@ -1,0 +1,268 @@
+"""The accessibility port. All its work runs on one event loop, so a frozen application blocks no other."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from daimon.backends.linux.atspi import actions, scrolling, sheets, text
+from daimon.backends.linux.atspi.bus import BUS_REMEDY
+from daimon.backends.linux.atspi.directory import Directory, gone, no_tree
+from daimon.backends.linux.atspi.focus import focus_path
+from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to, root_role
+from daimon.backends.linux.atspi.menus import menu_items
+from daimon.backends.linux.atspi.pointing import path_at
+from daimon.backends.linux.atspi.popups import popup_boxes
+from daimon.backends.linux.atspi.protocol import NAME, ROLE
+from daimon.backends.linux.atspi.secrets import password_boxes
+from daimon.backends.linux.atspi.view import Seen, View
+from daimon.backends.linux.atspi.walk import Walker
+from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk
+from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, Unsupported
+from daimon.model.geometry import Point, Rect
+from daimon.model.system import Check
+from daimon.model.windows import Window, WindowKind
+
+Result = TypeVar("Result")
+
+_PATIENCE = 1.3
+_LONG_JOB = 1.9
+_NOT_ANSWERING = "The application is not answering. Wait for it, then try again."
+_MOST_NODES = 20_000
+
+
+class Atspi:
+    def __init__(self, wayland: bool = False) -> None:
+        self._wayland = wayland
+        self._directory = Directory(wayland)
+        self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
+        self._lock = threading.Lock()
+
+    def tree(self, window: Window, root: Element | None, walk: Walk) -> Tree:
+        return self._run(self._tree(window, root, walk), walk.seconds + _PATIENCE)
+
+    def at(self, window: Window, point: Point) -> Lineage:
+        return self._lineage(window, lambda view: path_at(view, point))
+
+    def focus(self, window: Window) -> Lineage:
+        return self._lineage(window, focus_path)
+
+    def lineage(self, window: Window, element: Element) -> Lineage:
+        return self._lineage(window, lambda view: self._path(view, element))
+
+    def menus(self, window: Window) -> tuple[Element, ...]:
+        return self._in_window(window, menu_items, _LONG_JOB)
+
+    def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
+        deadline = time.monotonic() + seconds
+        return self._in_window(
+            window, lambda view: scrolling.out_of_view(view, accept, deadline), seconds + _PATIENCE
+        )
+
+    def secret_fields(
+        self, windows: Sequence[Window], wanted: Callable[[Element], bool] | None, seconds: float
+    ) -> Mapping[int, Sequence[Rect] | None]:
+        async def each() -> dict[int, Sequence[Rect] | None]:
+            found = await asyncio.gather(*(self._secrets(window, wanted, seconds) for window in windows))
+            return {window.id: boxes for window, boxes in zip(windows, found, strict=True)}
+
+        try:
+            return self._run(each(), seconds + 0.05) if windows else {}
+        except NotAnswering:
+            return {window.id: None for window in windows}
+
+    def text(self, element: Element, start: int, end: int) -> str:
+        async def read(seen: Seen) -> str:
+            if seen.role != "password_text":
+                if not await seen.node.offers("Text"):
+                    return str(await seen.node.get(NAME) or "")[start:end]
+                words = await text.unless_masked(seen.node, seen.state, start, end)
+                if words is not None:
+                    return words
+            raise Refused("A password is never read.")
+
+        return self._on_element(element, read)
+
+    def caret(self, element: Element) -> Caret:
+        async def read(seen: Seen) -> Caret:
+            if not await seen.node.offers("Text"):
+                raise Unsupported("This element has no caret.")
+            return await text.caret(seen.node, seen.role == "password_text")
+
+        return self._on_element(element, read)
+
+    def table_size(self, element: Element) -> tuple[int, int]:
+        return self._on_element(element, lambda seen: sheets.size(seen.node))
+
+    def cells(self, element: Element, rows: range, columns: range) -> list[list[str]]:
+        return self._on_element(element, lambda seen: sheets.read(seen.node, rows, columns))
+
+    def press(self, element: Element) -> None:
+        self._on_element(element, actions.press)
+
+    def grab_focus(self, element: Element) -> None:
+        self._on_element(element, actions.grab_focus)
+
+    def scroll_into_view(self, element: Element) -> None:
+        self._on_element(element, lambda seen: scrolling.scroll_into_view(seen.node, self._wayland))
+
+    def insert_text(self, element: Element, text: str) -> None:
+        self._on_element(element, lambda seen: actions.insert_text(seen, text))
+
+    def set_number(self, element: Element, number: float) -> None:
+        self._on_element(element, lambda seen: actions.set_number(seen, number))
+
+    def options(self, element: Element) -> list[Element]:
+        return self._on_element(element, actions.options)
+
+    def choose(self, element: Element, option: Element) -> None:
+        async def act(seen: Seen) -> None:
+            await actions.choose(seen, await self._directory.seen(option))
+
+        self._on_element(element, act)
+
+    def responds(self, window: Window, seconds: float) -> bool:
+        """Whether the application's main loop answers. True if it has no tree."""
+
+        async def ping() -> None:
+            for app in await self._directory.owners(window):
+                await app.ready()
+                await app.root.get(ROLE)
+
+        try:
+            self._run(ping(), seconds)
+        except NoTree:
+            return True
+        except NotAnswering:
+            return False
+        return True
+
+    def popups(self, window: Window, seconds: float) -> list[tuple[WindowKind, Rect]]:
+        """The window's open menus and tooltips, front first, for a compositor that does not list them."""
+
+        async def find() -> list[tuple[WindowKind, Rect]]:
+            if any(app.silence > seconds for app in await self._directory.owners(window)):
+                raise NotAnswering(_NOT_ANSWERING)
+            return await popup_boxes(await self._directory.view(window), self._wayland)
+
+        try:
+            return self._run(find(), seconds)
+        except NoTree:
+            return []
+
+    def checks(self) -> list[Check]:
+        async def count() -> int:
+            return len(await (await self._directory.bus()).applications())
+
+        try:
+            detail = f"The AT-SPI bus answers. Applications on it: {self._run(count())}."
+        except NoTree:
+            return [Check("accessibility", False, "There is no AT-SPI bus.", BUS_REMEDY)]
+        except NotAnswering:
+            return [Check("accessibility", False, "The AT-SPI bus does not answer.", "Log out and in again.")]
+        return [Check("accessibility", True, detail)]
+
+    def close(self) -> None:
+        with self._lock:
+            running, self._running = self._running, None
+            directory, self._directory = self._directory, Directory(self._wayland)
+        if running:
+            loop, thread = running
+            loop.call_soon_threadsafe(directory.close)
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join(1)
+
+    def _run(self, job: Coroutine[Any, Any, Result], seconds: float = _PATIENCE) -> Result:
+        async def bounded() -> Result:
+            async with asyncio.timeout(seconds):
+                return await job
+
+        with self._lock:
+            if self._running is None:
+                loop = asyncio.new_event_loop()
+                thread = threading.Thread(target=_serve, args=(loop,), name="atspi", daemon=True)
+                self._running = loop, thread
+                thread.start()
+            future = asyncio.run_coroutine_threadsafe(bounded(), self._running[0])
+        try:
+            return future.result(seconds + 0.1)
+        except (TimeoutError, CancelledError):
+            future.cancel()
+            raise NotAnswering(_NOT_ANSWERING) from None
+
+    def _in_window(self, window: Window, job: Callable[[View], Awaitable[Result]], seconds: float) -> Result:
+        async def run() -> Result:
+            async with asyncio.timeout(_PATIENCE):
+                view = await self._directory.view(window)
+            return await job(view)
+
+        return self._run(run(), seconds)
+
+    def _on_element(self, element: Element, job: Callable[[Seen], Awaitable[Result]]) -> Result:
+        async def run() -> Result:
+            async with asyncio.timeout(_PATIENCE):
+                seen = await self._directory.seen(element)
+            return await job(seen)
+
+        return self._run(run(), _LONG_JOB)
+
+    def _lineage(self, window: Window, find: Callable[[View], Awaitable[list[Seen]]]) -> Lineage:
+        async def read(view: View) -> Lineage:
+            path = await find(view)
+            return await lineage_of(view, path) if path else ()
+
+        return self._in_window(window, read, _PATIENCE)
+
+    async def _path(self, view: View, element: Element) -> list[Seen]:
+        if element.handle == view.root.node and not view.popup:
+            return [view.root]
+        if path := await path_to(view, await self._directory.node(element)):
+            return path
+        raise gone()
+
+    async def _tree(self, window: Window, root: Element | None, walk: Walk) -> Tree:
+        deadline = time.monotonic() + walk.seconds
+        async with asyncio.timeout(_PATIENCE):
+            view = await self._directory.view(window)
+            path = await self._path(view, root) if root and root.handle != view.root.node else [view.root]
+        parent = path[-2] if len(path) > 1 else None
+        tree = await Walker(view, walk).tree(path[-1], parent, clip_for(view, path), deadline)
+        if tree is None:
+            raise NotAnswering(_NOT_ANSWERING)
+        top = tree.root
+        if root and isinstance(root.handle, sheets.Cell):
+            return Tree(replace(top, handle=root.handle), tree.cut)
+        if path[-1] is not view.root:
+            return tree
+        if not top.children and not tree.cut and not view.popup:
+            raise no_tree("The application describes nothing in this window.")
+        return Tree(replace(top, role=root_role(view, top.role), name=top.name or window.title), tree.cut)
+
+    async def _secrets(
+        self, window: Window, wanted: Callable[[Element], bool] | None, seconds: float
+    ) -> list[Rect] | None:
+        try:
+            async with asyncio.timeout(seconds):
+                bus = await self._directory.bus()
+                if any(app.silence >= seconds / 2 for app in bus.known(window.pid)):
+                    return None
+                if wanted is None:
+                    return await password_boxes(await self._directory.view(window), bus.listening_since)
+                tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
+        except NoTree:
+            return []
+        except (TimeoutError, Failed):
+            return None
+        secret = [each for each in tree.root.walk() if each.role is Role.PASSWORD or wanted(each)]
+        return None if tree.cut else [each.bounds for each in secret if each.bounds]
+
+
+def _serve(loop: asyncio.AbstractEventLoop) -> None:
+    # On leaving, the runner cancels what is left and closes the loop.
+    with asyncio.Runner(loop_factory=lambda: loop) as runner:
+        runner.get_loop().run_forever()

@@ -1,0 +1,226 @@
+"""One application on the accessibility bus, and its nodes."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from dbus_fast import Message
+
+from daimon.backends.linux.atspi.link import Link
+from daimon.backends.linux.atspi.protocol import (
+    DAEMON,
+    DAEMON_PATH,
+    INTERFACES,
+    NAME,
+    NULL_PATH,
+    PREFIX,
+    ROLE,
+    ROOT_PATH,
+    Call,
+    common,
+    get,
+)
+
+_STALLED_SECONDS = 0.1
+_MEMORY_ENTRIES = 256
+
+
+class Toolkit(Enum):
+    GTK3 = auto()
+    """Also whatever else speaks through ATK."""
+    GTK4 = auto()
+    QT = auto()
+    CHROMIUM = auto()
+    GECKO = auto()
+    OFFICE = auto()
+
+
+_TOOLKITS = {"GTK": Toolkit.GTK4, "Qt": Toolkit.QT, "Chromium": Toolkit.CHROMIUM, "Gecko": Toolkit.GECKO}
+_LAYOUT_EVENTS = ("member='ChildrenChanged'", "member='StateChanged',arg0='showing'")
+_MENU_EVENTS = (
+    "member='PropertyChange',arg0='accessible-name'",
+    "member='StateChanged',arg0='sensitive'",
+    "member='StateChanged',arg0='checked'",
+)
+_EVENTS = {
+    Toolkit.GTK3: _MENU_EVENTS,
+    Toolkit.OFFICE: (*_MENU_EVENTS, "member='ActiveDescendantChanged'"),
+    Toolkit.GTK4: (*_LAYOUT_EVENTS, "member='StateChanged',arg0='visible'"),
+    Toolkit.QT: _LAYOUT_EVENTS,
+}
+
+
+class Application:
+    def __init__(self, bus: Link, name: str, lookup: Callable[[str], Application]) -> None:
+        self.name = name
+        self.pid = 0
+        self.sandboxed = False
+        self.root = Node(self, ROOT_PATH)
+        self.toolkit = Toolkit.GTK3
+        self.gone = False
+        self.layout = 0
+        """Goes up whenever a node appears or goes, in the toolkits that can't be searched."""
+        self.shown: deque[Node] = deque(maxlen=32)
+        """What appeared last. Qt's context menus can be found in no other way."""
+        self.active_descendant: Node | None = None
+        self.watched: set[str] = set()
+        """Paths that are taken out when their node changes."""
+        self._memory: dict[Hashable, Any] = {}
+        self._lookup = lookup
+        self._bus = self._link = bus
+        self._address = ""
+        self._action_links: list[Link] = []
+        self._rules: list[str] = []
+        self._introduction: asyncio.Task[None] | None = None
+        self._unanswered: set[asyncio.Future[list[Any]]] = set()
+        self._heard = 0.0
+
+    @property
+    def silence(self) -> float:
+        """For how long it has owed an answer."""
+        return time.monotonic() - self._heard if self._unanswered else 0.0
+
+    async def ready(self) -> None:
+        """Waits for what it already owes, so that requests don't pile up in a frozen application."""
+        if self._introduction is None:
+            self._introduction = asyncio.create_task(self._introduce())
+        if not self._introduction.done():
+            await asyncio.shield(self._introduction)
+        while self.silence > _STALLED_SECONDS:
+            await asyncio.wait(self._unanswered, return_when=asyncio.FIRST_COMPLETED)
+
+    async def ask(self, requests: Sequence[tuple[str, Call]], link: Link | None = None) -> list[Any]:
+        if not requests:
+            return []
+        if not self._unanswered:
+            self._heard = time.monotonic()
+        link = link or (self._link if self._link.open else self._bus)
+        answers, waiter = link.send(self.name, requests), asyncio.get_running_loop().create_future()
+
+        def answered(_: object) -> None:
+            self._heard = time.monotonic()
+            self._unanswered.discard(answers)
+            if not waiter.done():
+                waiter.set_result(None)
+
+        # The debt outlives a caller that gives up.
+        self._unanswered.add(answers)
+        answers.add_done_callback(answered)
+        await waiter
+        return answers.result()
+
+    async def catch_up(self) -> None:
+        """Returns once every event that it sent before now has arrived."""
+        await self.ask([(ROOT_PATH, ROLE)], self._bus)
+
+    async def action_link(self) -> Link:
+        """A connection for one action: ATK serves none further on it until a dialog that it opens closes."""
+        self._action_links = [link for link in self._action_links if link.open]
+        for link in self._action_links:
+            if link.idle:
+                return link
+        if not self._address:
+            return self._bus
+        try:
+            self._action_links.append(await Link.to(self._address))
+        except OSError:
+            return self._bus
+        return self._action_links[-1]
+
+    def node(self, reference: Sequence[str] | None) -> Node | None:
+        """An embedded page or plug-in may live in another process."""
+        if not reference or reference[1] == NULL_PATH:
+            return None
+        name, path = reference
+        return Node(self if name == self.name or not name else self._lookup(name), path)
+
+    def nodes(self, references: Sequence[Sequence[str] | None] | None) -> list[Node]:
+        return [node for reference in references or () if (node := self.node(reference))]
+
+    def recall(self, key: Hashable) -> Any:
+        return self._memory.get(key)
+
+    def remember(self, key: Hashable, value: Any) -> None:
+        """Only for hints, which may be forgotten at any time."""
+        self._memory.pop(key, None)
+        self._memory[key] = value
+        if len(self._memory) > _MEMORY_ENTRIES:
+            del self._memory[next(iter(self._memory))]
+
+    def hear(self, event: Message) -> None:
+        path, body = event.path or "", event.body
+        if event.member == "ActiveDescendantChanged":
+            self.active_descendant = self.node(body[3].value) if body[3].signature == "(so)" else None
+        elif event.member == "ChildrenChanged" or body[0] in ("showing", "visible"):
+            self.layout += 1
+            if body[0] == "showing" and body[1]:
+                self.shown.append(Node(self, path))
+        else:
+            self.watched.discard(path)
+
+    def close(self) -> None:
+        self.gone = True
+        self._memory.clear()
+        self.watched.clear()
+        for link in {self._link, *self._action_links} - {self._bus}:
+            link.close()
+        self._tell_daemon("RemoveMatch")
+
+    async def _introduce(self) -> None:
+        toolkit, name = await self.root.ask(get("Application.ToolkitName"), NAME)
+        self.toolkit = Toolkit.OFFICE if name == "soffice" else _TOOLKITS.get(toolkit, Toolkit.GTK3)
+        self._rules = [
+            f"type='signal',sender='{self.name}',interface='org.a11y.atspi.Event.Object',{event}"
+            for event in _EVENTS.get(self.toolkit, ())
+        ]
+        self._tell_daemon("AddMatch")
+        if self.toolkit in (Toolkit.GTK4, Toolkit.QT):
+            return
+        if address := await self.root.get(common("Application.GetApplicationBusAddress")):
+            try:
+                self._link, self._address = await Link.to(address), address
+            except OSError:
+                # A sandbox keeps its socket to itself.
+                return
+            if self.gone:
+                self._link.close()
+
+    def _tell_daemon(self, member: str) -> None:
+        self._bus.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, member, "s", (rule,))) for rule in self._rules])
+
+
+class Node(NamedTuple):
+    app: Application
+    path: str
+
+    async def ask(self, *calls: Call) -> list[Any]:
+        path = self.path
+        return await self.app.ask([(path, call) for call in calls])
+
+    async def get(self, call: Call) -> Any:
+        return (await self.app.ask([(self.path, call)]))[0]
+
+    async def offers(self, interface: str) -> bool:
+        return PREFIX + interface in (await self.get(INTERFACES) or ())
+
+    async def follow(self, call: Call) -> Node | None:
+        return self.app.node(await self.get(call))
+
+    async def follow_all(self, call: Call) -> list[Node]:
+        return self.app.nodes(await self.get(call))
+
+
+async def ask_each(nodes: Sequence[Node], *calls: Call) -> list[list[Any]]:
+    """The answers of each node to the same calls, in one exchange."""
+    if not nodes:
+        return []
+    app, size = nodes[0].app, len(calls)
+    if any(node.app is not app for node in nodes):
+        return list(await asyncio.gather(*(node.ask(*calls) for node in nodes)))
+    answers = await app.ask([(node.path, call) for node in nodes for call in calls])
+    return [answers[start : start + size] for start in range(0, len(answers), size)]

@@ -1,0 +1,122 @@
+"""A node's children, at a cost that follows what shows rather than the length of a list."""
+
+from __future__ import annotations
+
+from daimon.backends.linux.atspi.application import Node, Toolkit
+from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, PARENT, Is, common, get, method
+from daimon.backends.linux.atspi.view import Placement, Seen, glance
+from daimon.model.geometry import Point, Rect
+
+LISTS = frozenset({"table", "tree_table", "tree", "list", "list_box", "layered_pane"})
+"""What may have any number of children."""
+BROWSERS = (Toolkit.CHROMIUM, Toolkit.GECKO)
+INDEX = common("Accessible.GetIndexInParent")
+COLUMNS, ROWS = get("Table.NColumns"), get("Table.NRows")
+SHORT_LIST = 250
+_SHORT_MANAGED_LIST = 64
+_MOST_SHOWING = 4000
+_CLIPPING = frozenset({"scroll_pane", "viewport", "document_web"})
+
+
+def is_sheet(seen: Seen) -> bool:
+    """A spreadsheet has billions of children, which it makes up on request."""
+    return (
+        seen.role == "table"
+        and seen.has(Is.MANAGES_DESCENDANTS)
+        and (seen.node.app.toolkit is Toolkit.OFFICE and seen.has(Is.EDITABLE))
+    )
+
+
+def is_long(seen: Seen, count: int) -> bool:
+    if seen.node.app.toolkit in BROWSERS:
+        return False
+    managed = seen.has(Is.MANAGES_DESCENDANTS) and seen.role in LISTS
+    return count < 0 or count > (_SHORT_MANAGED_LIST if managed else SHORT_LIST)
+
+
+def clip_inside(seen: Seen, clip: Rect) -> Rect:
+    """Where its children can show."""
+    if seen.box and (seen.role in _CLIPPING or seen.has(Is.MANAGES_DESCENDANTS)):
+        return seen.box.overlap(clip) or Rect(0, 0, 0, 0)
+    return clip
+
+
+def is_closed_menu(seen: Seen, parent: Seen) -> bool:
+    """In ATK, one node is both a menu item and the menu that it opens."""
+    nested = parent.role in ("menu", "menu_bar") and seen.node.app.toolkit in (Toolkit.GTK3, Toolkit.OFFICE)
+    return seen.role == "menu" and nested and not seen.has(Is.SELECTED | Is.FOCUSED)
+
+
+async def children_of(seen: Seen, placement: Placement, clip: Rect, count: int | None = None) -> list[Seen]:
+    """All of them, or only the showing ones of a long list. None for a spreadsheet."""
+    if count is None and seen.role not in ("filler", "viewport", "scroll_pane"):
+        count = await seen.node.get(CHILD_COUNT) or 0
+    if count == 0 or is_sheet(seen):
+        return []
+    if count is not None and is_long(seen, count):
+        return await _showing_children(seen, placement, clip_inside(seen, clip), count)
+    nodes = await seen.node.follow_all(CHILDREN)
+    if is_long(seen, len(nodes)):
+        return await _showing_children(seen, placement, clip, len(nodes))
+    children = await glance(nodes, placement)
+    if seen.is_page:
+        return [child for child in children if await is_drawn(child, placement)]
+    return children
+
+
+async def is_drawn(seen: Seen, placement: Placement) -> bool:
+    """GTK 4 keeps the position of a page that it no longer draws, but hits nothing in it."""
+    if not seen.box:
+        return False
+    return not seen.has(Is.SENSITIVE) or bool(await seen.node.follow(placement.hit_test(seen.box.centre)))
+
+
+async def children_between(node: Node, start: int, end: int) -> list[Node]:
+    calls = (method("Accessible.GetChildAtIndex", "i", index) for index in range(start, end))
+    return node.app.nodes(await node.ask(*calls))
+
+
+async def _showing_children(seen: Seen, placement: Placement, clip: Rect, count: int) -> list[Seen]:
+    """Spreads out from one child that shows, until a whole stretch does not."""
+    columns = 0
+    if seen.role in ("table", "tree_table", "tree"):
+        columns = min(max(await seen.node.get(COLUMNS) or 0, 0), 500)
+    stretch = max(16, 2 * columns + 2)
+
+    async def read(start: int, end: int) -> list[Seen]:
+        nodes = await children_between(seen.node, start, min(end, count))
+        return [child for child in await glance(nodes, placement) if child.shows_in(clip)]
+
+    headers = columns + 1 if columns else 0
+    anchor = max(await _showing_index(seen, placement, clip), headers)
+    found: list[Seen] = []
+    for start in range(anchor, min(count, anchor + _MOST_SHOWING), stretch):
+        if not (more := await read(start, start + stretch)):
+            break
+        found += more
+    for end in range(anchor, max(headers, anchor - _MOST_SHOWING), -stretch):
+        if not (more := await read(max(end - stretch, headers), end)):
+            break
+        found = more + found
+    return await read(0, headers) + found
+
+
+async def _showing_index(seen: Seen, placement: Placement, clip: Rect) -> int:
+    area = seen.box and seen.box.overlap(clip)
+    if not area:
+        return 0
+    # Several points, as any one may fall on a header or between two icons.
+    steps = [(1, 2), (3, 3), (4, 4), (2, 5), (6, 6), (1, 1)]
+    points = [Point(area.x + area.width * x // 8, area.y + area.height * y // 8) for x, y in steps]
+    hits = seen.node.app.nodes(await seen.node.ask(*map(placement.hit_test, points)))
+    best = 0
+    for hit in dict.fromkeys(hits):
+        node: Node | None = hit
+        for _ in range(12):
+            if node is None or node == seen.node:
+                break
+            parent, index = await node.ask(PARENT, INDEX)
+            node = node.app.node(parent)
+            if node == seen.node:
+                best = max(best, index or 0)
+    return best

@@ -1,0 +1,108 @@
+"""From the model's windows and elements to the applications and nodes behind them."""
+
+from __future__ import annotations
+
+import asyncio
+
+from daimon.backends.linux.atspi import sheets
+from daimon.backends.linux.atspi.application import Application, Node
+from daimon.backends.linux.atspi.bus import Bus
+from daimon.backends.linux.atspi.frames import frames_of, origin_for, view_of
+from daimon.backends.linux.atspi.popups import popup_view
+from daimon.backends.linux.atspi.view import Placement, Seen, View, glance
+from daimon.model.elements import Element
+from daimon.model.errors import NoTree, StaleRef
+from daimon.model.windows import Window, WindowKind
+
+_INSTEAD = "Use vue_read, vue_find or a snapshot instead."
+_WHY_NONE = (
+    "Tk, GTK 2 and plain X11 programs have none. Chromium and Electron have one only if started by "
+    "main_launch, or with --force-renderer-accessibility."
+)
+
+
+def gone() -> StaleRef:
+    return StaleRef("That element no longer exists. Read the window again for a new ref.")
+
+
+def no_tree(why: str) -> NoTree:
+    return NoTree(f"{why} {_WHY_NONE} {_INSTEAD}")
+
+
+class Directory:
+    def __init__(self, wayland: bool) -> None:
+        self.wayland = wayland
+        self._bus: Bus | None = None
+        self._connecting = asyncio.Lock()
+
+    async def bus(self) -> Bus:
+        async with self._connecting:
+            if self._bus is None or not self._bus.link.open:
+                self.close()
+                self._bus = await Bus.connect()
+            return self._bus
+
+    async def owners(self, window: Window) -> list[Application]:
+        """The applications with the window's pid."""
+        bus = await self.bus()
+        return bus.known(window.pid) or [app for app in await bus.applications() if app.pid == window.pid]
+
+    async def view(self, window: Window) -> View:
+        bus = await self.bus()
+        known = bus.known(window.pid)
+        for app in known:
+            if view := await self._view_in(app, window):
+                return view
+        others = [app for app in await bus.applications() if app not in known]
+        owners = [app for app in others if app.pid == window.pid]
+        for app in owners:
+            if view := await self._view_in(app, window):
+                return view
+        if known or owners:
+            raise no_tree("The application gives no accessibility tree for this window.")
+        for app in others:
+            if (app.sandboxed or not window.pid) and (view := await self._view_in_stranger(app, window)):
+                return view
+        raise no_tree("The application has no accessibility tree.")
+
+    async def node(self, element: Element) -> Node:
+        handle = element.handle
+        node = handle.sheet if isinstance(handle, sheets.Cell) else handle
+        await self.bus()
+        if not isinstance(node, Node) or node.app.gone:
+            raise gone()
+        await node.app.ready()
+        if not isinstance(handle, sheets.Cell):
+            return node
+        if cell := (await sheets.nodes_at(node, [(handle.row, handle.column)]))[0]:
+            return cell
+        raise gone()
+
+    async def seen(self, element: Element) -> Seen:
+        """In the application's own coordinates."""
+        node = await self.node(element)
+        for seen in await glance([node], Placement(origin_for(node.app, self.wayland))):
+            return seen
+        raise gone()
+
+    def close(self) -> None:
+        if self._bus:
+            self._bus.close()
+            self._bus = None
+
+    async def _view_in(self, app: Application, window: Window, strict: bool = False) -> View | None:
+        await app.ready()
+        frames = await frames_of(app, self.wayland)
+        if window.kind in (WindowKind.MENU, WindowKind.TOOLTIP):
+            return await popup_view(window, app, frames, self.wayland)
+        return await view_of(window, frames, self.wayland, strict)
+
+    async def _view_in_stranger(self, app: Application, window: Window) -> View | None:
+        """It may have nothing to do with the window, so it is not waited for."""
+        if app.silence > 0.1:
+            return None
+        try:
+            async with asyncio.timeout(0.3):
+                return await self._view_in(app, window, strict=True)
+        except TimeoutError:
+            return None

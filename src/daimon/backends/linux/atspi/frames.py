@@ -1,0 +1,140 @@
+"""Which accessible frame a window is, and how its coordinates map to the desktop's."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from daimon.backends.linux.atspi.application import Application, Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.protocol import CHILDREN, EXTENTS, NAME, ROLE, SCREEN, WINDOW, Is
+from daimon.backends.linux.atspi.view import Placement, Seen, View, glance, hull, role_name
+from daimon.model.errors import Failed
+from daimon.model.geometry import Point, Rect
+from daimon.model.windows import Window
+
+_WIDEST_SHADOW = 140
+"""Both sides together."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    seen: Seen
+    """Placed in the application's own coordinates."""
+    title: str
+    children: list[Node]
+
+
+def origin_for(app: Application, wayland: bool) -> int:
+    """GTK 3 answers SCREEN on Wayland too, from its top window's corner, which suits its menus."""
+    return WINDOW if app.toolkit is Toolkit.GTK4 or (wayland and app.toolkit is Toolkit.QT) else SCREEN
+
+
+async def frames_of(app: Application, wayland: bool) -> list[Frame]:
+    """The showing top-level nodes."""
+    placement = Placement(origin_for(app, wayland))
+
+    async def read(nodes: list[Node]) -> list[Frame]:
+        found, details = await asyncio.gather(glance(nodes, placement), ask_each(nodes, NAME, CHILDREN))
+        by_node = dict(zip(nodes, details, strict=True))
+        return [
+            Frame(seen, by_node[seen.node][0] or "", app.nodes(by_node[seen.node][1]))
+            for seen in found
+            if seen.box and seen.has(Is.SHOWING | Is.VISIBLE)
+        ]
+
+    # They are nearly always the same as last time, which saves a round trip.
+    expected = app.recall("frames") or []
+    nodes, frames = await asyncio.gather(app.root.follow_all(CHILDREN), read(expected))
+    if nodes == expected:
+        return frames
+    app.remember("frames", nodes)
+    return await read(nodes)
+
+
+async def view_of(window: Window, frames: list[Frame], wayland: bool, strict: bool = False) -> View | None:
+    """With `strict`, both title and geometry must fit; otherwise either will do."""
+    ranked = []
+    for frame in frames:
+        titled = bool(window.title) and frame.title.startswith(window.title)
+        error = _misfit(window, frame.seen, wayland)
+        fits = error <= _WIDEST_SHADOW
+        if (titled and fits) if strict else (titled or fits):
+            inactive = frame.seen.has(Is.ACTIVE) != window.active
+            ranked.append(((not fits, not titled, error, frame.title != window.title, inactive), frame))
+    ranked.sort(key=lambda pair: pair[0])
+    if not ranked:
+        return None
+    if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
+        raise Failed("The application has two windows that can't be told apart. Bring one to the front.")
+    frame = ranked[0][1]
+    placement = await _placement(window, frame, wayland)
+    frame.seen.node.app.remember("scale", placement.scale)
+    root = replace(frame.seen, box=window.bounds, state=frame.seen.state | Is.SHOWING)
+    return View(window, root, placement) if frame.children else None
+
+
+def is_relative(app: Application, wayland: bool) -> bool:
+    return wayland or app.toolkit is Toolkit.GTK4
+
+
+def _scale(window: Window, seen: Seen) -> float:
+    """A toolkit that scales itself on X11 counts in larger units than the desktop."""
+    assert seen.box
+    ratio = window.content.width / seen.box.width
+    if ratio < 1.2 or window.content.height / seen.box.height < 1.2:
+        return 1
+    if seen.node.app.toolkit in (Toolkit.QT, Toolkit.CHROMIUM):
+        return round(ratio * 20) / 20
+    return max(round(ratio), 2)
+
+
+def _misfit(window: Window, seen: Seen, wayland: bool) -> int:
+    assert seen.box
+    scale = _scale(window, seen)
+    box = Placement(scale=scale).to_global(seen.box)
+    placed = not is_relative(seen.node.app, wayland)
+
+    def error(rect: Rect) -> int:
+        size = max(abs(box.width - rect.width), abs(box.height - rect.height))
+        # A shadow surrounds its window, so the centres stay close.
+        apart = max(abs(box.centre.x - rect.centre.x), abs(box.centre.y - rect.centre.y))
+        return round((size + 4 * apart * placed) / scale)
+
+    return min(error(window.content), error(window.bounds))
+
+
+async def _placement(window: Window, frame: Frame, wayland: bool) -> Placement:
+    app, content = frame.seen.node.app, window.content
+    placement = Placement(origin_for(app, wayland), scale=_scale(window, frame.seen))
+    if is_relative(app, wayland):
+        assert frame.seen.box
+        inner = placement.to_global(frame.seen.box)
+        if inner.width > content.width:
+            # GTK 3 counts its shadow in, and that is deeper below than above.
+            drawn = hull(await glance(frame.children, placement))
+            inner = drawn if drawn and drawn.width <= content.width else inner
+        left, top = (content.width - inner.width) // 2, (content.height - inner.height) // 2
+        placement = replace(placement, shift=Point(content.x + left - inner.x, content.y + top - inner.y))
+    if app.toolkit is Toolkit.OFFICE:
+        placement = replace(placement, inset=await _office_inset(frame))
+    return placement
+
+
+async def _office_inset(frame: Frame) -> Point:
+    """How far LibreOffice's own root is from the GTK panel that it fills."""
+    app = frame.seen.node.app
+    pair = app.recall(("inset", frame.seen.node))
+    level = [(frame.seen.node, child) for child in frame.children]
+    for _ in range(3):
+        if pair:
+            break
+        roles = [role_name(role) for (role,) in await ask_each([node for _, node in level], ROLE)]
+        pair = next((found for found, role in zip(level, roles, strict=True) if role == "root_pane"), None)
+        panels = [node for (_, node), role in zip(level, roles, strict=True) if role == "panel"]
+        level = [(panel, child) for panel in panels for child in await panel.follow_all(CHILDREN)]
+    if pair:
+        (host,), (root,) = await ask_each(pair, EXTENTS[SCREEN])
+        app.remember(("inset", frame.seen.node), pair if host and root else None)
+        if host and root:
+            return Point(host[0] - root[0], host[1] - root[1])
+    return Point(0, 0)

@@ -1,0 +1,109 @@
+"""Open menus. Most have a window of their own, but their nodes lie deep in their owner's tree."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from daimon.backends.linux.atspi.application import Application, Toolkit, ask_each
+from daimon.backends.linux.atspi.children import children_of
+from daimon.backends.linux.atspi.frames import Frame, frames_of, is_relative, origin_for
+from daimon.backends.linux.atspi.protocol import NAME, SCREEN, Is
+from daimon.backends.linux.atspi.search import Search
+from daimon.backends.linux.atspi.view import Placement, Seen, View, glance, hull
+from daimon.model.geometry import Point, Rect
+from daimon.model.windows import Window, WindowKind
+
+EVERYWHERE = Rect(-100_000, -100_000, 200_000, 200_000)
+POPUP_FRAMES = ("window", "tool_tip", "popup_menu", "menu")
+_HOLDERS = frozenset({"menu", "popup_menu", "combo_box"})
+
+
+@dataclass(frozen=True, slots=True)
+class Popup:
+    holder: Seen
+    items: list[Seen]
+    box: Rect
+
+
+def is_popover(seen: Seen, name: str) -> bool:
+    """GTK 4 draws it in a window of its own, but places it as if it lay on its button."""
+    return seen.node.app.toolkit is Toolkit.GTK4 and (
+        seen.role == "menu" or (seen.role == "filler" and name.endswith(("Popover", "Chooser")))
+    )
+
+
+async def open_popups(top: Seen, placement: Placement) -> list[Popup]:
+    """Outermost first."""
+    app = top.node.app
+    if app.toolkit is Toolkit.GTK4:
+        found = await Search(placement, frozenset({"menu", "filler"})).under(top, EVERYWHERE)
+        names = await ask_each([seen.node for seen in found], NAME)
+        return [
+            Popup(seen, [], seen.box)
+            for seen, (name,) in zip(found, names, strict=True)
+            if seen.box and is_popover(seen, name or "")
+        ]
+    found = await Search(placement, _HOLDERS, Is.SHOWING, into_long_lists=False).under(top, EVERYWHERE)
+    if app.toolkit is Toolkit.QT:
+        lately = await glance(list(dict.fromkeys(app.shown)), placement)
+        found += [seen for seen in lately if seen.role == "popup_menu" and seen.has(Is.SHOWING)]
+    holders = {}
+    for seen in found:
+        inside = await children_of(seen, placement, EVERYWHERE) if seen.role == "combo_box" else [seen]
+        for holder in inside:
+            # A drop-down's menu, and a context menu, are not also items.
+            is_item = holder.role == "menu" and holder.has(Is.SELECTABLE) and not holder.has(Is.SELECTED)
+            if holder.role in ("menu", "popup_menu", "list") and holder.box and holder.has(Is.SHOWING):
+                holders[holder.node] = None if is_item else holder
+    popups = []
+    for holder in filter(None, holders.values()):
+        items = [item for item in await children_of(holder, placement, EVERYWHERE) if item.has(Is.SHOWING)]
+        if box := hull(items):
+            popups.append(Popup(holder, items, holder.box if holder.role == "list" and holder.box else box))
+    return popups
+
+
+async def popup_view(window: Window, app: Application, frames: list[Frame], wayland: bool) -> View | None:
+    placement = Placement(origin_for(app, wayland), scale=app.recall("scale") or 1)
+    relative, content = is_relative(app, wayland), window.content
+    candidates = []
+    for frame in frames:
+        assert frame.seen.box
+        top = replace(frame.seen, box=placement.to_global(frame.seen.box))
+        if top.box and (top.role in POPUP_FRAMES or not frame.title) and frame.children:
+            candidates.append((_likeness(top.box, content, relative), top, top.box))
+        for popup in await open_popups(top, placement):
+            # On a par, the items' own holder says more than a bare window around it.
+            candidates.append((_likeness(popup.box, content, relative) + 0.3, popup.holder, popup.box))
+    candidates = [candidate for candidate in candidates if _likeness(candidate[2], content, relative) > 0.3]
+    if not candidates:
+        return None
+    _, holder, box = max(candidates, key=lambda candidate: candidate[0])
+    if relative:
+        placement = replace(
+            placement, shift=Point(content.centre.x - box.centre.x, content.centre.y - box.centre.y)
+        )
+    return View(window, replace(holder, box=content), placement, popup=True)
+
+
+async def popup_boxes(view: View, wayland: bool) -> list[tuple[WindowKind, Rect]]:
+    """Front first. GTK 4 and Qt on Wayland don't tell where theirs are."""
+    if view.placement.origin != SCREEN:
+        return []
+    tops = [frame.seen for frame in await frames_of(view.app, wayland) if frame.seen.role in POPUP_FRAMES]
+    boxes = [(WindowKind.MENU, popup.box) for popup in await open_popups(view.root, view.placement)]
+    for top in await glance([seen.node for seen in tops], view.placement):
+        if top.box and top.has(Is.SHOWING):
+            kind = WindowKind.TOOLTIP if top.role == "tool_tip" else WindowKind.MENU
+            boxes += [
+                (kind, box)
+                for box in [popup.box for popup in await open_popups(top, view.placement)] or [top.box]
+            ]
+    return boxes[::-1]
+
+
+def _likeness(box: Rect, content: Rect, relative: bool) -> float:
+    if relative:
+        box = Rect(content.x, content.y, box.width, box.height)
+    shared = box.overlap(content)
+    return shared.area / box.hull(content).area if shared else 0

@@ -1,0 +1,103 @@
+"""What is scrolled out of view, and bringing it in."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from daimon.backends.linux.atspi.actions import perform, set_value
+from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.children import BROWSERS, INDEX, children_between
+from daimon.backends.linux.atspi.describe import describe
+from daimon.backends.linux.atspi.frames import origin_for
+from daimon.backends.linux.atspi.lineage import ancestry
+from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, NAME, NUMBER, Is, common, get
+from daimon.backends.linux.atspi.view import Placement, Seen, View, glance
+from daimon.backends.linux.atspi.walk import Walker
+from daimon.model.elements import Element, State, Walk
+from daimon.model.errors import Unsupported
+
+_FEW = 8
+_STRETCH = 400
+_SCROLL_ANYWHERE = common("Component.ScrollTo", "u", 6)
+_MOST_STEPS = 400
+
+
+async def out_of_view(view: View, accept: Callable[[str], bool], deadline: float) -> list[Element]:
+    walker = Walker(view, Walk(0, 50_000, offscreen=True))
+    tree = await walker.tree(view.root, None, view.window.bounds, deadline)
+    elements = tree.root.walk() if tree else ()
+    found = [each for each in elements if State.OFFSCREEN in each.states and each.name and accept(each.name)]
+    for rows, count in walker.long_lists:
+        for start in range(0, count, _STRETCH):
+            if len(found) >= _FEW or time.monotonic() > deadline:
+                break
+            nodes = await children_between(rows.node, start, min(start + _STRETCH, count))
+            names = await ask_each(nodes, NAME)
+            named = [node for node, (name,) in zip(nodes, names, strict=True) if name and accept(name)]
+            for seen in await glance(named[:_FEW], view.placement):
+                if not seen.shows_in(rows.box or view.window.bounds):
+                    draft = await describe(seen, rows, 200)
+                    draft.states |= State.OFFSCREEN
+                    found.append(draft.element())
+    return found[:_FEW]
+
+
+async def scroll_into_view(node: Node, wayland: bool) -> None:
+    placement = Placement(origin_for(node.app, wayland))
+    if node.app.toolkit in (*BROWSERS, Toolkit.OFFICE) and await perform(node, _SCROLL_ANYWHERE) == [True]:
+        return
+    # GTK and Qt know no such request, but their scroll bars can be set.
+    path = await glance(await ancestry(node), placement)
+    moved = False
+    for index in range(len(path) - 2, -1, -1):
+        if bar := await _vertical_bar(path[index], placement):
+            await _scroll(path[index:], bar, placement)
+            moved = True
+    if not moved and not (path and path[-1].box and path[-1].has(Is.SHOWING)):
+        raise Unsupported("This element can't be scrolled to directly. Scroll with main_navigate.")
+
+
+async def _vertical_bar(pane: Seen, placement: Placement) -> Node | None:
+    if pane.role not in ("scroll_pane", "filler", "panel") or (await pane.node.get(CHILD_COUNT) or 0) > 5:
+        return None
+    for child in await glance(await pane.node.follow_all(CHILDREN), placement):
+        # Qt wraps a bar in a container, and GTK 4 keeps its number in a child.
+        inner = await glance(await children_between(child.node, 0, 1), placement)
+        for bar in (child, *inner[: pane.node.app.toolkit is Toolkit.QT]):
+            if bar.role == "scroll_bar" and (
+                bar.has(Is.VERTICAL) or (bar.box and bar.box.height > bar.box.width)
+            ):
+                return inner[0].node if inner and bar is child else bar.node
+    return None
+
+
+async def _scroll(path: list[Seen], bar: Node, placement: Placement) -> None:
+    pane, target = path[0].box, path[-1].node
+    now, low, high = await bar.ask(NUMBER, get("Value.MinimumValue"), get("Value.MaximumValue"))
+    if not pane or None in (now, low, high):
+        return
+    start = low
+    if path[-2].has(Is.MANAGES_DESCENDANTS):
+        index, count = await target.get(INDEX) or 0, await path[-2].node.get(CHILD_COUNT) or 1
+        start = max(low, low + (high - low + pane.height) * index / count - 2 * pane.height)
+    for step in range(_MOST_STEPS):
+        box = next((seen.box for seen in await glance([target], placement)), None)
+        if box:
+            if box.y < pane.y or box.bottom > pane.bottom:
+                await _move(bar, min(max(now + box.centre.y - pane.centre.y, low), high))
+            return
+        # GTK 3 gives no position for what is out of view, so look page by page.
+        if step and now >= high:
+            break
+        now = min(start + step * pane.height * 0.8, high)
+        await _move(bar, now, settle=False)
+    raise Unsupported("The element did not come into view. Scroll with main_navigate.")
+
+
+async def _move(bar: Node, number: float, settle: bool = True) -> None:
+    await perform(bar, set_value(number))
+    if settle:
+        # Positions follow at the next frame.
+        await asyncio.sleep(0.04)

@@ -1,0 +1,123 @@
+"""A first look at nodes: what they are, whether they show, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from daimon.backends.linux.atspi.application import Application, Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.protocol import (
+    ATTRIBUTES,
+    EXTENTS,
+    ROLE,
+    ROLE_NAMES,
+    SCREEN,
+    STATE,
+    Call,
+    Is,
+    method,
+)
+from daimon.model.geometry import Point, Rect
+from daimon.model.windows import Window
+
+_NOWHERE = 1 << 30
+"""Toolkits give positions past this for what has none."""
+
+
+@dataclass(slots=True)
+class Seen:
+    node: Node
+    role: str
+    state: int
+    box: Rect | None
+    """Global points, before any clipping."""
+
+    def has(self, bits: int) -> bool:
+        return bool(self.state & bits)
+
+    def shows_in(self, clip: Rect) -> bool:
+        return bool(self.state & Is.SHOWING and self.box and self.box.overlap(clip))
+
+    @property
+    def is_page(self) -> bool:
+        """A page of a GTK 4 stack, which has no position, and does not tell whether it is in front."""
+        return self.box is None and self.has(Is.SHOWING) and self.node.app.toolkit is Toolkit.GTK4
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """From an application's coordinates to global points."""
+
+    origin: int = SCREEN
+    shift: Point = Point(0, 0)  # noqa: RUF009 - a tuple
+    scale: float = 1.0
+    inset: Point = Point(0, 0)  # noqa: RUF009
+    """LibreOffice's own widgets leave out the height of the GTK menu bar above them."""
+
+    def to_global(self, extents: Sequence[int], inset: bool = False) -> Rect:
+        x, y, width, height = extents
+        if inset:
+            x, y = x + self.inset.x, y + self.inset.y
+        if self.scale != 1:
+            x, y, width, height = (round(number * self.scale) for number in (x, y, width, height))
+        return Rect(x + self.shift.x, y + self.shift.y, width, height)
+
+    def hit_test(self, point: Point, inset: bool = False) -> Call:
+        x, y = (int((at - shift) / self.scale) for at, shift in zip(point, self.shift, strict=True))
+        if inset:
+            x, y = x - self.inset.x, y - self.inset.y
+        return method("Component.GetAccessibleAtPoint", "iiu", x, y, self.origin)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A window, as its application describes it."""
+
+    window: Window
+    root: Seen
+    """The frame, or what holds a pop-up's items."""
+    placement: Placement
+    popup: bool = False
+
+    @property
+    def app(self) -> Application:
+        return self.root.node.app
+
+
+async def glance(nodes: Sequence[Node], placement: Placement) -> list[Seen]:
+    """Those of the nodes that still exist."""
+    if not nodes:
+        return []
+    calls = [ROLE, STATE, EXTENTS[placement.origin]]
+    if any(placement.inset):
+        calls.append(ATTRIBUTES)
+    found = []
+    for node, (role, words, extents, *more) in zip(nodes, await ask_each(nodes, *calls), strict=True):
+        state = state_bits(words)
+        if not role or words is None or state & Is.DEFUNCT:
+            continue
+        box = None
+        if extents and extents[2] > 0 and extents[3] > 0 and abs(extents[0]) < _NOWHERE:
+            box = placement.to_global(extents, bool(more) and "toolkit" not in (more[0] or ()))
+        if node.app.toolkit is Toolkit.GTK4:
+            # Older releases mark only windows as showing.
+            shows = state & Is.VISIBLE and (box or extents is None)
+            state = state | Is.SHOWING if shows else state & ~Is.SHOWING
+        found.append(Seen(node, role_name(role), state, box))
+    return found
+
+
+def state_bits(words: Sequence[int] | None) -> int:
+    return words[0] | words[1] << 32 if words and len(words) > 1 else 0
+
+
+def role_name(number: int | None) -> str:
+    return ROLE_NAMES[number] if number is not None and number < len(ROLE_NAMES) else "unknown"
+
+
+def hull(nodes: Sequence[Seen]) -> Rect | None:
+    whole = None
+    for seen in nodes:
+        if seen.box and seen.has(Is.SHOWING):
+            whole = whole.hull(seen.box) if whole else seen.box
+    return whole

@@ -1,0 +1,207 @@
+"""Reading a subtree, many nodes at a time."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from daimon.backends.linux.atspi import sheets
+from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.children import (
+    BROWSERS,
+    children_between,
+    children_of,
+    clip_inside,
+    is_closed_menu,
+    is_long,
+    is_sheet,
+)
+from daimon.backends.linux.atspi.describe import COMMANDS, FIELDS, Draft, describe
+from daimon.backends.linux.atspi.popups import EVERYWHERE, is_popover
+from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, Is, matches
+from daimon.backends.linux.atspi.view import Seen, View, glance
+from daimon.model.elements import Element, Role, State, Tree, Walk
+from daimon.model.geometry import Rect
+
+_AT_ONCE = 48
+_STRETCH = 200
+_NAMED_BY_CONTENT = COMMANDS | {Role.HEADING, Role.CELL, Role.HEADER, Role.LISTITEM, Role.TREEITEM, Role.TAB}
+_SCROLLING = ("scroll_pane", "viewport", "document_web", "document_text", "document_frame")
+_SILENT = frozenset({Role.SCROLLBAR, Role.SLIDER, Role.PROGRESSBAR})
+
+
+@dataclass(slots=True)
+class _Branch:
+    seen: Seen
+    parent: Seen | None
+    clip: Rect
+    depth: int = 0
+    scrolls: bool = False
+    """It lies in something that scrolls, so if it does not show, it may only be out of view."""
+    placed: bool = True
+    draft: Draft | None = None
+    children: list[_Branch] = field(default_factory=list)
+    cells: list[Element] = field(default_factory=list)
+
+
+class Walker:
+    def __init__(self, view: View, walk: Walk, closed_menus: bool = False) -> None:
+        self.long_lists: list[tuple[Seen, int]] = []
+        """Those of which only the showing part was read, with their lengths."""
+        self._view = view
+        self._walk = walk
+        self._closed_menus = closed_menus
+        self._cut = ""
+        self._visited: set[Node] = set()
+        self._on_page: set[Node] = set()
+        self._pages: set[Node] = set()
+
+    async def tree(self, root: Seen, parent: Seen | None, clip: Rect, deadline: float) -> Tree | None:
+        """None if not even the root could be read in time."""
+        top = _Branch(root, parent, clip, scrolls=parent is not None and not self._view.popup)
+        try:
+            async with asyncio.timeout(deadline - time.monotonic()):
+                await self._grow(top)
+        except TimeoutError:
+            frozen = root.node.app.silence > 0.25
+            self._cut = "The application stopped answering." if frozen else "The time ran out."
+        element = self._element(top)
+        return Tree(element, self._cut) if element else None
+
+    async def _grow(self, top: _Branch) -> None:
+        # Children go first, so that a tree that is cut short still has its beginning.
+        pending = deque([top])
+        while pending:
+            room = min(_AT_ONCE, self._walk.max_nodes - len(self._visited), len(pending))
+            if room <= 0:
+                self._cut = f"It has more than {self._walk.max_nodes} elements."
+                return
+            wave = [pending.popleft() for _ in range(room)]
+            await asyncio.gather(*map(self._visit, wave))
+            pending.extendleft(reversed([child for branch in wave for child in branch.children]))
+
+    async def _visit(self, branch: _Branch) -> None:
+        seen, placement = branch.seen, self._view.placement
+        # Chromium lists its address bar twice, and a faulty tree may hold a loop.
+        if seen.node in self._visited:
+            return
+        self._visited.add(seen.node)
+        branch.draft = draft = await describe(seen, branch.parent, self._walk.value_chars)
+        if branch.depth and is_popover(seen, draft.native_name):
+            branch.placed, branch.clip = False, EVERYWHERE
+        if not branch.placed:
+            draft.bounds = None
+        elif not seen.shows_in(branch.clip) and not seen.is_page and seen.node not in self._on_page:
+            draft.states |= State.OFFSCREEN
+        closed = branch.depth and branch.parent and is_closed_menu(seen, branch.parent)
+        silent = draft.whole or draft.role in _SILENT or draft.child_count == 0
+        if silent or (closed and not self._closed_menus):
+            return
+        if branch.depth >= self._walk.max_depth:
+            self._cut = self._cut or f"It is deeper than {self._walk.max_depth} levels."
+            return
+        if is_sheet(seen):
+            branch.cells = await sheets.showing_cells(seen, placement, branch.clip, self._walk.value_chars)
+            return
+        clip = clip_inside(seen, branch.clip)
+        if draft.role in (Role.COMBOBOX, Role.MENU, Role.MENUITEM) and branch.depth:
+            clip = EVERYWHERE
+        scrolls = (branch.scrolls or seen.role in _SCROLLING) and draft.role is not Role.COMBOBOX
+        branch.children = [
+            _Branch(child, seen, clip, branch.depth + 1, scrolls, branch.placed)
+            for child in await self._children(branch, draft)
+            if self._belongs(child, seen, clip, scrolls)
+        ]
+
+    async def _children(self, branch: _Branch, draft: Draft) -> list[Seen]:
+        seen, placement, count = branch.seen, self._view.placement, draft.child_count
+        node, offscreen = seen.node, self._walk.offscreen
+        if node.app.toolkit in BROWSERS:
+            if seen.role == "document_web" and not offscreen and node not in self._on_page:
+                await self._survey_page(node)
+            nodes = await node.follow_all(CHILDREN)
+            if node in self._on_page:
+                nodes = [child for child in nodes if child in self._on_page]
+            return await glance(nodes[: self._walk.max_nodes], placement)
+        if offscreen and seen.role == "document_text" and node.app.toolkit is Toolkit.OFFICE:
+            self._cut = "LibreOffice gives only the pages that are in view. Scroll for the rest."
+        if count is not None and is_long(seen, count):
+            if offscreen and not seen.has(Is.MANAGES_DESCENDANTS) and count <= self._walk.max_nodes:
+                found = []
+                for start in range(0, count, _STRETCH):
+                    found += await glance(await children_between(node, start, start + _STRETCH), placement)
+                return found
+            self.long_lists.append((seen, count))
+            if offscreen:
+                self._cut = "Only the showing rows of a long list were read."
+        return await children_of(seen, placement, branch.clip, count)
+
+    async def _survey_page(self, document: Node) -> None:
+        """Notes what shows, with its ancestors: a fixed bar shows although its parent has scrolled away."""
+        level = await document.follow_all(matches(states=Is.SHOWING))
+        found = {document, *level}
+        while level:
+            parents = document.app.nodes([parent for (parent,) in await ask_each(level, PARENT)])
+            level = list(set(parents) - found)
+            found.update(level)
+        self._on_page |= found
+
+    def _belongs(self, child: Seen, parent: Seen, clip: Rect, scrolls: bool) -> bool:
+        if self._closed_menus:
+            return child.has(Is.VISIBLE) or child.node.app.toolkit is not Toolkit.GTK3
+        if parent.role == "combo_box" and child.node.app.toolkit in BROWSERS:
+            return parent.has(Is.EXPANDED)
+        if child.shows_in(clip) or child.is_page or child.node in self._on_page:
+            return True
+        hidden_page = parent.role == "page_tab" and not parent.has(Is.SELECTED)
+        # What is hidden in GTK 4 and Qt has no size; in GTK 3, what is out of view has no place.
+        real = child.box or child.node.app.toolkit not in (Toolkit.GTK4, Toolkit.QT)
+        in_menu = child.role in ("menu", "scroll_bar") or parent.role == "menu"
+        return bool(
+            self._walk.offscreen
+            and scrolls
+            and child.has(Is.VISIBLE)
+            and real
+            and not (hidden_page or in_menu)
+        )
+
+    def _element(self, branch: _Branch) -> Element | None:
+        draft = branch.draft
+        if draft is None:
+            return None
+        children = [element for child in branch.children if (element := self._element(child))]
+        return absorb(draft, children + branch.cells, self._walk.value_chars)
+
+
+def absorb(draft: Draft, children: list[Element], chars: int) -> Element:
+    """Words are given once: by a control that is named after its content, or else by the text inside it."""
+    if not children:
+        return draft.element()
+    if draft.role is Role.MENUITEM and any(child.role is Role.MENU for child in children):
+        draft.states |= State.SUBMENU
+    if draft.role is Role.TEXT and draft.seen.node.app.toolkit is Toolkit.CHROMIUM:
+        draft.role, draft.name = Role.GROUP, ""
+    if draft.role in FIELDS:
+        children = [child for child in children if child.role is not Role.TEXT]
+    holds_page = draft.role is Role.TAB and draft.seen.node.app.toolkit is Toolkit.GTK3
+    if draft.role in _NAMED_BY_CONTENT and not holds_page:
+        inside = [element for child in children for element in child.walk()]
+        plain = (Role.TEXT, Role.GROUP, Role.IMAGE, Role.CELL)
+        if all(element.role in plain and State.PRESSABLE not in element.states for element in inside):
+            words = [element.name.strip() for element in inside if element.role in (Role.TEXT, Role.CELL)]
+            draft.name = draft.name or " ".join(filter(None, words))[:chars]
+            if len(draft.name) >= chars or all(word in draft.name for word in words):
+                children = [] if draft.name else children
+        elif draft.name:
+            children = [_without_words(child, draft.name) for child in children]
+    return draft.element(tuple(children))
+
+
+def _without_words(element: Element, name: str) -> Element:
+    if element.role is Role.TEXT and element.name.strip() in name:
+        return replace(element, role=Role.GROUP, name="")
+    if element.role is Role.GROUP:
+        return replace(element, children=tuple(_without_words(child, name) for child in element.children))
+    return element
