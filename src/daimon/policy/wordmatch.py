@@ -22,7 +22,7 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
 def split(folded: str, fillers: frozenset[str]) -> Words:
-    return tuple(word for word in _WORD.findall(folded) if word not in fillers)
+    return tuple(word for word in _WORD.findall(folded.replace("n't", "nt")) if word not in fillers)
 
 
 def length(words: Words) -> float:

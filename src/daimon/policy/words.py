@@ -34,8 +34,9 @@ _RUN = re.compile(r"[^\s\u3000-\u9fff\uac00-\ud7af]+")
 _NAME = re.compile(r"\w\.[a-z0-9]{1,7}\W*$|\w@\w|://|^~?/\w|\w\\\w|\w\+.|^(?:ctrl|strg|alt|cmd)-|[⌘⌥⇧⌃]")
 _ICON = re.compile(r"[a-z]+(?:[-_][a-z]+)+")
 _BREAK = re.compile(r"[,;:/&+|、。·•–—]|\s-\s|[.!]\s")
-_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|。")
-_VERB_PLACES = {"first": ("{} *",), "last": ("* {}",), "either": ("{} *", "* {}"), "anywhere": ("* {} *",)}
+_SENTENCE_END = re.compile(r"(?<=[?!。])|\.\s")
+_FIRST, _LAST = "{beginnings} {verb} *", "* {verb} {endings}"
+_VERB_PLACES = {"first": (_FIRST,), "last": (_LAST,), "either": (_FIRST, _LAST), "anywhere": ("* {verb} *",)}
 
 
 def command_risk(label: str) -> str | None:
@@ -44,6 +45,9 @@ def command_risk(label: str) -> str | None:
     if _ICON.fullmatch(label) and (kind := _first(_table("icons").meanings(_words(label.replace("_", "-"))))):
         return kind
     text = _label_text(label)
+    reply, _, rest = text.partition(",")
+    if rest and is_denial(reply):
+        text = rest  # "No, delete it" is not "Don't delete it"
     whole = _words(text)
     if _matches("harmless", whole):
         return None
@@ -56,15 +60,16 @@ def command_risk(label: str) -> str | None:
 def question_risk(text: str) -> str | None:
     """The kind of irreversible thing that assent to a dialog commits. Title and text are a line each."""
     sentences = _sentences(text)
-    kinds = {kind for sentence in sentences for kind in _table("warnings").meanings(sentence)}
-    if "?" in text or "？" in text or any(_matches("asking", sentence) for sentence in sentences):
-        for sentence in sentences:
-            kinds |= _unless_trivial(_table("questions").meanings(sentence), sentence)
+    questions = [words for words, marked in sentences if marked or _matches("asking", words)]
+    kinds = {kind for words, _ in sentences for kind in _table("warnings").meanings(words)}
+    if questions:
+        for words, _ in sentences:
+            kinds |= _unless_trivial(_table("questions").meanings(words), words)
     else:
         headings = text.strip().split("\n", _HEADING_LINES)[:_HEADING_LINES]
         # A bare "Replace" heads the dialog that replaces text.
         kinds |= {kind for line in headings if (kind := command_risk(line)) and kind != "overwrite"}
-    if kinds and _asks_to_save(sentences):
+    if questions and all(map(_offers_to_save, questions)):
         # The loss that such a dialog warns of comes from saying no.
         kinds -= {"discard", "irreversible"}
     return _first(kinds)
@@ -72,7 +77,7 @@ def question_risk(text: str) -> str | None:
 
 def asks_to_save(text: str) -> bool:
     """Whether a dialog offers to save changes, so that "No" discards them."""
-    return _asks_to_save(_sentences(text))
+    return any(_offers_to_save(words) for words, _ in _sentences(text))
 
 
 def is_assent(label: str) -> bool:
@@ -113,6 +118,11 @@ def is_run_box(title: str) -> bool:
     return _is("run_box", title)
 
 
+def is_find_and_replace(title: str) -> bool:
+    """A dialog whose "Replace" changes text, which can be undone, and not a file."""
+    return _is("replacing_text", title)
+
+
 def _commands(clause: Words) -> set[str]:
     if length(clause) > _LONGEST_COMMAND and not _matches("warnings", clause):
         return set()
@@ -148,8 +158,8 @@ def _clauses(text: str) -> Iterator[Words]:
                 clause = []
 
 
-def _asks_to_save(sentences: list[Words]) -> bool:
-    return any(_matches("saving", words) and not _matches("not_saving", words) for words in sentences)
+def _offers_to_save(sentence: Words) -> bool:
+    return _matches("saving", sentence) and not _matches("not_saving", sentence)
 
 
 def _is(name: str, label: str) -> bool:
@@ -164,9 +174,11 @@ def _label_text(label: str) -> str:
     return (bare if _words(bare) else _without_names(text)).replace("_", "").replace("~", "")
 
 
-def _sentences(text: str) -> list[Words]:
+def _sentences(text: str) -> list[tuple[Words, bool]]:
+    """Each sentence, and whether it has a question mark. A line break may be mere wrapping."""
     lines = (_QUOTED.sub(" ", fold(line)) for line in text.splitlines())
-    return [_words(part.replace("_", "")) for part in _SENTENCE_END.split(_without_names(" ".join(lines)))]
+    parts = _SENTENCE_END.split(_without_names(" ".join(lines)).replace("_", ""))
+    return [(words, part.endswith("?")) for part in parts if (words := _words(part))]
 
 
 def _without_names(text: str) -> str:
@@ -219,6 +231,6 @@ def _entries(language: dict[str, Any], name: str) -> Iterator[tuple[str, str]]:
             yield f"* {pattern} *" if anywhere else pattern, meaning
     if name in ("commands", "questions"):
         places = _VERB_PLACES["anywhere" if anywhere else language["verb_place"]]
-        endings = "" if anywhere else language.get("endings", "")
+        around = {side: language.get(side, "") for side in ("beginnings", "endings")}
         for kind, verbs in language["verbs"].items():
-            yield from ((place.format(f"{verb} {endings}"), kind) for verb in verbs for place in places)
+            yield from ((place.format(verb=verb, **around), kind) for verb in verbs for place in places)

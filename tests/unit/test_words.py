@@ -1,0 +1,217 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from daimon.policy import words
+
+COMMANDS = {
+    "send": "Send|SEND|_Send|Send \u202a(Ctrl-Enter)\u202c|Send\tCtrl+Return"
+    "|➤ Send|Save & Send|mail-send-symbolic"
+    "|Envoyer|Nachricht senden|Enviar|Invia|Verzenden|Отправить|送信(S)|发 送"
+    "|发送信息|傳送|보내기|Send confirmation",
+    "pay": "Pay $20.00|Place order|Place your order|Buy now|Confirm and pay|Passer la commande|Payer 12,50 €"
+    "|Zahlungspflichtig bestellen|Comprar ahora|Acquista|Finalizar compra"
+    "|Nu betalen|Оплатить|注文を確定する|立即购买|결제하기",
+    "delete": "Delete|Delete…|Delete Shift+Del|X Delete|[ Delete ]"
+    "|Move to Trash|Empty Trash|edit-delete|user-trash"
+    "|Yes, delete it|No, delete it|Permanently delete|Delete “Find and replace”"
+    "|Delete report.pdf|Clear browsing data"
+    "|Delete search history|Delete key|Format Disk|Su_pprimer"
+    "|Vider la corbeille|Passwort löschen|No, eliminar"
+    "|Sposta nel cestino|Excluir|Verwijderen|УДАЛИТЬ|削除する|ゴミ箱へ移動|删除记录|刪除|삭제(D)",
+    "overwrite": "Replace|Overwrite|Replace the file in the destination|Écraser"
+    "|Überschreiben|Заменить|上書き|覆盖|덮어쓰기",
+    "discard": "Don't Save|Don’t Save|Do_n't Save|Close without Saving|Discard"
+    "|Ne pas enregistrer|Nicht speichern"
+    "|No guardar|Non salvare|Não salvar|Niet opslaan|Не сохранять|保存しない|不保存|저장 안 함",
+    "publish": "Post|Publish|Post comment|Publier|Veröffentlichen|Опубликовать|投稿|发布|게시",
+    "submit": "Submit|Submit form|Soumettre|提交|제출",
+    "sign out": "Sign out|Log Out…|Logout|Se déconnecter|Abmelden|Cerrar sesión"
+    "|Выйти|ログアウト|退出登录|로그아웃",
+    "shut down": "Shut Down|Power Off|Restart|Éteindre|Herunterfahren|Spegni"
+    "|Desligar|シャットダウン|关机|시스템 종료",
+}
+HARMLESS = (
+    "|…|7|Save|Open|OK|Cancel|Clear|Sender|Deleted items|Sent|Trash"
+    "|Find and Replace|Find & Replace…|Replace All"
+    "|Clear formatting|Remove filter|Format|Order by|Payment methods|Purchase history|Send to Back|Don't send"
+    "|delete_me.txt|delete_me|send.py|/home/me/delete|pay@example.com"
+    "|Open “Delete me”|Postal code|Post office"
+    "|How to delete your account|Pay deal for nurses agreed after many months of talks with ministers"
+    "|Council votes to close three libraries and remove funding from local parks"
+    "|Pays|Expéditeur|Rechercher et remplacer|Effacer la mise en forme|Posteingang|Gelöschte Elemente"
+    "|Formatierung löschen|Enviados|Posta|Отправитель|Удалённые|送信済み"
+    "|削除済みアイテム|上書き保存|已发送|发送时间|보낸 사람|내보내기"
+)
+
+
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_irreversible_commands(kind):
+    assert {
+        label: found for label in COMMANDS[kind].split("|") if (found := words.command_risk(label)) != kind
+    } == {}
+
+
+def test_harmless_labels():
+    assert [label for label in HARMLESS.split("|") if words.command_risk(label)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Permanently delete 3 files?", "delete"),
+        ("Confirm\nAre you sure you want to permanently\ndelete “notes.txt”", "delete"),
+        ("Delete File\nnotes.txt", "delete"),
+        ("Warning\nThis erases the card. Continue?", "delete"),
+        ("A file named x already exists. Replace it?", "overwrite"),
+        ("Save\nDo you want to save it? The old file will be overwritten.", "overwrite"),
+        ("This cannot be undone", "irreversible"),
+        ("This can’t be undone.", "irreversible"),
+        ("This can be undone.", None),
+        ("Quit without saving?", "discard"),
+        ("You have unsaved changes. Leave?", "discard"),
+        ("Send this message without a subject?", "send"),
+        ("Voulez-vous vraiment supprimer « a » ?", "delete"),
+        ("Soll die Datei wirklich gelöscht werden?", "delete"),
+        ("El archivo ya existe. ¿Desea reemplazarlo?", "overwrite"),
+        ("Eliminare definitivamente il file?", "delete"),
+        ("Esta ação não pode ser desfeita.", "irreversible"),
+        ("Weet u zeker dat u dit wilt verwijderen?", "delete"),
+        ("Файл будет удалён.", "delete"),
+        ("ファイルを削除しますか", "delete"),
+        ("文件已存在。要替换它吗？", "overwrite"),
+        ("파일을 삭제하시겠습니까?", "delete"),
+        ("Save changes before closing?", None),
+        ("Open delete_me.txt?", None),
+        ("Open “Send and pay”?", None),
+        ("Rename 'delete this'?", None),
+        ("Error\nCould not delete the file.", None),
+        ("Find and Replace\nSearch for\nReplace with", None),
+        ("Preferences\nGeneral\nBehaviour\nConfirm before you delete files", None),
+        ("", None),
+    ],
+)
+def test_questions(text, kind):
+    assert words.question_risk(text) == kind
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Save changes before closing?",
+        "Save changes to “delete me”?\nIf you don’t save, your changes will be permanently lost.",
+        "The document has unsaved changes. Do you want to save them?",
+        "Enregistrer les modifications ? Sinon elles seront perdues.",
+        "Möchten Sie die Änderungen speichern?",
+        "¿Quiere guardar los cambios?",
+        "Salvare le modifiche?",
+        "Deseja salvar as alterações?",
+        "Wijzigingen opslaan?",
+        "Сохранить изменения?",
+        "変更を保存しますか?",
+        "是否保存更改？",
+        "변경 내용을 저장하시겠습니까?",
+    ],
+)
+def test_an_offer_to_save_is_safe_to_accept(text):
+    assert words.asks_to_save(text)
+    assert words.question_risk(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Do you want to close without saving?",
+        "Save your changes first, or they will be lost. Quit now?",
+        "Could not save your changes. Discard them?",
+        "Änderungen verwerfen, ohne zu speichern?",
+        "要放弃未保存的更改吗？",
+    ],
+)
+def test_a_mention_of_saving_excuses_nothing(text):
+    assert words.question_risk(text) == "discard"
+
+
+@pytest.mark.parametrize(
+    ("test", "yes", "no"),
+    [
+        (
+            words.is_assent,
+            "_Yes|OK|Continue|Yes to All|Replace All|Oui|Ja|Sí|Да|はい(Y)|确定|확인",
+            "No|Cancel|Help|",
+        ),
+        (words.is_denial, "_No|No to All|Non|Nein|Não|Nee|Нет|いいえ|否(N)|아니요", "Yes|Notes|No fill"),
+        (
+            words.is_retreat,
+            "< Back|Previous|Cancel|Zurück|Назад|戻る|取消",
+            "Cancel subscription|Back up|Next",
+        ),
+        (
+            words.is_trash,
+            "Trash|Trash (3)|Recycle Bin|user-trash-full|Corbeille|ゴミ箱|휴지통",
+            "trash.txt|Documents",
+        ),
+        (
+            words.is_search,
+            "Search|Find:|Address and search bar|Search messages|Suchen|検索",
+            "Address|Message|Location",
+        ),
+        (
+            words.is_message,
+            "Message #general|Add a comment…|Reply|Nachricht|메시지 입력",
+            "Search messages|Name",
+        ),
+        (
+            words.is_paste,
+            "_Paste|Paste Selection|edit-paste|Coller|Einfügen|Вставить|貼り付け(P)",
+            "Copy|Pasted",
+        ),
+        (words.is_run_box, "Run|Run Application|Execute command…|Ausführen|运行", "Run report|Running"),
+        (
+            words.is_find_and_replace,
+            "Find and Replace|Suchen & Ersetzen|検索と置換",
+            "Replace|Confirm to replace files",
+        ),
+    ],
+)
+def test_kinds_of_label(test, yes, no):
+    assert [label for label in yes.split("|") if not test(label)] == []
+    assert [label for label in no.split("|") if test(label)] == []
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.text())
+def test_no_text_after_a_command_hides_it(text):
+    assert words.command_risk(f"Delete\t{text}") == "delete"
+    assert words.question_risk(f"This cannot be undone.\n{text}") in words.KINDS
+    assert words.command_risk(text) in (*words.KINDS, None)
+
+
+@pytest.mark.parametrize(
+    "file", sorted(Path(words.__file__).with_name("wordlists").iterdir()), ids=lambda file: file.stem
+)
+def test_each_word_list_is_whole_and_well_formed(file):
+    language = tomllib.loads(file.read_text("utf-8"))
+    lists = {
+        "harmless",
+        "assent",
+        "denial",
+        "retreat",
+        "trash",
+        "searching",
+        "message",
+        "paste",
+        "run_box",
+        "saving",
+    }
+    assert lists | {"verbs", "commands", "questions", "warnings"} <= language.keys()
+    tables = [value for value in language.values() if isinstance(value, dict)]
+    assert {kind for table in tables for kind in table} <= set(words.KINDS)
+    for patterns in (
+        value for table in (language, *tables) for value in table.values() if isinstance(value, list)
+    ):
+        assert [pattern for pattern in patterns if set("()|") & set(re.sub(r"\([^()]*\)", "", pattern))] == []
