@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import socket
 import struct
 import time
 from typing import Any
@@ -28,7 +29,8 @@ _NAMED_KEYSYMS = {0xFF0D: "return", 0xFF8D: "return", 0xFF1B: "escape"}
 _US_LETTERS = {38: "a", 28: "t"}
 # The columns of the core keymap that hold a key's plain symbol in the first and second layout.
 _LAYOUT_COLUMNS = (0, 2)
-_GROUP_BITS = 0x6000
+# To a client that doesn't speak XKB, the server shows any layout but the first as this modifier.
+_OTHER_LAYOUT = KeyButMask.Mod5
 _REQUEST_BYTES = 250_000
 _MAP_SECONDS = 5.0
 _UNMAP_SECONDS = 0.5
@@ -115,7 +117,7 @@ class X11Surface:
         self._set("WM_NAME", "STRING", DIALOG_TITLE.encode())
         self._set("_NET_WM_NAME", "UTF8_STRING", DIALOG_TITLE.encode())
         self._set("WM_CLASS", "STRING", b"daimon\0daimon\0")
-        self._set("WM_CLIENT_MACHINE", "STRING", os.fsencode(os.uname().nodename))
+        self._set("WM_CLIENT_MACHINE", "STRING", os.fsencode(socket.gethostname()))
         self._set("_NET_WM_PID", "CARDINAL", [os.getpid()])
         self._set("WM_PROTOCOLS", "ATOM", [self._atom("WM_DELETE_WINDOW")])
         self._set("_NET_WM_WINDOW_TYPE", "ATOM", [self._atom("_NET_WM_WINDOW_TYPE_DIALOG")])
@@ -184,7 +186,7 @@ class X11Surface:
     def _key_name(self, code: int, state: int) -> str:
         keysyms = list(self._core.GetKeyboardMapping(code, 1).reply().keysyms)
         plain = [keysyms[column] for column in _LAYOUT_COLUMNS if column < len(keysyms) and keysyms[column]]
-        for keysym in reversed(plain) if state & _GROUP_BITS else plain:
+        for keysym in reversed(plain) if state & _OTHER_LAYOUT else plain:
             if keysym in _NAMED_KEYSYMS:
                 return _NAMED_KEYSYMS[keysym]
             if keysym < 0x80:
