@@ -53,6 +53,35 @@ class Crop:
     def gaps(self) -> Numbers:
         return self.starts[1:] - self.ends[:-1]
 
+    def without_arrow(self) -> Crop | None:
+        """Without the triangle or chevron that ends a drop-down, which would be read as v or w."""
+        last = self.ink[1:-1, self.starts[-1] + 1 : -1] > _INKED
+        last = last[last.any(axis=1)]
+        height, width = last.shape
+        tip = np.flatnonzero(last[-1])
+        pointed = (
+            tip[0] >= 0.25 * width
+            and tip[-1] < 0.75 * width
+            and np.ptp(np.flatnonzero(last[0])) > 0.6 * width
+        )
+        if not (pointed and height >= 3 and 1.35 * height <= width <= 2.6 * height):
+            return self
+        if len(self.starts) == 1:
+            return None
+        ink = np.pad(self.ink[:, : self.ends[-2] + 1], ((0, 0), (0, 1)))
+        bounds = self.bounds._replace(width=int(self.ends[-2]))
+        return Crop(ink, bounds, self.starts[:-1], self.ends[:-1], self.plain)
+
+    @property
+    def solid(self) -> bool:
+        """Its ink is thicker than any glyph's stroke, as that of a filled icon is."""
+        inked = self.ink > 0.5
+        for _ in range(max(round(0.2 * self.bounds.height), 2)):
+            inked = (
+                inked[1:-1, 1:-1] & inked[2:, 1:-1] & inked[:-2, 1:-1] & inked[1:-1, 2:] & inked[1:-1, :-2]
+            )
+        return bool(inked.any())
+
     def symbol(self) -> str | None:
         """A lone mark that Tesseract can't read without a line around it; "" for one that is no text."""
         _, _, width, height = self.bounds
@@ -62,9 +91,9 @@ class Crop:
         if inked.mean() > 0.85 or (min(width, height) <= 2 and len(self.starts) == 1):
             if max(width, height) <= 4 and abs(width - height) <= 1:
                 return "."
-            return "-" if 1.5 * height <= width <= 7 * height + 4 and height <= 4 else ""
+            return "-" if 1.5 * height <= width <= 7 * height + 4 and height <= 7 else ""
         if len(self.starts) == 1 and not inked[~across][:, ~down].any():
-            if bars == 2 and not down.any() and height < width <= 3.5 * height:
+            if bars == 2 and not down.any() and 1.2 * height < width <= 3.5 * height:
                 return "="
             centred = across[height // 2] and down[width // 2] and not (across[0] or down[0])
             if centred and abs(width - height) <= 2:
@@ -88,7 +117,9 @@ def icon_width(grey: Grey) -> int:
     weight = text.sum(axis=1)
     top, baseline = np.flatnonzero(weight)[0], np.flatnonzero(weight >= 0.4 * weight.max())[-1]
     square = height >= 11 and 0.7 * height <= end - starts[0] <= 1.5 * height
-    return end + 2 if square and rows[0] <= top + 1 and rows[-1] >= baseline + 2 else 0
+    second = np.flatnonzero(marked[:, starts[apart[0] + 1] : ends[apart[0] + 1]].any(axis=1))
+    capital = (second[0], second[-1]) == (rows[0], rows[-1])
+    return end + 2 if square and not capital and rows[0] <= top + 1 and rows[-1] >= baseline + 2 else 0
 
 
 def label_widths(grey: Grey) -> tuple[float, ...]:

@@ -1,5 +1,6 @@
 """Tesseract itself: an image of one line in, its words out."""
 
+import re
 import threading
 from typing import Any, NamedTuple
 
@@ -8,6 +9,9 @@ from PIL import Image
 
 from daimon.backends.linux.ocr.languages import Model
 from daimon.model.errors import OcrUnavailable
+
+_ECHO = re.compile("(W(?=w)|X(?=x)|V(?=v)).")
+"""Unsure of a letter's case, Tesseract may give both."""
 
 
 class Reading(NamedTuple):
@@ -59,5 +63,5 @@ class Engine(threading.local):
             for word in tesserocr.iterate_level(results, level):
                 if not word.Empty(level) and (text := word.GetUTF8Text(level).strip()):
                     left, _, right, _ = word.BoundingBox(level)
-                    words.append(Reading(text, left, right, word.Confidence(level)))
+                    words.append(Reading(_ECHO.sub(r"\1", text), left, right, word.Confidence(level)))
         return words

@@ -148,7 +148,9 @@ class Languages:
         raise _missing(names[0])
 
     def _model(self, names: Sequence[str]) -> Model:
-        return Model(self.folder, "+".join(dict.fromkeys([*names, *self._among(["eng"])])))
+        # The data for these holds Latin letters too, and English would only win their glyphs as nonsense.
+        english = [] if names and names[0] in _BY_SCRIPT["CJK"] else self._among(["eng"])
+        return Model(self.folder, "+".join(dict.fromkeys([*names, *english])))
 
 
 def _own_languages() -> tuple[str, ...]:

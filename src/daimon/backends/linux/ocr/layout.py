@@ -7,7 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from daimon.backends.linux.ocr.components import Boxes, Mask, Runs, components, groups, hulls, runs, spread
+from daimon.backends.linux.ocr.components import (
+    Boxes,
+    Mask,
+    Numbers,
+    Runs,
+    components,
+    groups,
+    hulls,
+    runs,
+    spread,
+)
 from daimon.model.geometry import Rect
 
 Grey = NDArray[np.uint8]
@@ -50,18 +60,37 @@ def find_large_lines(grey: Grey, lines: list[Rect], scale: float) -> list[Rect]:
         box
         for box in boxes
         if box.height >= 0.8 * _TALLEST * scale
-        and not any(2 * word.height < box.height and box.contains(word.centre) for word in words)
+        and _is_heading(with_margin(grey, box)[1])
+        and not any(
+            2 * word.height < box.height < 2 * word.width and box.contains(word.centre) for word in words
+        )
     ]
 
 
-def _search(grey: Grey, scale: float) -> list[Rect]:
+def find_boldest_lines(grey: Grey) -> list[Rect]:
+    """Within one illegible line, what is left without fainter marks such as a grid or a focus ring."""
+    return _search(grey, 1, max(int(np.ptp(grey)) * 2 // 5, FAINT_EDGE))
+
+
+def with_margin(grey: Grey, box: Rect) -> tuple[Rect, Grey]:
+    """The box grown by a pixel, where there is room, and a copy of what it holds."""
+    box = box.grown(1).overlap(Rect(0, 0, grey.shape[1], grey.shape[0])) or box
+    return box, grey[box.y : box.bottom, box.x : box.right].copy()
+
+
+def _is_heading(grey: Grey) -> bool:
+    rim = np.concatenate((grey[0], grey[-1], grey[:, 0], grey[:, -1]))
+    return bool(np.ptp(grey) >= 80 and 4 * np.ptp(np.percentile(rim, (3, 97))) < np.ptp(grey))
+
+
+def _search(grey: Grey, scale: float, step: int = FAINT_EDGE) -> list[Rect]:
     if min(grey.shape) < 4:
         return []
     across = np.zeros(grey.shape, np.int16)
     down = np.zeros(grey.shape, np.int16)
     np.subtract(grey[:, 1:], grey[:, :-1], out=across[:, 1:], dtype=np.int16)
     np.subtract(grey[1:], grey[:-1], out=down[1:], dtype=np.int16)
-    glyphs, walls, tangle = _glyphs(across, down, FAINT_EDGE, scale)
+    glyphs, walls, tangle = _glyphs(across, down, step, scale)
     if len(tangle.row):
         pixels = tangle.pixels()
         busy = np.zeros(grey.shape, bool)
@@ -91,6 +120,9 @@ def _glyphs(
         # A bar, as in T or =, joins the row in which its ends are, so as not to bridge two lines.
         length = found.end - found.start
         bars = found.where((length >= 3) & (length < _RULE * scale))
+        # Text that touches a rule breaks it into pieces.
+        beside = [x for gap in (2, 6, 11) for x in (bars.start - gap, bars.end + gap)]
+        bars = bars.where(~_any_near(rules, beside, [bars.row]))
         under, over = edges[bars.row, bars.start], edges[bars.row - 1, bars.start]
         edges[Runs(bars.row - ~under, bars.start, bars.end).where(under ^ over).pixels()] = True
     found = runs(edges)
@@ -99,15 +131,30 @@ def _glyphs(
     tangled = height > _TALLEST * scale
     # The rounded end of a button.
     end = (height >= _SHORTEST_BORDER * scale) & (2 * width < height) & _between_rules(boxes, rules, 3)
-    # A divider: one straight stroke, taller than a letter of its thickness.
+    # A divider: one straight stroke, taller than a letter of its thickness and fainter than any.
     solid = np.bincount(group, found.end - found.start, len(width)) >= width * (height - 1)
-    end |= solid & (height >= 15 * scale) & (height >= 7 * width)
+    strength = np.zeros(len(width), np.int16)
+    np.maximum.at(strength, group, np.abs(across[found.row, found.start]))
+    end |= solid & (height >= 15 * scale) & (height >= 7 * width) & (strength < 50)
     walls[found.where(end[group]).pixels()] = True
     corner = (np.maximum(width, height) <= 8 * scale) & _ends_rule(boxes, rules)
-    return boxes[:, ~(tangled | end | corner)], walls, found.where(tangled[group])
+    dropped = tangled | end | corner | _outlines(found, group, boxes, scale)
+    return boxes[:, ~dropped], walls, found.where(tangled[group])
 
 
-def _any_near(mask: Mask, xs: list[NDArray[np.intp]], ys: list[NDArray[np.intp]]) -> Mask:
+def _outlines(found: Runs, group: Numbers, boxes: Boxes, scale: float) -> Mask:
+    """Wide shapes with nothing inside: a dotted rule or focus ring, a small button's border."""
+    left, top, right, bottom = boxes
+    inner_row = (found.row >= top[group] + 3) & (found.row < bottom[group] - 3)
+    inside = np.minimum(found.end, right[group] - 3) - np.maximum(found.start, left[group] + 3)
+    filled = np.bincount(group, inside.clip(0) * inner_row, len(left))
+    width, height = right - left, bottom - top
+    shaped = (height <= 4) | (height >= 14) & (width > 1.3 * height)
+    outline: Mask = shaped & (width >= _RULE * scale) & (filled <= 0.15 * width)
+    return outline
+
+
+def _any_near(mask: Mask, xs: list[Numbers], ys: list[Numbers]) -> Mask:
     found = np.zeros(len(xs[0]), bool)
     for y in ys:
         for x in xs:
@@ -131,13 +178,19 @@ def _ends_rule(boxes: Boxes, rules: Mask) -> Mask:
 
 def _lines(glyphs: Boxes, walls: Mask, scale: float) -> Boxes:
     words = _joined(glyphs, walls, scale, 0.3)
+    width, height = words[2] - words[0], words[3] - words[1]
+    # Text on either side of a lone upright stroke is in two cells.
+    divider = (height >= 15 * scale) & (height >= 7 * width) & (width <= 2 * scale)
+    for left, top, right, bottom in words[:, divider].T:
+        walls[top:bottom, left:right] = True
+    words = words[:, ~divider]
     lines = _joined(_joined(words, walls, scale, 1.1), walls, scale, 1.1)
     # An edge is marked on the pixel after it.
     lines[2] -= lines[2] - lines[0] > 1
     return lines[:, lines[3] - lines[1] <= 1.3 * _TALLEST * scale]
 
 
-def _neighbours(boxes: Boxes, reach: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _neighbours(boxes: Boxes, reach: Numbers) -> tuple[Numbers, Numbers]:
     """Pairs that may be near: the second starts in the first, or at most its `reach` to the right."""
     left, top, right, bottom = boxes
     box, band = spread((top - 3) // 16, (bottom + 3) // 16 + 1)
@@ -158,10 +211,19 @@ def _joined(boxes: Boxes, walls: Mask, scale: float, spacing: float) -> Boxes:
     upper, lower = np.maximum(top[one], top[two]), np.minimum(bottom[one], bottom[two])
     small, tall = np.minimum(height[one], height[two]), np.maximum(height[one], height[two])
     beside = (2 * (lower - upper) >= small) & (gap <= spacing * np.maximum(tall, 9 * scale))
-    beside &= (gap <= 0.3 * tall) | (tall <= 2.2 * small) | (small <= 5 * scale) & (tall <= 22 * scale)
+    # Of unlike heights, the smaller must be a word without capitals, or punctuation: else one is an icon.
+    on_baseline = np.maximum(bottom[one], bottom[two]) - lower <= 0.35 * tall
+    short_word = (tall <= 2.2 * small) & on_baseline & (upper > np.minimum(top[one], top[two]) + 0.12 * tall)
+    mark = (small <= 5 * scale) & (tall <= 22 * scale)
+    beside &= (gap <= 0.3 * tall) | (tall <= 1.5 * small) | short_word | mark
     width = right - left
     dot = (gap < 0) & (small <= np.maximum(3 * scale, 0.3 * tall)) & (tall <= 30 * scale)
     dot &= upper - lower <= np.where(tall > 3 * scale, np.maximum(2, 0.2 * tall), 0.4 * width[one])
+    # The halves of a large glyph whose level stroke has soft ends.
+    dot |= (gap < 0) & (lower - upper >= 2) & (np.maximum(width[one], width[two]) <= 1.5 * tall)
+    # The upper and lower parts of a Chinese character.
+    wide, both = np.maximum(width[one], width[two]), height[one] + height[two]
+    dot |= (2 * gap < -wide) & (upper - lower <= 0.15 * wide) & (both <= 1.2 * wide) & (wide <= 1.4 * both)
     dot &= spacing < 1
     pair, x = spread(right[one] * beside, left[two] * beside)
     beside[pair[walls[((upper + lower) // 2)[pair], x]]] = False

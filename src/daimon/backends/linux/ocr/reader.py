@@ -17,12 +17,12 @@ from PIL import Image
 from daimon.backends.linux.ocr.crops import label_widths
 from daimon.backends.linux.ocr.engine import Engine
 from daimon.backends.linux.ocr.languages import Model
-from daimon.backends.linux.ocr.layout import Grey, bands, find_large_lines, find_lines
-from daimon.backends.linux.ocr.recognition import read_line
+from daimon.backends.linux.ocr.layout import Grey, bands, find_large_lines, find_lines, with_margin
+from daimon.backends.linux.ocr.recognition import moved, read_line
 from daimon.model.errors import Failed
 from daimon.model.geometry import Rect
 from daimon.model.labels import fold
-from daimon.model.text import TextLine, Word
+from daimon.model.text import TextLine
 
 Value = TypeVar("Value")
 
@@ -103,8 +103,7 @@ class Reader:
         large = find_large_lines(grey, boxes, scale)
         places = []
         for at, box in enumerate(large + boxes):
-            framed = box.grown(1).overlap(Rect(0, 0, grey.shape[1], grey.shape[0])) or box
-            crop = grey[framed.y : framed.bottom, framed.x : framed.right].copy()
+            framed, crop = with_margin(grey, box)
             places.append(_Place(framed, _digest(crop), label_widths(crop), at < len(large)))
         return places
 
@@ -128,7 +127,7 @@ class Reader:
                 )
             batch = queue[start : start + _BATCH]
             known.update(zip((place.digest for place in batch), self._threads.map(read, batch), strict=True))
-        return {place: [_moved(line, place.box) for line in known[place.digest] or ()] for place in places}
+        return {place: [moved(line, place.box) for line in known[place.digest] or ()] for place in places}
 
 
 def _digest(pixels: NDArray[np.uint8]) -> int:
@@ -141,7 +140,8 @@ def _grey(pixels: NDArray[np.uint8]) -> Grey:
     # In strips, so as to hold no second copy of a large frame.
     for top in range(0, height, 128):
         strip = np.ascontiguousarray(pixels[top : top + 128])
-        grey[top : top + 128] = Image.frombytes("RGB", (width, len(strip)), strip, "raw", "BGRX").convert("L")
+        image = Image.frombytes("RGB", (width, len(strip)), strip.data, "raw", "BGRX")
+        grey[top : top + 128] = np.asarray(image.convert("L"))
     return grey
 
 
@@ -177,11 +177,6 @@ def _advance(char: str) -> float:
     if unicodedata.east_asian_width(char) == "W":
         return 1.05
     return 0.35 if char in "iljtfr.,:;'!|()/" else 0.95 if char in "mw%@" else 0.68
-
-
-def _moved(line: TextLine, to: Rect) -> TextLine:
-    words = tuple(Word(word.text, word.bounds.moved(to.x, to.y)) for word in line.words)
-    return TextLine(line.text, line.bounds.moved(to.x, to.y), words)
 
 
 def _assembled(read: dict[_Place, list[TextLine]]) -> list[TextLine]:

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from daimon.backends.linux.ocr.components import Numbers
 from daimon.backends.linux.ocr.crops import Crop, icon_width
 from daimon.backends.linux.ocr.engine import Reading
-from daimon.backends.linux.ocr.layout import Grey
+from daimon.backends.linux.ocr.layout import Grey, find_boldest_lines, with_margin
 from daimon.model.geometry import Rect
 from daimon.model.text import TextLine, Word
 
@@ -20,19 +20,34 @@ _MARGIN = 12
 _SURE = 88
 _LEGIBLE = 45
 """Below this confidence, it is an icon, a picture or another script."""
+_LEGIBLE_SHORT = 60
 _LONGEST = 16_000
 """Tesseract refuses an image much wider than this."""
 
 
 def read_line(grey: Grey, recognise: Recognise) -> list[TextLine]:
     """`grey` has a margin of one pixel."""
+    lines = _read(grey, recognise)
+    if not lines and min(grey.shape) >= 14:
+        for box, part in (with_margin(grey, box) for box in find_boldest_lines(grey)):
+            if 7 <= box.height <= len(grey) - 3 and box.width > 1.4 * box.height:
+                lines += [moved(line, box) for line in _read(part, recognise)]
+    return lines
+
+
+def moved(line: TextLine, to: Rect) -> TextLine:
+    words = tuple(Word(word.text, word.bounds.moved(to.x, to.y)) for word in line.words)
+    return TextLine(line.text, line.bounds.moved(to.x, to.y), words)
+
+
+def _read(grey: Grey, recognise: Recognise) -> list[TextLine]:
     left = icon_width(grey)
     if left and (icon := Crop.cut(grey[:, : left + 1])):
         first = _enlarged(icon, 32, recognise)
         if first and _confidence(first) >= 75 and _is_word(first[0].text):
             left = 0
     crop = Crop.cut(grey[:, left:], left)
-    if crop is None:
+    if crop is None or (crop := crop.without_arrow()) is None:
         return []
     _, _, width, height = crop.bounds
     lone = width <= 1.25 * height
@@ -41,7 +56,7 @@ def read_line(grey: Grey, recognise: Recognise) -> list[TextLine]:
     if (symbol := crop.symbol()) is not None:
         words = [Reading(symbol, 0, width, 100)] if symbol and crop.plain == 1 else []
     elif lone:
-        words = _character(crop, recognise)
+        words = [] if crop.solid else _character(crop, recognise)
     else:
         words = _enlarged(crop, 36, recognise)
         if words and _LEGIBLE / 2 < min(word.confidence for word in words) < _SURE and width < 25 * height:
@@ -81,22 +96,35 @@ def _enlarged(crop: Crop, height: int, recognise: Recognise, spaced: bool = Fals
 
 
 def _character(crop: Crop, recognise: Recognise) -> list[Reading]:
-    """Alone, a glyph gives no clue to its size: Tesseract may answer `Cc` for a C, or nothing."""
-    words = _enlarged(crop, 26, recognise)
-    text, confidence = "".join(word.text for word in words), _confidence(words)
-    single = len(crop.starts) == 1
-    if single and len(text) == 2 and (text[0].lower() == text[1].lower() or text[0] == "*"):
-        text, confidence = text[0], _SURE if not text.isdigit() else 0
-    if confidence < _SURE:
-        again = _between_words(crop, recognise)
-        if again and again.text.lower() == text.lower():
-            confidence = max(confidence, again.confidence)
-        elif again and again.confidence > confidence:
-            text, confidence = again.text, again.confidence
-    return [Reading(text, 0, crop.bounds.width, confidence)] if text and confidence >= 70 else []
+    """Alone, a glyph gives no clue to its size, and Tesseract may answer anything: so it votes."""
+    _, _, width, height = crop.bounds
+    views: list[Callable[[], list[Reading]]] = [
+        lambda: _enlarged(crop, 26, recognise),
+        lambda: _between_words(crop, recognise),
+        lambda: _enlarged(crop, 36, recognise),
+        lambda: _enlarged(crop, 19, recognise),
+    ]
+    votes: dict[str, list[Reading]] = {}
+    for view in views:
+        words = view()
+        text, confidence = "".join(word.text for word in words), _confidence(words)
+        if (
+            len(crop.starts) == 1
+            and len(text) == 2
+            and (text[0] == text[1].upper() != text[1] or text[0] == "*")
+        ):
+            text, confidence = text[0], max(confidence, _LEGIBLE_SHORT)
+        # A round icon passes for a digit in all but its width.
+        if text in ("", "@", "©", "®", "|") or (text in set("0123456789()?") and width > 0.92 * height):
+            continue
+        same = votes.setdefault(text.lower(), [])
+        same.append(Reading(text, 0, width, confidence))
+        if confidence >= 92 or sum(vote.confidence for vote in same) >= 130:
+            return [same[0]._replace(confidence=_SURE)]
+    return []
 
 
-def _between_words(crop: Crop, recognise: Recognise) -> Reading | None:
+def _between_words(crop: Crop, recognise: Recognise) -> list[Reading]:
     glyph = _picture(crop.ink, 26 / crop.bounds.height)
     page = Image.new("L", (glyph.width + 120, 66), 255)
     draw, font = ImageDraw.Draw(page), ImageFont.load_default(36)
@@ -104,7 +132,7 @@ def _between_words(crop: Crop, recognise: Recognise) -> Reading | None:
     draw.text((glyph.width + 88, 46), "4", 0, font, "ls")
     page.paste(glyph, (72, 33 - glyph.height // 2))
     words = recognise(page)
-    return words[1] if len(words) == 3 and (words[0].text, words[2].text) == ("No", "4") else None
+    return words[1:-1] if words and (words[0].text, words[-1].text) == ("No", "4") else []
 
 
 def _labels(crop: Crop, words: list[Reading]) -> Iterator[TextLine]:
@@ -112,12 +140,16 @@ def _labels(crop: Crop, words: list[Reading]) -> Iterator[TextLine]:
     if not words:
         return
     placed = list(zip(words, _boxes(crop, words), strict=True))
-    gaps = [max(b.x - a.right, a.x - b.right) for (_, a), (_, b) in pairwise(placed)]
     letter = sum(box.width for _, box in placed) / sum(len(word.text) for word in words)
     space = (2.1 if _monospaced(placed, letter) else 1.35) * min(letter, 0.8 * crop.bounds.height)
+    gaps = [
+        max(b.x - a.right, a.x - b.right) - (0.5 * letter if word.text[-1] in ",." else 0)
+        for (word, a), (_, b) in pairwise(placed)
+    ]
     breaks = [0, *(at + 1 for at, gap in enumerate(gaps) if gap > space), len(words)]
     for first, last in pairwise(breaks):
-        if _confidence(words[first:last]) >= _LEGIBLE:
+        short = sum(len(word.text) for word in words[first:last]) <= 3
+        if _confidence(words[first:last]) >= (_LEGIBLE_SHORT if short else _LEGIBLE):
             label = tuple(Word(word.text, box) for word, box in placed[first:last])
             yield TextLine(_sentence(label), reduce(Rect.hull, (word.bounds for word in label)), label)
 
