@@ -125,7 +125,7 @@ class AuditLog:
         expired = rotated_files(self._folder)[: -self._kept_files]
         head = head._replace(size=0, first=max(head.first, expired[-1][0] + 1) if expired else head.first)
         write_head(head_file, head)
-        for _, path in expired:
-            with contextlib.suppress(PermissionError):
+        with contextlib.suppress(PermissionError):
+            for _, path in expired:
                 path.unlink()
         return head

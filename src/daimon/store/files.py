@@ -102,6 +102,8 @@ def replace(path: Path, content: bytes) -> None:
     """Writes all or nothing, through a symbolic link, keeping the permissions. A new file is private."""
     target = Path(os.path.realpath(path))
     original = status(target)
+    if original and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "It is read-only")
     draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     try:
         with open(open_private(draft, os.O_WRONLY | os.O_EXCL), "wb") as file:
@@ -148,9 +150,9 @@ def try_lock(descriptor: int) -> bool:
 
 
 @contextlib.contextmanager
-def locked(path: Path) -> Iterator[int]:
+def locked(path: Path, flags: int = os.O_RDWR) -> Iterator[int]:
     """Opens the file, keeping out other threads and processes. The system frees it if this one dies."""
-    descriptor = open_private(path, os.O_RDWR)
+    descriptor = open_private(path, flags)
     try:
         if not wait_for(lambda: try_lock(descriptor), LOCK_SECONDS):
             raise TimeoutError(errno.ETIMEDOUT, "Another Daimon process keeps it locked")

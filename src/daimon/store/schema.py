@@ -13,7 +13,7 @@ EXCLUSION_KEYS = ("apps", "secret_apps", "window_titles", "secret_roles", "regio
 # A call must end within 55 s, its dialog included.
 MAX_CONFIRM_SECONDS = 50
 _MAX_NUMBER = 1_000_000
-CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def level_named(text: str) -> Level | None:
@@ -66,7 +66,12 @@ def _names(node: Node, key: str) -> frozenset[str]:
                 f"Each entry of `{key}` must be text, and not empty. "
                 "Put text that holds a colon, `#` or brackets in single quotes."
             )
-        if CONTROL_CHARACTER.search(name):
+        if item.start.line != item.end.line and (node.flow or " - " in name):
+            # YAML joins the lines into one name, which would protect neither.
+            raise item.error(
+                f"An entry of `{key}` runs over several lines. Line the dashes up, or add the missing comma."
+            )
+        if _CONTROL_CHARACTER.search(name):
             # "C:\new\app.exe" would be read without complaint, and match nothing.
             raise item.error(
                 f"An entry of `{key}` holds a line break or a control character. "

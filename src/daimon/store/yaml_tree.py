@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +10,9 @@ from daimon.store.watched import Malformed
 
 _MAX_DEPTH = 8
 _QUOTE = "Put text that holds punctuation in single quotes."
+_NO_BREAK_SPACE = "The line holds a no-break space, as text pasted from a web page does. Retype its spaces."
+_PASTED = {"\xa0".encode(): _NO_BREAK_SPACE, b"```": "Remove the lines of backticks around the settings."}
+_CURLY_QUOTED = re.compile("[‘“„].*[’”“]")
 _ADVICE = {
     "cannot start any token": f"Indent with spaces, not tabs. {_QUOTE}",
     "tab character": "Indent with spaces, not tabs.",
@@ -48,6 +52,8 @@ class Node(NamedTuple):
             raise self.error(f"Expected `key: value` pairs in {name}, with the keys: {keys}.")
         fields = {}
         for key, value in zip(self.children[::2], self.children[1::2], strict=True):
+            if "\xa0" in key.text:
+                raise key.error(_NO_BREAK_SPACE)
             if key.text not in known:
                 raise key.error(f"Unknown key in {name}. Check its spelling and indentation; known: {keys}.")
             if key.text in fields:
@@ -78,7 +84,7 @@ def parse(content: bytes) -> Document:
         line = content.count(b"\n", 0, max(error.position, 0)) + 1
         raise Malformed(f"Not readable as text ({error.reason}). Save the file as UTF-8.", line) from None
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error) from None
+        raise _syntax_error(error, content) from None
     except UnicodeDecodeError:
         raise Malformed(f"A tag that starts with `!` is not valid. {_QUOTE}") from None
     filled = [root for root in roots if root.kind != "empty"] or [NOTHING]
@@ -87,7 +93,7 @@ def parse(content: bytes) -> Document:
     return Document(filled[0], encoding)
 
 
-def _syntax_error(error: Any) -> Malformed:
+def _syntax_error(error: Any, content: bytes) -> Malformed:
     # The C parser's messages are fixed phrases, which never quote the file.
     advice = next((text for sign, text in _ADVICE.items() if sign in error.problem), None)
     mark = error.problem_mark
@@ -96,6 +102,8 @@ def _syntax_error(error: Any) -> Malformed:
         sign in (error.context or "") for sign in ("flow seq", "flow map", "quoted", "key")
     ):
         mark = error.context_mark
+    line = b"".join(content.splitlines()[mark.line : mark.line + 1])
+    advice = next((text for sign, text in _PASTED.items() if sign in line), advice)
     advice = advice or f"Check the indentation, brackets and quotes. {_QUOTE}"
     return Malformed(f"Not valid YAML ({error.problem}). {advice}", mark.line + 1)
 
@@ -125,6 +133,8 @@ def _node(event: Any, events: Iterator[Any], anchors: dict[str, Node], depth: in
             children.append(_node(inner, events, anchors, depth + 1))
         shape: Literal["list", "mapping"] = "list" if kind == "SequenceStart" else "mapping"
         node = Node(shape, node.start, _position(inner.end_mark), "", tuple(children), event.flow_style)
+    elif not event.style and _CURLY_QUOTED.fullmatch(event.value):
+        raise node.error("Curly quotes would count as part of the text. Use straight ones.")
     elif event.style or event.value not in ("", "~", "null", "Null", "NULL"):
         node = Node("text", node.start, node.end, event.value)
     if event.anchor:
