@@ -13,16 +13,16 @@ from typing import Any, TypeVar
 from daimon.backends.linux.atspi import actions, scrolling, sheets, text
 from daimon.backends.linux.atspi.bus import BUS_REMEDY
 from daimon.backends.linux.atspi.directory import Directory, gone, no_tree
-from daimon.backends.linux.atspi.focus import focus_path
-from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to, root_role
+from daimon.backends.linux.atspi.focus import focus
+from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to
 from daimon.backends.linux.atspi.menus import menu_items
 from daimon.backends.linux.atspi.pointing import path_at
 from daimon.backends.linux.atspi.popups import popup_boxes
 from daimon.backends.linux.atspi.protocol import NAME, ROLE
-from daimon.backends.linux.atspi.secrets import password_boxes
+from daimon.backends.linux.atspi.secrets import secret_boxes
 from daimon.backends.linux.atspi.view import Seen, View
 from daimon.backends.linux.atspi.walk import Walker
-from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk
+from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.system import Check
@@ -50,7 +50,7 @@ class Atspi:
         return self._lineage(window, lambda view: path_at(view, point))
 
     def focus(self, window: Window) -> Lineage:
-        return self._lineage(window, focus_path)
+        return self._in_window(window, lambda view: focus(view, self._wayland), _PATIENCE)
 
     def lineage(self, window: Window, element: Element) -> Lineage:
         return self._lineage(window, lambda view: self._path(view, element))
@@ -65,7 +65,7 @@ class Atspi:
         )
 
     def secret_fields(
-        self, windows: Sequence[Window], wanted: Callable[[Element], bool] | None, seconds: float
+        self, windows: Sequence[Window], wanted: Wanted | None, seconds: float
     ) -> Mapping[int, Sequence[Rect] | None]:
         async def each() -> dict[int, Sequence[Rect] | None]:
             found = await asyncio.gather(*(self._secrets(window, wanted, seconds) for window in windows))
@@ -237,22 +237,18 @@ class Atspi:
         top = tree.root
         if root and isinstance(root.handle, sheets.Cell):
             return Tree(replace(top, handle=root.handle), tree.cut)
-        if path[-1] is not view.root:
-            return tree
-        if not top.children and not tree.cut and not view.popup:
+        if path[-1] is view.root and not top.children and not tree.cut and not view.popup:
             raise no_tree("The application describes nothing in this window.")
-        return Tree(replace(top, role=root_role(view, top.role), name=top.name or window.title), tree.cut)
+        return tree
 
-    async def _secrets(
-        self, window: Window, wanted: Callable[[Element], bool] | None, seconds: float
-    ) -> list[Rect] | None:
+    async def _secrets(self, window: Window, wanted: Wanted | None, seconds: float) -> list[Rect] | None:
         try:
             async with asyncio.timeout(seconds):
                 bus = await self._directory.bus()
                 if any(app.silence >= seconds / 2 for app in bus.known(window.pid)):
                     return None
-                if wanted is None:
-                    return await password_boxes(await self._directory.view(window), bus.listening_since)
+                if wanted is None or wanted.roles == frozenset({Role.TAB}):
+                    return await secret_boxes(await self._directory.view(window), wanted, bus.listening_since)
                 tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
         except NoTree:
             return []

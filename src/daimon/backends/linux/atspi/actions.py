@@ -18,6 +18,7 @@ from daimon.backends.linux.atspi.protocol import (
     PREFIX,
     PROPERTIES,
     ROLE,
+    WINDOW,
     Call,
     Is,
     common,
@@ -122,7 +123,7 @@ async def set_number(seen: Seen, number: float) -> None:
 async def options(seen: Seen, depth: int = 0) -> list[Element]:
     """Without positions, as the list may be closed."""
     count = min(await seen.node.get(CHILD_COUNT) or 0, _MOST_OPTIONS)
-    children = await glance(await children_between(seen.node, 0, count), Placement())
+    children = await glance(await children_between(seen.node, 0, count), Placement(WINDOW))
     found = list(
         await asyncio.gather(*(_option(child, seen) for child in children if child.role in _OPTIONS))
     )
@@ -135,7 +136,7 @@ async def options(seen: Seen, depth: int = 0) -> list[Element]:
 async def _option(seen: Seen, parent: Seen) -> Element:
     draft = await describe(seen, parent, 200)
     draft.role, draft.bounds = Role.LISTITEM, None
-    inside = [] if draft.name else await glance(await children_between(seen.node, 0, 4), Placement())
+    inside = [] if draft.name else await glance(await children_between(seen.node, 0, 4), Placement(WINDOW))
     return absorb(draft, [(await describe(child, seen, 200)).element() for child in inside], 200)
 
 

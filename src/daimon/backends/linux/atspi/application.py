@@ -32,15 +32,23 @@ _MEMORY_ENTRIES = 256
 
 class Toolkit(Enum):
     GTK3 = auto()
-    """Also whatever else speaks through ATK."""
     GTK4 = auto()
     QT = auto()
     CHROMIUM = auto()
     GECKO = auto()
     OFFICE = auto()
+    OTHER = auto()
 
 
-_TOOLKITS = {"GTK": Toolkit.GTK4, "Qt": Toolkit.QT, "Chromium": Toolkit.CHROMIUM, "Gecko": Toolkit.GECKO}
+_TOOLKITS = {
+    "gtk": Toolkit.GTK3,
+    "GTK": Toolkit.GTK4,
+    "Qt": Toolkit.QT,
+    "Chromium": Toolkit.CHROMIUM,
+    "Gecko": Toolkit.GECKO,
+}
+MENUS_ARE_ITEMS = (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.OTHER)
+"""Where one node is both a menu item and the menu that it opens."""
 _LAYOUT_EVENTS = ("member='ChildrenChanged'", "member='StateChanged',arg0='showing'")
 _MENU_EVENTS = (
     "member='PropertyChange',arg0='accessible-name'",
@@ -49,6 +57,7 @@ _MENU_EVENTS = (
 )
 _EVENTS = {
     Toolkit.GTK3: _MENU_EVENTS,
+    Toolkit.OTHER: _MENU_EVENTS,
     Toolkit.OFFICE: (*_MENU_EVENTS, "member='ActiveDescendantChanged'"),
     Toolkit.GTK4: (*_LAYOUT_EVENTS, "member='StateChanged',arg0='visible'"),
     Toolkit.QT: _LAYOUT_EVENTS,
@@ -61,7 +70,7 @@ class Application:
         self.pid = 0
         self.sandboxed = False
         self.root = Node(self, ROOT_PATH)
-        self.toolkit = Toolkit.GTK3
+        self.toolkit = Toolkit.OTHER
         self.gone = False
         self.layout = 0
         """Goes up whenever a node appears or goes, in the toolkits that can't be searched."""
@@ -70,6 +79,8 @@ class Application:
         self.active_descendant: Node | None = None
         self.watched: set[str] = set()
         """Paths that are taken out when their node changes."""
+        self.fillers: set[str] = set()
+        """Paths of GTK 3 boxes, whose role never changes."""
         self._memory: dict[Hashable, Any] = {}
         self._lookup = lookup
         self._bus = self._link = bus
@@ -77,7 +88,8 @@ class Application:
         self._action_links: list[Link] = []
         self._rules: list[str] = []
         self._introduction: asyncio.Task[None] | None = None
-        self._unanswered: set[asyncio.Future[list[Any]]] = set()
+        self._unanswered = 0
+        self._spoke = asyncio.Event()
         self._heard = 0.0
 
     @property
@@ -92,27 +104,17 @@ class Application:
         if not self._introduction.done():
             await asyncio.shield(self._introduction)
         while self.silence > _STALLED_SECONDS:
-            await asyncio.wait(self._unanswered, return_when=asyncio.FIRST_COMPLETED)
+            self._spoke.clear()
+            await self._spoke.wait()
 
-    async def ask(self, requests: Sequence[tuple[str, Call]], link: Link | None = None) -> list[Any]:
-        if not requests:
-            return []
+    def ask(
+        self, requests: Sequence[tuple[str, Call]], link: Link | None = None
+    ) -> asyncio.Future[list[Any]]:
         if not self._unanswered:
             self._heard = time.monotonic()
+        self._unanswered += 1
         link = link or (self._link if self._link.open else self._bus)
-        answers, waiter = link.send(self.name, requests), asyncio.get_running_loop().create_future()
-
-        def answered(_: object) -> None:
-            self._heard = time.monotonic()
-            self._unanswered.discard(answers)
-            if not waiter.done():
-                waiter.set_result(None)
-
-        # The debt outlives a caller that gives up.
-        self._unanswered.add(answers)
-        answers.add_done_callback(answered)
-        await waiter
-        return answers.result()
+        return link.send(self.name, requests, self._answered)
 
     async def catch_up(self) -> None:
         """Returns once every event that it sent before now has arrived."""
@@ -167,13 +169,19 @@ class Application:
         self.gone = True
         self._memory.clear()
         self.watched.clear()
+        self.fillers.clear()
         for link in {self._link, *self._action_links} - {self._bus}:
             link.close()
         self._tell_daemon("RemoveMatch")
 
+    def _answered(self) -> None:
+        self._unanswered -= 1
+        self._heard = time.monotonic()
+        self._spoke.set()
+
     async def _introduce(self) -> None:
         toolkit, name = await self.root.ask(get("Application.ToolkitName"), NAME)
-        self.toolkit = Toolkit.OFFICE if name == "soffice" else _TOOLKITS.get(toolkit, Toolkit.GTK3)
+        self.toolkit = Toolkit.OFFICE if name == "soffice" else _TOOLKITS.get(toolkit, Toolkit.OTHER)
         self._rules = [
             f"type='signal',sender='{self.name}',interface='org.a11y.atspi.Event.Object',{event}"
             for event in _EVENTS.get(self.toolkit, ())
@@ -198,9 +206,9 @@ class Node(NamedTuple):
     app: Application
     path: str
 
-    async def ask(self, *calls: Call) -> list[Any]:
+    def ask(self, *calls: Call) -> asyncio.Future[list[Any]]:
         path = self.path
-        return await self.app.ask([(path, call) for call in calls])
+        return self.app.ask([(path, call) for call in calls])
 
     async def get(self, call: Call) -> Any:
         return (await self.app.ask([(self.path, call)]))[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from daimon.backends.linux.atspi.application import Node, Toolkit
+from daimon.backends.linux.atspi.application import MENUS_ARE_ITEMS, Node, Toolkit
 from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, PARENT, Is, common, get, method
 from daimon.backends.linux.atspi.view import Placement, Seen, glance
 from daimon.model.geometry import Point, Rect
@@ -42,8 +42,7 @@ def clip_inside(seen: Seen, clip: Rect) -> Rect:
 
 
 def is_closed_menu(seen: Seen, parent: Seen) -> bool:
-    """In ATK, one node is both a menu item and the menu that it opens."""
-    nested = parent.role in ("menu", "menu_bar") and seen.node.app.toolkit in (Toolkit.GTK3, Toolkit.OFFICE)
+    nested = parent.role in ("menu", "menu_bar") and seen.node.app.toolkit in MENUS_ARE_ITEMS
     return seen.role == "menu" and nested and not seen.has(Is.SELECTED | Is.FOCUSED)
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from daimon.backends.linux.atspi import text
-from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.application import MENUS_ARE_ITEMS, Node, Toolkit, ask_each
 from daimon.backends.linux.atspi.children import BROWSERS
 from daimon.backends.linux.atspi.protocol import (
     ATTRIBUTES,
@@ -18,6 +19,7 @@ from daimon.backends.linux.atspi.protocol import (
     EMBEDDED,
     INTERFACES,
     KEY_BINDING,
+    LENGTH,
     NAME,
     NUMBER,
     PREFIX,
@@ -30,16 +32,22 @@ from daimon.backends.linux.atspi.protocol import (
 )
 from daimon.backends.linux.atspi.roles import ROLES, states_of
 from daimon.backends.linux.atspi.shortcuts import read_binding
-from daimon.backends.linux.atspi.view import Seen, state_bits
+from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, state_bits
 from daimon.model.elements import Element, Role, State
 from daimon.model.geometry import Rect
 from daimon.model.keys import Chord
+from daimon.model.windows import WindowKind
 
 FIELDS = frozenset({Role.TEXTBOX, Role.PASSWORD, Role.SPINBUTTON})
 COMMANDS = frozenset({Role.BUTTON, Role.TOGGLE, Role.CHECKBOX, Role.RADIO, Role.MENUITEM, Role.LINK})
 _RANGES = frozenset({Role.SLIDER, Role.SCROLLBAR, Role.PROGRESSBAR, Role.SPINBUTTON})
 _LABELLED = FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.TABLE, Role.LIST, Role.TREE}
 _HINTED = FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.IMAGE, Role.TAB, Role.DIALOG}
+GTK3_LEAVES = frozenset(
+    """label push_button toggle_button check_box radio_button slider progress_bar level_bar scroll_bar
+    image icon spin_button menu_item check_menu_item radio_menu_item table_column_header""".split()  # noqa: SIM905
+)
+_TEXT, _VALUE = PREFIX + "Text", PREFIX + "Value"
 _ACTION_NAME = common("Action.GetName", "i", 0)
 _CLASS_NAME = re.compile(r"(?:Gtk|Adw)[A-Z]\w+|Tab|Tab list")
 """What GTK 4 gives for a widget that has no name."""
@@ -83,7 +91,7 @@ class Draft:
 
 def role_of(seen: Seen, parent: Seen | None) -> Role:
     role, toolkit = ROLES.get(seen.role, Role.UNKNOWN), seen.node.app.toolkit
-    if seen.role == "menu" and toolkit in (Toolkit.GTK3, Toolkit.OFFICE) and seen.has(Is.SELECTABLE):
+    if seen.role == "menu" and toolkit in MENUS_ARE_ITEMS and seen.has(Is.SELECTABLE):
         return Role.MENUITEM
     if seen.has(Is.EDITABLE) and seen.role in ("paragraph", "section", "panel", "heading"):
         # The outermost editable part of a page is the field; in Writer, each paragraph is one.
@@ -103,69 +111,86 @@ async def describe(seen: Seen, parent: Seen | None, chars: int) -> Draft:
     """`chars` is the most text to read."""
     node, toolkit = seen.node, seen.node.app.toolkit
     role = role_of(seen, parent)
-    draft = Draft(seen, node, role, states_of(seen.state), seen.box)
-    if role is Role.SEPARATOR:
-        draft.whole = True
+    draft = Draft(seen, node, role, states_of(seen.state), None if seen.box is EVERYWHERE else seen.box)
+    calls = _calls_for(toolkit, seen.role, role)
+    draft.whole = role is Role.SEPARATOR or (toolkit is Toolkit.GTK3 and seen.role in GTK3_LEAVES)
+    if not calls:
         return draft
-    calls = _calls_for(seen, role)
     answers = dict(zip(calls, await node.ask(*calls), strict=True))
     draft.native_name = name = answers[NAME] or ""
     draft.child_count = answers.get(CHILD_COUNT)
     draft.description = answers.get(DESCRIPTION) or ""
     draft.name = "" if toolkit is Toolkit.GTK4 and _CLASS_NAME.fullmatch(name) else name.replace(EMBEDDED, "")
-    if binding := answers.get(KEY_BINDING):
-        draft.mnemonic, draft.shortcuts = read_binding(binding)
-    if role in COMMANDS or role is Role.COMBOBOX or answers.get(_ACTION_NAME) == "click":
-        draft.states |= State.PRESSABLE
-    if role is Role.MENUITEM and (seen.role == "menu" or seen.has(Is.HAS_POPUP)):
-        draft.states |= State.SUBMENU
+    _read_commands(draft, answers)
     if role is Role.COMBOBOX and toolkit not in BROWSERS:
         draft.value, draft.name = draft.name, ""
     if role in _LABELLED and (not draft.name or toolkit is Toolkit.GTK4):
-        await _take_label(draft)
+        await _take_label(draft, answers[RELATIONS] if RELATIONS in answers else await node.get(RELATIONS))
     if toolkit is Toolkit.GTK4 and role in COMMANDS and (underlined := _UNDERLINED.search(name)):
         draft.mnemonic = underlined[1].lower() if draft.name != name else ""
-    interfaces = {name.removeprefix(PREFIX) for name in answers.get(INTERFACES) or ()}
-    await _read_content(draft, interfaces, chars)
-    _apply_attributes(draft, answers.get(ATTRIBUTES) or {})
+    if toolkit is Toolkit.QT and parent and not has_keyboard(seen, parent):
+        draft.states &= ~State.FOCUSED
+    await _read_content(draft, answers, chars)
+    if ATTRIBUTES in answers:
+        _apply_attributes(draft, answers[ATTRIBUTES] or {})
     if role in (Role.TEXT, Role.HEADING, Role.CELL):
         draft.name = draft.name[:chars]
     return draft
 
 
-def _calls_for(seen: Seen, role: Role) -> list[Call]:
-    toolkit = seen.node.app.toolkit
-    calls = [NAME]
-    if seen.role not in ("filler", "viewport", "scroll_pane"):
-        calls.append(CHILD_COUNT)
-    if role in _HINTED:
-        calls.append(DESCRIPTION)
-    if role in COMMANDS and role is not Role.LINK and toolkit is not Toolkit.GTK4:
-        calls.append(KEY_BINDING)
-    if role in FIELDS or (toolkit in BROWSERS and (role is Role.COMBOBOX or seen.role == "landmark")):
-        calls.append(ATTRIBUTES)
+def has_keyboard(seen: Seen, parent: Seen) -> bool:
+    """Qt marks the current tab or row as focused wherever the keyboard is."""
+    current_only = seen.role in ("page_tab", "table_cell", "list_item", "tree_item")
+    return seen.has(Is.FOCUSED) and (parent.has(Is.FOCUSED) or not current_only)
+
+
+@cache
+def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
+    gtk3 = toolkit is Toolkit.GTK3
+    if role is Role.SEPARATOR or (gtk3 and native in ("filler", "viewport", "scroll_pane")):
+        return ()
     prose = role in (Role.TEXT, Role.GROUP, Role.HEADING, Role.CELL, Role.LISTITEM, Role.STATUSBAR)
-    if role in FIELDS | _RANGES | {Role.TERMINAL, Role.COMBOBOX} or (prose and _keeps_words_in_text(seen)):
-        calls.append(INTERFACES)
-    if toolkit is Toolkit.CHROMIUM and role in (Role.GROUP, Role.IMAGE, Role.LISTITEM):
-        calls.append(_ACTION_NAME)
-    return calls
-
-
-def _keeps_words_in_text(seen: Seen) -> bool:
-    """Elsewhere they are in its name, or in the names of its children."""
-    toolkit = seen.node.app.toolkit
     if toolkit is Toolkit.CHROMIUM:
-        return seen.role == "paragraph"
-    return toolkit in (Toolkit.GECKO, Toolkit.OFFICE) or seen.role in ("paragraph", "section", "label")
+        # Elsewhere, the words are in the names of its children.
+        prose = native == "paragraph"
+    elif toolkit in (Toolkit.GTK3, Toolkit.GTK4, Toolkit.QT):
+        prose = native in ("paragraph", "section")
+    browser_field = toolkit in BROWSERS and (role is Role.COMBOBOX or native == "landmark")
+    wanted = {
+        NAME: True,
+        CHILD_COUNT: native not in ("filler", "viewport") and not (gtk3 and native in GTK3_LEAVES),
+        DESCRIPTION: role in _HINTED,
+        KEY_BINDING: role in COMMANDS and role is not Role.LINK and toolkit is not Toolkit.GTK4,
+        ATTRIBUTES: role in FIELDS or browser_field,
+        RELATIONS: role in FIELDS and toolkit not in BROWSERS,
+        LENGTH: role in (Role.TEXTBOX, Role.TERMINAL) or (role is Role.SPINBUTTON and gtk3),
+        NUMBER: role in _RANGES and gtk3,
+        INTERFACES: prose or (not gtk3 and (role in _RANGES or role is Role.COMBOBOX)),
+        _ACTION_NAME: toolkit is Toolkit.CHROMIUM and role in (Role.GROUP, Role.IMAGE, Role.LISTITEM),
+    }
+    return tuple(call for call, needed in wanted.items() if needed)
 
 
-async def _take_label(draft: Draft) -> None:
+def _read_commands(draft: Draft, answers: dict[Call, Any]) -> None:
+    role, seen = draft.role, draft.seen
+    if binding := answers.get(KEY_BINDING):
+        draft.mnemonic, draft.shortcuts = read_binding(binding)
+    if role in COMMANDS or role is Role.COMBOBOX or answers.get(_ACTION_NAME) == "click":
+        draft.states |= State.PRESSABLE
+    if role is Role.MENUITEM:
+        qt_parent = seen.node.app.toolkit is Toolkit.QT and draft.child_count
+        if seen.role == "menu" or seen.has(Is.HAS_POPUP) or qt_parent:
+            draft.states |= State.SUBMENU
+        # Qt may write the accelerator into the label.
+        draft.name, _, accelerator = draft.name.partition("\t")
+        draft.shortcuts += read_binding(accelerator)[1]
+
+
+async def _take_label(draft: Draft, relations: list[Any] | None) -> None:
     node = draft.seen.node
-    relations = await node.get(RELATIONS) or ()
     labels = [
         label
-        for kind, targets in relations
+        for kind, targets in relations or ()
         if kind == Relation.LABELLED_BY
         for label in node.app.nodes(targets)
     ]
@@ -175,36 +200,38 @@ async def _take_label(draft: Draft) -> None:
     draft.name = " ".join(names) or draft.name
 
 
-async def _read_content(draft: Draft, interfaces: set[str], chars: int) -> None:
-    node, role = draft.seen.node, draft.role
+async def _read_content(draft: Draft, answers: dict[Call, Any], chars: int) -> None:
+    node, role, toolkit = draft.seen.node, draft.role, draft.seen.node.app.toolkit
+    interfaces, length = answers.get(INTERFACES) or (), answers.get(LENGTH)
+    has_text = length is not None or _TEXT in interfaces
     if role is Role.PASSWORD:
-        draft.whole = node.app.toolkit in BROWSERS
-    elif role is Role.COMBOBOX and node.app.toolkit in BROWSERS and not draft.seen.has(Is.EDITABLE):
+        draft.whole = toolkit in BROWSERS
+    elif role is Role.COMBOBOX and toolkit in BROWSERS and not draft.seen.has(Is.EDITABLE):
         draft.value = await _chosen(node)
-    elif "Text" in interfaces and (role in FIELDS or role in (Role.TERMINAL, Role.COMBOBOX)):
-        await _read_field(draft, chars)
-    elif "Value" in interfaces and role in _RANGES:
-        number = await node.get(NUMBER)
+    elif has_text and (role in FIELDS or role in (Role.TERMINAL, Role.COMBOBOX)):
+        await _read_field(draft, chars, length)
+    elif role in _RANGES:
+        number = await node.get(NUMBER) if _VALUE in interfaces else answers.get(NUMBER)
         draft.value = "" if number is None else f"{number:.10g}"
-    elif "Text" in interfaces:
+    elif has_text:
         words = await text.raw(node, 0, chars)
-        if node.app.toolkit is Toolkit.CHROMIUM:
+        if toolkit is Toolkit.CHROMIUM:
             # Each run of text is also a child.
             draft.whole = EMBEDDED not in words
             draft.name = words if draft.whole else draft.name
         elif words := words.replace(EMBEDDED, "").strip():
-            if role is Role.CELL and node.app.toolkit is Toolkit.OFFICE:
+            if role is Role.CELL and toolkit is Toolkit.OFFICE:
                 draft.value = words
             else:
                 draft.name, draft.role = words, Role.TEXT if role is Role.GROUP else role
 
 
-async def _read_field(draft: Draft, chars: int) -> None:
+async def _read_field(draft: Draft, chars: int, length: int | None) -> None:
     seen = draft.seen
     draft.whole = seen.node.app.toolkit is Toolkit.CHROMIUM
     if seen.has(Is.MULTI_LINE) or draft.role is Role.TERMINAL:
         draft.states |= State.MULTILINE
-    value = await text.unless_masked(seen.node, seen.state, 0, chars)
+    value = await text.unless_masked(seen.node, seen.state, 0, chars, length)
     if value is None:
         draft.role = Role.PASSWORD
     else:
@@ -228,3 +255,13 @@ def _apply_attributes(draft: Draft, attributes: dict[str, Any]) -> None:
         draft.role = Role.FORM
     if draft.native_name in ("GtkSearchEntry", "Search") and draft.role is Role.TEXTBOX:
         draft.states |= State.SEARCH
+
+
+def name_root(view: View, draft: Draft) -> None:
+    """The desktop knows better than the toolkit what kind of window it is."""
+    kind = view.window.kind
+    if view.popup:
+        draft.role = Role.TOOLTIP if kind is WindowKind.TOOLTIP else Role.MENU
+    else:
+        draft.role = Role.DIALOG if kind is WindowKind.DIALOG else draft.role
+        draft.name = draft.name or view.window.title

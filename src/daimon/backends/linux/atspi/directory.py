@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from typing import cast
 
 from daimon.backends.linux.atspi import sheets
 from daimon.backends.linux.atspi.application import Application, Node
@@ -92,6 +93,8 @@ class Directory:
 
     async def _view_in(self, app: Application, window: Window, strict: bool = False) -> View | None:
         await app.ready()
+        if kept := app.recall(("view", window)):
+            return cast(View, kept)
         frames = await frames_of(app, self.wayland)
         if window.kind in (WindowKind.MENU, WindowKind.TOOLTIP):
             return await popup_view(window, app, frames, self.wayland)

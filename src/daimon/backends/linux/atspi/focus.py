@@ -2,42 +2,100 @@
 
 from __future__ import annotations
 
+import asyncio
+from dataclasses import replace
+
 from daimon.backends.linux.atspi import sheets
-from daimon.backends.linux.atspi.application import Toolkit
+from daimon.backends.linux.atspi.application import Node, Toolkit
 from daimon.backends.linux.atspi.children import LISTS, children_of, is_sheet
-from daimon.backends.linux.atspi.lineage import clip_for, path_to
-from daimon.backends.linux.atspi.popups import EVERYWHERE, open_popups
+from daimon.backends.linux.atspi.describe import describe, name_root
+from daimon.backends.linux.atspi.frames import frames_of
+from daimon.backends.linux.atspi.lineage import TEXT_CHARS, clip_for, lineage_of, path_to
+from daimon.backends.linux.atspi.popups import open_popups, qt_menus
 from daimon.backends.linux.atspi.protocol import Is
 from daimon.backends.linux.atspi.search import Search
-from daimon.backends.linux.atspi.view import Seen, View
+from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
+from daimon.model.elements import Lineage, Role
 
 _ITEMS = ("menu", "menu_item", "check_menu_item", "radio_menu_item", "list_item", "table_cell")
-_HAND_ON = LISTS | {"document_web", "document_text", "document_spreadsheet", "table_cell", "combo_box"}
+_LAYOUT = (Role.GROUP, Role.SCROLLAREA)
+_HAND_ON = LISTS | {
+    *_ITEMS,
+    "page_tab",
+    "tree_item",
+    "document_web",
+    "document_text",
+    "document_spreadsheet",
+    "combo_box",
+}
 """What may keep the focused state while keys go to something else."""
 
 
-async def focus_path(view: View) -> list[Seen]:
-    if view.popup:
-        return await _in_popup(view, view.root)
-    app, key = view.app, ("focus", view.root.node)
-    if last := app.recall(key):
-        path = await path_to(view, last)
-        if path and path[-1].has(Is.FOCUSED) and path[-1].has(Is.SHOWING):
-            return path
-    focused = await Search(view.placement, states=Is.FOCUSED, into_long_lists=False).under(
-        view.root, view.window.bounds
-    )
+async def focus(view: View, wayland: bool) -> Lineage:
+    app, key = view.app, ("focus", view.window)
+    if app.toolkit is Toolkit.QT and not view.popup and (menus := await qt_menus(app, view.placement)):
+        return await lineage_of(view, await _in_popup(view, menus[-1]))
+    if app.toolkit is Toolkit.CHROMIUM and not view.popup and (menu := await _in_menu_window(view, wayland)):
+        return await lineage_of(view, menu)
+    last: tuple[list[Seen], Lineage] | None = app.recall(key)
+    if last and (lineage := await _if_still_focused(view, *last)):
+        return lineage
+    path = await (_in_popup(view, view.root) if view.popup else _in_frame(view, wayland))
+    lineage = await lineage_of(view, path) if path else ()
+    steady = path and not view.popup and path[-1].has(Is.FOCUSED) and path[-1].role not in _HAND_ON
+    app.remember(key, (path, lineage) if steady else None)
+    return lineage
+
+
+async def _if_still_focused(view: View, path: list[Seen], lineage: Lineage) -> Lineage:
+    """What has neither moved nor lost the focus has the same layout around it. All else is read anew."""
+    telling = [
+        index for index, element in enumerate(lineage[:-1]) if element.role not in _LAYOUT or element.name
+    ]
+    indices = [*telling, len(path) - 1]
+    now = await glance([path[index].node for index in indices], view.placement)
+    if len(now) < len(indices) or now[-1] != path[-1]:
+        return ()
+    parents = [path[index - 1] if index else None for index in indices]
+    drafts = await asyncio.gather(*map(describe, now, parents, [TEXT_CHARS] * len(now)))
+    fresh = list(lineage)
+    for index, draft in zip(indices, drafts, strict=True):
+        if draft.seen.node == view.root.node:
+            name_root(view, draft)
+        if lineage[index].name and not draft.name:
+            # It was named after its content.
+            return ()
+        fresh[index] = replace(draft.element(), bounds=lineage[index].bounds)
+    return tuple(fresh)
+
+
+async def _in_frame(view: View, wayland: bool) -> list[Seen]:
+    app = view.app
+    search = Search(view.placement, states=Is.FOCUSED, into_long_lists=False)
+    focused = [
+        seen
+        for seen in await search.under(view.root, view.window.bounds)
+        if seen.role != "page_tab" or app.toolkit is not Toolkit.QT
+    ]
     if not focused or focused[-1].role == "combo_box" or app.toolkit is Toolkit.OFFICE:
+        if menu := await _in_menu_window(view, wayland):
+            return menu
         for popup in reversed(await open_popups(view.root, view.placement)):
             return await _in_popup(view, popup.holder)
-    if not focused:
-        return []
-    path = await path_to(view, focused[-1].node)
-    app.remember(key, None if focused[-1].role in _HAND_ON else focused[-1].node)
-    if path and path[-1].role in LISTS:
-        row = await _current_row(view, path)
-        return await path_to(view, row.node) or path if row else path
+    # Chromium's list of suggestions is a page, which claims the focus along with the address bar.
+    focused.sort(key=lambda seen: seen.role != "document_web")
+    path = await path_to(view, focused[-1].node) if focused else []
+    if path and path[-1].role in (*LISTS, "page_tab_list") and (row := await _current_row(view, path)):
+        return await path_to(view, row) or path
     return path
+
+
+async def _in_menu_window(view: View, wayland: bool) -> list[Seen]:
+    for frame in reversed(await frames_of(view.app, wayland)):
+        if frame.may_be_popup and frame.seen.node != view.root.node:
+            for popup in reversed(await open_popups(frame.seen, view.placement)):
+                return await _in_popup(view, popup.holder)
+    return []
 
 
 async def _in_popup(view: View, holder: Seen) -> list[Seen]:
@@ -57,14 +115,13 @@ async def _in_popup(view: View, holder: Seen) -> list[Seen]:
     return await path_to(view, current.node)
 
 
-async def _current_row(view: View, path: list[Seen]) -> Seen | None:
+async def _current_row(view: View, path: list[Seen]) -> Node | None:
     table, clip = path[-1], clip_for(view, path)
     if is_sheet(table):
-        cell = await sheets.focused_cell(table, view.placement, clip)
-        return Seen(cell, "table_cell", 0, None) if cell else None
+        return await sheets.focused_cell(table, view.placement, clip)
     rows = await children_of(table, view.placement, clip)
     for state in (Is.FOCUSED, Is.SELECTED):
         for row in rows:
             if row.has(state):
-                return row
+                return row.node
     return None

@@ -12,6 +12,7 @@ from daimon.model.errors import Failed
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 
+POPUP_FRAMES = ("window", "tool_tip", "popup_menu", "menu")
 _WIDEST_SHADOW = 140
 """Both sides together."""
 
@@ -22,6 +23,11 @@ class Frame:
     """Placed in the application's own coordinates."""
     title: str
     children: list[Node]
+
+    @property
+    def may_be_popup(self) -> bool:
+        nameless = not self.title and self.seen.node.app.toolkit is not Toolkit.GTK3
+        return bool(self.children) and (self.seen.role in POPUP_FRAMES or nameless)
 
 
 def origin_for(app: Application, wayland: bool) -> int:
@@ -70,7 +76,14 @@ async def view_of(window: Window, frames: list[Frame], wayland: bool, strict: bo
     placement = await _placement(window, frame, wayland)
     frame.seen.node.app.remember("scale", placement.scale)
     root = replace(frame.seen, box=window.bounds, state=frame.seen.state | Is.SHOWING)
-    return View(window, root, placement) if frame.children else None
+    if not frame.children:
+        return None
+    view = View(window, root, placement)
+    app, (misfits, untitled, *_) = root.node.app, ranked[0][0]
+    # A sure match holds for as long as the window stays as it is. LibreOffice's inset may not.
+    if not misfits and not (untitled and len(frames) > 1) and app.toolkit is not Toolkit.OFFICE:
+        app.remember(("view", window), view)
+    return view
 
 
 def is_relative(app: Application, wayland: bool) -> bool:
@@ -111,7 +124,7 @@ async def _placement(window: Window, frame: Frame, wayland: bool) -> Placement:
         inner = placement.to_global(frame.seen.box)
         if inner.width > content.width:
             # GTK 3 counts its shadow in, and that is deeper below than above.
-            drawn = hull(await glance(frame.children, placement))
+            drawn = hull(await glance(frame.children, placement, exact=True))
             inner = drawn if drawn and drawn.width <= content.width else inner
         left, top = (content.width - inner.width) // 2, (content.height - inner.height) // 2
         placement = replace(placement, shift=Point(content.x + left - inner.x, content.y + top - inner.y))

@@ -7,17 +7,16 @@ import time
 
 from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
 from daimon.backends.linux.atspi.children import clip_inside, is_drawn, is_sheet
-from daimon.backends.linux.atspi.describe import COMMANDS, Draft, describe
-from daimon.backends.linux.atspi.popups import EVERYWHERE, is_popover
+from daimon.backends.linux.atspi.describe import COMMANDS, Draft, describe, name_root
+from daimon.backends.linux.atspi.popups import is_popover
 from daimon.backends.linux.atspi.protocol import PARENT, ROOT_PATH
 from daimon.backends.linux.atspi.sheets import Cell
-from daimon.backends.linux.atspi.view import Seen, View, glance
+from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Lineage, Role, State, Walk
 from daimon.model.geometry import Rect
-from daimon.model.windows import WindowKind
 
-_CHARS = 200
+TEXT_CHARS = 200
 _DEEPEST = 200
 _NAMELESS = COMMANDS | {Role.TAB, Role.LISTITEM, Role.TREEITEM, Role.CELL}
 
@@ -76,31 +75,22 @@ async def shows(view: View, path: list[Seen]) -> bool:
 
 async def lineage_of(view: View, path: list[Seen]) -> Lineage:
     parents = [None, *path[:-1]]
-    drafts = await asyncio.gather(*map(describe, path, parents, [_CHARS] * len(path)))
-    if not await shows(view, path) and path[-1].node != view.root.node:
-        drafts[-1].states |= State.OFFSCREEN
+    drafts = await asyncio.gather(*map(describe, path, parents, [TEXT_CHARS] * len(path)))
+    last = drafts[-1]
+    if last.seen.node != view.root.node and not await shows(view, path):
+        last.states |= State.OFFSCREEN
+    elif last.bounds and last.seen.node != view.root.node:
+        last.bounds = last.bounds.overlap(clip_for(view, path))
     _unplace(view, drafts)
-    name_root(view, drafts[0])
+    if drafts[0].seen.node == view.root.node:
+        name_root(view, drafts[0])
     for draft, parent in zip(drafts, parents, strict=True):
+        gtk4_choice = draft.role is Role.COMBOBOX and view.app.toolkit is Toolkit.GTK4
         if parent and is_sheet(parent) and (cell := Cell.named(parent.node, draft.name)):
             draft.handle, draft.name = cell, cell.name
-        elif draft.role in _NAMELESS and not draft.name and draft.child_count:
-            draft.name = await _name_from_content(view, draft, parent)
-        elif draft.role is Role.MENUITEM and draft.child_count and view.app.toolkit is Toolkit.QT:
-            draft.states |= State.SUBMENU
+        elif gtk4_choice or (draft.role in _NAMELESS and not draft.name and draft.child_count):
+            await _fill_from_content(view, draft, parent)
     return tuple(draft.element() for draft in drafts)
-
-
-def name_root(view: View, draft: Draft) -> None:
-    if draft.seen.node == view.root.node:
-        draft.role = root_role(view, draft.role)
-        draft.name = draft.name or view.window.title
-
-
-def root_role(view: View, role: Role) -> Role:
-    if view.popup:
-        return Role.TOOLTIP if view.window.kind is WindowKind.TOOLTIP else Role.MENU
-    return Role.DIALOG if view.window.kind is WindowKind.DIALOG else role
 
 
 def _unplace(view: View, drafts: list[Draft]) -> None:
@@ -114,7 +104,6 @@ def _unplace(view: View, drafts: list[Draft]) -> None:
             draft.bounds, draft.states = None, draft.states & ~State.OFFSCREEN
 
 
-async def _name_from_content(view: View, draft: Draft, parent: Seen | None) -> str:
-    walker = Walker(view, Walk(1, 40))
-    tree = await walker.tree(draft.seen, parent, EVERYWHERE, time.monotonic() + 1)
-    return tree.root.name if tree else ""
+async def _fill_from_content(view: View, draft: Draft, parent: Seen | None) -> None:
+    if tree := await Walker(view, Walk(1, 40)).tree(draft.seen, parent, EVERYWHERE, time.monotonic() + 1):
+        draft.role, draft.name, draft.value = tree.root.role, tree.root.name, tree.root.value

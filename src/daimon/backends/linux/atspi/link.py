@@ -24,14 +24,19 @@ _SERIAL = slice(8, 12)
 
 
 class _Batch:
-    __slots__ = ("answers", "done", "missing")
+    __slots__ = ("answers", "done", "finished", "missing")
 
-    def __init__(self, size: int, done: asyncio.Future[list[Any]]) -> None:
+    def __init__(
+        self, size: int, done: asyncio.Future[list[Any]], finished: Callable[[], None] | None
+    ) -> None:
+        self.finished = finished
         self.answers: list[Any] = [None] * size
         self.missing = size
         self.done = done
 
     def finish(self) -> None:
+        if self.finished:
+            self.finished()
         if not self.done.done():
             self.done.set_result(self.answers)
 
@@ -72,9 +77,14 @@ class Link:
     def idle(self) -> bool:
         return not self._awaited
 
-    def send(self, peer: str, requests: Sequence[tuple[str, Call]]) -> asyncio.Future[list[Any]]:
-        """Each request is a path and a call. One that fails is answered with None."""
-        batch = _Batch(len(requests), self._loop.create_future())
+    def send(
+        self, peer: str, requests: Sequence[tuple[str, Call]], finished: Callable[[], None] | None = None
+    ) -> asyncio.Future[list[Any]]:
+        """Each request is a path and a call. One that fails is answered with None.
+
+        `finished` is called when all are answered, even if the caller has given up by then.
+        """
+        batch = _Batch(len(requests), self._loop.create_future(), finished)
         if not requests or not self.open:
             batch.finish()
             return batch.done

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from dataclasses import dataclass, replace
 
 from daimon.backends.linux.atspi.application import Node
-from daimon.backends.linux.atspi.children import children_of
-from daimon.backends.linux.atspi.popups import EVERYWHERE
+from daimon.backends.linux.atspi.children import BROWSERS, children_of
 from daimon.backends.linux.atspi.protocol import Is, matches
-from daimon.backends.linux.atspi.search import UNSEARCHABLE
-from daimon.backends.linux.atspi.view import Seen, View, glance
+from daimon.backends.linux.atspi.search import UNSEARCHABLE, Search
+from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Element, Role, State, Walk
 from daimon.model.errors import NotAnswering
 
 _WALK = Walk(seconds=1.3, max_nodes=10_000)
 _LAYOUT = ("filler", "panel", "scroll_pane", "viewport", "root_pane", "layered_pane", "split_pane")
+_BAR = frozenset({"menu_bar"})
 _DEEPEST_BAR = 8
 _KEPT_SECONDS = 30
 """No event tells of a changed accelerator."""
@@ -71,13 +72,27 @@ async def _menu_bar(view: View) -> Seen | None:
     last = app.recall(key)
     for seen in await glance([last] if last else [], view.placement):
         return seen
-    level = [view.root]
+    if app.toolkit in BROWSERS:
+        # A bar there is the page's, not the application's.
+        return None
+    if app.toolkit in UNSEARCHABLE:
+        await app.catch_up()
+        if app.recall(("no menu bar", view.root.node)) == app.layout:
+            return None
+    elif (bars := await Search(view.placement, _BAR, into_long_lists=False).matches(view.root)) is not None:
+        for seen in await glance(bars[:1], view.placement):
+            app.remember(key, seen.node)
+            return seen
+        return None
+    layout, level = app.layout, [view.root]
     for _ in range(_DEEPEST_BAR):
-        level = [child for seen in level for child in await children_of(seen, view.placement, EVERYWHERE)]
+        families = await asyncio.gather(*(children_of(seen, view.placement, EVERYWHERE) for seen in level))
+        level = [child for children in families for child in children]
         # A hidden bar's shortcuts still work.
-        bars = sorted((seen for seen in level if seen.role == "menu_bar"), key=lambda seen: not seen.box)
-        if bars and (bars[0].box or not bars[0].has(Is.SHOWING)):
-            app.remember(key, bars[0].node)
-            return bars[0]
+        found = sorted((seen for seen in level if seen.role == "menu_bar"), key=lambda seen: not seen.box)
+        if found and (found[0].box or not found[0].has(Is.SHOWING)):
+            app.remember(key, found[0].node)
+            return found[0]
         level = [seen for seen in level if seen.role in _LAYOUT and seen.has(Is.SHOWING)][:12]
+    app.remember(("no menu bar", view.root.node), layout)
     return None

@@ -9,10 +9,11 @@ import asyncio
 
 from daimon.backends.linux.atspi.application import Toolkit, ask_each
 from daimon.backends.linux.atspi.children import BROWSERS, children_of, is_closed_menu, is_long, is_sheet
+from daimon.backends.linux.atspi.describe import GTK3_LEAVES
 from daimon.backends.linux.atspi.lineage import ancestry, path_to
 from daimon.backends.linux.atspi.protocol import CHILD_COUNT, EXTENTS, Is, matches
 from daimon.backends.linux.atspi.roles import ROLES
-from daimon.backends.linux.atspi.view import Seen, View, glance
+from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.model.elements import Role
 from daimon.model.geometry import Point, Rect
 
@@ -38,13 +39,15 @@ async def _picked(view: View, point: Point) -> list[Seen]:
 
 
 async def _below(view: View, top: Seen, point: Point, depth: int) -> list[Seen]:
-    if depth > _DEEPEST:
+    if depth > _DEEPEST or (top.node.app.toolkit is Toolkit.GTK3 and top.role in GTK3_LEAVES):
         return []
     if is_sheet(top):
         cell = await top.node.follow(view.placement.hit_test(point, inset=True))
         return await glance([cell] if cell else [], view.placement)
     if top.role == "document_web" and top.node.app.toolkit in BROWSERS:
         return await _in_page(view, top, point)
+    if top.box is EVERYWHERE:
+        return await _in_box(view, top, point, depth)
     count = None
     if top.has(Is.MANAGES_DESCENDANTS):
         count = await top.node.get(CHILD_COUNT) or 0
@@ -63,13 +66,28 @@ async def _below(view: View, top: Seen, point: Point, depth: int) -> list[Seen]:
                 continue
             return [child]
         path = [child, *await _below(view, child, point, depth + 1)]
-        if not inside and len(path) == 1:
+        if len(path) == 1 and child.box is EVERYWHERE:
+            path = await glance([child.node], view.placement, exact=True)
+            inside = any(seen.box and seen.box.contains(point) for seen in path)
+        if not inside and len(path) <= 1:
             continue
         # An empty overlay lets clicks through; a pop-over does not.
         if child.has(Is.MODAL) or any(ROLES.get(seen.role, Role.UNKNOWN) not in _BACKDROPS for seen in path):
             return path
         backdrop = backdrop or path
     return backdrop
+
+
+async def _in_box(view: View, box: Seen, point: Point, depth: int) -> list[Seen]:
+    """The children of a GTK 3 box never overlap, so its own hit test is right."""
+    node = await box.node.follow(view.placement.hit_test(point))
+    if node is None:
+        return []
+    known = [Seen(node, "filler", box.state, EVERYWHERE)] if node.path in node.app.fillers else []
+    for child in known or await glance([node], view.placement):
+        if child.has(Is.SHOWING):
+            return [child, *await _below(view, child, point, depth + 1)]
+    return []
 
 
 async def _checked_hit(view: View, top: Seen, point: Point) -> Seen | None:

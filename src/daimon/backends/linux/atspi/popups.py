@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 
 from daimon.backends.linux.atspi.application import Application, Toolkit, ask_each
 from daimon.backends.linux.atspi.children import children_of
-from daimon.backends.linux.atspi.frames import Frame, frames_of, is_relative, origin_for
-from daimon.backends.linux.atspi.protocol import NAME, SCREEN, Is
+from daimon.backends.linux.atspi.frames import POPUP_FRAMES, Frame, frames_of, is_relative, origin_for
+from daimon.backends.linux.atspi.protocol import NAME, PARENT, ROLE, SCREEN, Is
 from daimon.backends.linux.atspi.search import Search
-from daimon.backends.linux.atspi.view import Placement, Seen, View, glance, hull
+from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, glance, hull, role_name
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window, WindowKind
 
-EVERYWHERE = Rect(-100_000, -100_000, 200_000, 200_000)
-POPUP_FRAMES = ("window", "tool_tip", "popup_menu", "menu")
 _HOLDERS = frozenset({"menu", "popup_menu", "combo_box"})
 
 
@@ -32,6 +30,26 @@ def is_popover(seen: Seen, name: str) -> bool:
     )
 
 
+async def qt_menus(app: Application, placement: Placement) -> list[Seen]:
+    """Those that are open, by the events that announced them."""
+    await app.catch_up()
+    announced = list(dict.fromkeys(app.shown))
+    lately = await glance(announced, placement)
+    menus = [
+        seen for seen in lately if seen.role in ("popup_menu", "list") and seen.box and seen.has(Is.SHOWING)
+    ]
+    menus = [seen for seen in menus if seen.role == "popup_menu" or await _is_drop_down(seen)]
+    still = [node for node in app.shown if node not in announced or any(seen.node == node for seen in menus)]
+    app.shown.clear()
+    app.shown.extend(still)
+    return menus
+
+
+async def _is_drop_down(seen: Seen) -> bool:
+    parent = await seen.node.follow(PARENT)
+    return parent is not None and role_name(await parent.get(ROLE)) == "combo_box"
+
+
 async def open_popups(top: Seen, placement: Placement) -> list[Popup]:
     """Outermost first."""
     app = top.node.app
@@ -45,8 +63,7 @@ async def open_popups(top: Seen, placement: Placement) -> list[Popup]:
         ]
     found = await Search(placement, _HOLDERS, Is.SHOWING, into_long_lists=False).under(top, EVERYWHERE)
     if app.toolkit is Toolkit.QT:
-        lately = await glance(list(dict.fromkeys(app.shown)), placement)
-        found += [seen for seen in lately if seen.role == "popup_menu" and seen.has(Is.SHOWING)]
+        found += await qt_menus(app, placement)
     holders = {}
     for seen in found:
         inside = await children_of(seen, placement, EVERYWHERE) if seen.role == "combo_box" else [seen]
@@ -70,7 +87,7 @@ async def popup_view(window: Window, app: Application, frames: list[Frame], wayl
     for frame in frames:
         assert frame.seen.box
         top = replace(frame.seen, box=placement.to_global(frame.seen.box))
-        if top.box and (top.role in POPUP_FRAMES or not frame.title) and frame.children:
+        if top.box and frame.may_be_popup:
             candidates.append((_likeness(top.box, content, relative), top, top.box))
         for popup in await open_popups(top, placement):
             # On a par, the items' own holder says more than a bare window around it.

@@ -19,7 +19,10 @@ from daimon.backends.linux.atspi.view import Placement, Seen, glance
 from daimon.model.geometry import Rect
 
 UNSEARCHABLE = (Toolkit.GTK4, Toolkit.QT)
-_LEAVES = frozenset({"label", "scroll_bar", "separator", "slider", "progress_bar", "image", "table_cell"})
+_LEAVES = frozenset(
+    """label scroll_bar separator slider progress_bar image table_cell check_box radio_button password_text
+    terminal""".split()  # noqa: SIM905
+)
 _MOST_LISTS = 24
 _DEEPEST = 100
 
@@ -36,10 +39,10 @@ class Search:
 
     async def under(self, top: Seen, clip: Rect, depth: int = 0) -> list[Seen]:
         """The showing descendants that match, in reading order."""
-        node = top.node
-        if await is_searchable(top):
-            found = await glance(await node.follow_all(matches(self.roles, self.states)), self.placement)
-            return [seen for seen in found if seen.has(Is.SHOWING)]
+        nodes = await self.matches(top)
+        if nodes is not None:
+            found = await glance(nodes, self.placement)
+            return [seen for seen in found if seen.has(Is.SHOWING) and self.accepts(seen)]
         if depth > _DEEPEST or (top.has(Is.MANAGES_DESCENDANTS) and not self.into_long_lists):
             return []
         children = [child for child in await children_of(top, self.placement, clip) if child.has(Is.SHOWING)]
@@ -54,33 +57,32 @@ class Search:
             found += [child] * self.accepts(child) + by_node.get(child.node, [])
         return found
 
+    async def matches(self, top: Seen) -> list[Node] | None:
+        """By the application's own search, or None where that is not safe.
 
-async def is_searchable(top: Seen) -> bool:
-    """Whether the application can search below `top` by itself.
-
-    Its search visits every row of every list, which on a spreadsheet never ends. But it stops at a given
-    number of matches, so the lists are met one at a time, and each is measured before it is passed.
-    """
-    node, app = top.node, top.node.app
-    if app.toolkit in BROWSERS:
-        return True
-    if app.toolkit in UNSEARCHABLE or top.role in LISTS or app.recall(("heavy", node)):
-        return False
-    # LibreOffice has thousands of menu items.
-    obstacles = LISTS | {"menu_bar"} if app.toolkit is Toolkit.OFFICE else LISTS
-    if top.role in obstacles:
-        return False
-    passed: list[Node] = []
-    while len(passed) < _MOST_LISTS:
-        answer = await node.get(matches(obstacles, limit=len(passed) + 1))
-        if answer is None:
-            return False
-        met = app.nodes(answer)
-        if len(met) <= len(passed):
-            return True
-        count = await met[-1].get(CHILD_COUNT) or 0
-        if app.toolkit is Toolkit.OFFICE or not 0 <= count <= SHORT_LIST:
-            break
-        passed = met
-    app.remember(("heavy", node), True)
-    return False
+        It visits every row of every list, which on a spreadsheet never ends. But it stops at a given number
+        of matches, so the lists are met one at a time, and each is measured before it is passed.
+        """
+        node, app = top.node, top.node.app
+        if app.toolkit in BROWSERS:
+            return await node.follow_all(matches(self.roles, self.states))
+        # LibreOffice has thousands of menu items.
+        obstacles = LISTS | {"menu_bar"} if app.toolkit is Toolkit.OFFICE else LISTS
+        if app.toolkit in UNSEARCHABLE or top.role in obstacles or app.recall(("heavy", node)):
+            return None
+        # Most windows have neither a list nor a match, which one request shows.
+        if self.roles and await node.get(matches(obstacles | self.roles, limit=1)) == []:
+            return []
+        passed = 0
+        while passed < _MOST_LISTS:
+            met = await node.get(matches(obstacles, limit=passed + 1))
+            if met is None:
+                return None
+            if len(met) <= passed:
+                return await node.follow_all(matches(self.roles, self.states))
+            count = await app.nodes(met)[-1].get(CHILD_COUNT) or 0
+            if app.toolkit is Toolkit.OFFICE or not 0 <= count <= SHORT_LIST:
+                break
+            passed += 1
+        app.remember(("heavy", node), True)
+        return None

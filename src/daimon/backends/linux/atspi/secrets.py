@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from daimon.backends.linux.atspi import text
 from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
-from daimon.backends.linux.atspi.lineage import clip_for, path_to, shows
-from daimon.backends.linux.atspi.popups import EVERYWHERE
+from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to, shows
 from daimon.backends.linux.atspi.protocol import CHILDREN, ROLE, Is
 from daimon.backends.linux.atspi.search import UNSEARCHABLE, Search
-from daimon.backends.linux.atspi.view import Placement, View, role_name
+from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, role_name
+from daimon.model.elements import Wanted
 from daimon.model.geometry import Rect
 
-_PASSWORD = "password_text"
-_ENTRIES = frozenset({_PASSWORD, "text", "entry"})
+_PASSWORD, _TAB = "password_text", "page_tab"
+_ENTRIES = frozenset({_PASSWORD, _TAB, "text", "entry"})
 _WITHOUT_ENTRIES = {
     "label",
     "image",
@@ -25,7 +25,6 @@ _WITHOUT_ENTRIES = {
     "separator",
     "check_box",
     "menu_item",
-    "page_tab",
 }
 _DEEPEST = 100
 
@@ -36,25 +35,40 @@ class _Survey:
     entries: asyncio.Task[list[Node]]
 
 
-async def password_boxes(view: View, events_since: float) -> list[Rect]:
-    if view.app.toolkit not in UNSEARCHABLE:
-        search = Search(view.placement, frozenset({_PASSWORD}), into_long_lists=False)
-        found = await search.under(view.root, view.window.bounds)
-        return [box for seen in found if seen.box and (box := seen.box.overlap(view.window.bounds))]
-    entries = await _entries(view, events_since)
-    # No event tells that an entry has become masked.
-    roles = [role_name(role) for (role,) in await ask_each(entries, ROLE)]
-    boxes = await asyncio.gather(*(_box(view, *entry) for entry in zip(entries, roles, strict=True)))
-    return [box for box in boxes if box]
+async def secret_boxes(view: View, tabs: Wanted | None, events_since: float) -> list[Rect]:
+    """Of the password fields, and of the tabs that are wanted."""
+    if view.app.toolkit in UNSEARCHABLE:
+        nodes = await _entries(view, events_since)
+        # No event tells that an entry has become masked.
+        roles = [role_name(role) for (role,) in await ask_each(nodes, ROLE)]
+        looks = (
+            _if_showing(view, node, role)
+            for node, role in zip(nodes, roles, strict=True)
+            if role != _TAB or tabs
+        )
+        found = [seen for seen in await asyncio.gather(*looks) if seen]
+    else:
+        wanted = frozenset({_PASSWORD, _TAB} if tabs else {_PASSWORD})
+        found = await Search(view.placement, wanted, into_long_lists=False).under(
+            view.root, view.window.bounds
+        )
+    secret = [seen for seen in found if seen.role != _TAB]
+    if tabs:
+        showing = [seen for seen in found if seen.role == _TAB]
+        lineages = await asyncio.gather(*(lineage_of(view, [seen]) for seen in showing))
+        secret += [seen for seen, (tab,) in zip(showing, lineages, strict=True) if tabs(tab)]
+    return [box for seen in secret if seen.box and (box := seen.box.overlap(view.window.bounds))]
 
 
-async def _box(view: View, node: Node, role: str) -> Rect | None:
-    if role != _PASSWORD and not (view.app.toolkit is Toolkit.GTK4 and await text.is_masked(node)):
+async def _if_showing(view: View, node: Node, role: str) -> Seen | None:
+    if role not in (_PASSWORD, _TAB) and not (
+        view.app.toolkit is Toolkit.GTK4 and await text.is_masked(node)
+    ):
         return None
     path = await path_to(view, node)
     if not path or not path[-1].box or not await shows(view, path):
         return None
-    return path[-1].box.overlap(clip_for(view, path))
+    return replace(path[-1], box=path[-1].box.overlap(clip_for(view, path)))
 
 
 async def _entries(view: View, events_since: float) -> list[Node]:

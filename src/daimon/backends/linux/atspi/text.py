@@ -26,8 +26,9 @@ _BLOCKS = ("paragraph", "section", "heading", "list_item", "list", "block_quote"
 _DEEPEST = 12
 
 
-async def raw(node: Node, start: int, end: int) -> str:
-    length = await node.get(LENGTH) or 0
+async def raw(node: Node, start: int, end: int, length: int | None = None) -> str:
+    if length is None:
+        length = await node.get(LENGTH) or 0
     if node.app.toolkit is Toolkit.QT:
         # It counts in UTF-16, where a code point takes one unit or two.
         units = min(length, 2 * end + 1)
@@ -36,13 +37,15 @@ async def raw(node: Node, start: int, end: int) -> str:
     return await _slice(node, start, min(end, length))
 
 
-async def unless_masked(node: Node, state: int, start: int, end: int) -> str | None:
+async def unless_masked(
+    node: Node, state: int, start: int, end: int, length: int | None = None
+) -> str | None:
     """A field's text, or None if it is drawn as bullets although its role does not say so."""
     if node.app.toolkit is Toolkit.GTK4 and not state & Is.MULTI_LINE and await is_masked(node):
         return None
     if node.app.toolkit is Toolkit.CHROMIUM and state & Is.MULTI_LINE:
         return (await _with_children(node, end))[start:end]
-    words = await raw(node, start, end)
+    words = await raw(node, start, end, length)
     masked = words and not state & Is.MULTI_LINE and not words.strip(_BULLETS)
     return None if masked else words.replace(EMBEDDED, "")
 

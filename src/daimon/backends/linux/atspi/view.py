@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from daimon.backends.linux.atspi.application import Application, Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.application import Application, Node, Toolkit
 from daimon.backends.linux.atspi.protocol import (
     ATTRIBUTES,
     EXTENTS,
@@ -20,6 +21,8 @@ from daimon.backends.linux.atspi.protocol import (
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 
+EVERYWHERE = Rect(-100_000, -100_000, 200_000, 200_000)
+_MOST_FILLERS = 10_000
 _NOWHERE = 1 << 30
 """Toolkits give positions past this for what has none."""
 
@@ -30,7 +33,7 @@ class Seen:
     role: str
     state: int
     box: Rect | None
-    """Global points, before any clipping."""
+    """Global points, before any clipping. `EVERYWHERE` if it was not asked for."""
 
     def has(self, bits: int) -> bool:
         return bool(self.state & bits)
@@ -84,27 +87,53 @@ class View:
         return self.root.node.app
 
 
-async def glance(nodes: Sequence[Node], placement: Placement) -> list[Seen]:
-    """Those of the nodes that still exist."""
+async def glance(nodes: Sequence[Node], placement: Placement, exact: bool = False) -> list[Seen]:
+    """Those of the nodes that still exist.
+
+    A third of a GTK 3 tree is boxes, and each position costs it a trip to the X server. So unless `exact`,
+    a box is not placed.
+    """
     if not nodes:
         return []
-    calls = [ROLE, STATE, EXTENTS[placement.origin]]
-    if any(placement.inset):
-        calls.append(ATTRIBUTES)
+    app = nodes[0].app
+    if any(node.app is not app for node in nodes):
+        return [seen for node in nodes for seen in await glance([node], placement, exact)]
+    calls = (STATE, ROLE, EXTENTS[placement.origin], ATTRIBUTES)[: 4 if any(placement.inset) else 3]
+    sizes = [1 if not exact and node.path in app.fillers else len(calls) for node in nodes]
+    requests = [(node.path, call) for node, size in zip(nodes, sizes, strict=True) for call in calls[:size]]
+    answers = iter(await app.ask(requests))
     found = []
-    for node, (role, words, extents, *more) in zip(nodes, await ask_each(nodes, *calls), strict=True):
+    for node, size in zip(nodes, sizes, strict=True):
+        words, *rest = islice(answers, size)
         state = state_bits(words)
-        if not role or words is None or state & Is.DEFUNCT:
+        if words is None or state & Is.DEFUNCT or (rest and not rest[0]):
             continue
-        box = None
-        if extents and extents[2] > 0 and extents[3] > 0 and abs(extents[0]) < _NOWHERE:
-            box = placement.to_global(extents, bool(more) and "toolkit" not in (more[0] or ()))
-        if node.app.toolkit is Toolkit.GTK4:
-            # Older releases mark only windows as showing.
-            shows = state & Is.VISIBLE and (box or extents is None)
-            state = state | Is.SHOWING if shows else state & ~Is.SHOWING
-        found.append(Seen(node, role_name(role), state, box))
+        seen = _placed(node, state, placement, *rest) if rest else Seen(node, "filler", state, None)
+        if seen.role == "filler" and app.toolkit is Toolkit.GTK3 and not exact:
+            if len(app.fillers) > _MOST_FILLERS:
+                app.fillers.clear()
+            app.fillers.add(node.path)
+            seen.box = EVERYWHERE
+        found.append(seen)
     return found
+
+
+def _placed(
+    node: Node,
+    state: int,
+    placement: Placement,
+    role: int,
+    extents: Sequence[int] | None,
+    attributes: dict[str, str] | None = None,
+) -> Seen:
+    box = None
+    if extents and extents[2] > 0 and extents[3] > 0 and abs(extents[0]) < _NOWHERE:
+        box = placement.to_global(extents, inset="toolkit" not in (attributes or ()))
+    if node.app.toolkit is Toolkit.GTK4:
+        # Older releases mark only windows as showing.
+        shows = state & Is.VISIBLE and (box or extents is None)
+        state = state | Is.SHOWING if shows else state & ~Is.SHOWING
+    return Seen(node, role_name(role), state, box)
 
 
 def state_bits(words: Sequence[int] | None) -> int:
@@ -118,6 +147,6 @@ def role_name(number: int | None) -> str:
 def hull(nodes: Sequence[Seen]) -> Rect | None:
     whole = None
     for seen in nodes:
-        if seen.box and seen.has(Is.SHOWING):
+        if seen.box and seen.box is not EVERYWHERE and seen.has(Is.SHOWING):
             whole = whole.hull(seen.box) if whole else seen.box
     return whole

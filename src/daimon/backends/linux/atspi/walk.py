@@ -18,10 +18,10 @@ from daimon.backends.linux.atspi.children import (
     is_long,
     is_sheet,
 )
-from daimon.backends.linux.atspi.describe import COMMANDS, FIELDS, Draft, describe
-from daimon.backends.linux.atspi.popups import EVERYWHERE, is_popover
+from daimon.backends.linux.atspi.describe import COMMANDS, FIELDS, Draft, describe, name_root
+from daimon.backends.linux.atspi.popups import is_popover
 from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, Is, matches
-from daimon.backends.linux.atspi.view import Seen, View, glance
+from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.model.elements import Element, Role, State, Tree, Walk
 from daimon.model.geometry import Rect
 
@@ -89,12 +89,17 @@ class Walker:
             return
         self._visited.add(seen.node)
         branch.draft = draft = await describe(seen, branch.parent, self._walk.value_chars)
-        if branch.depth and is_popover(seen, draft.native_name):
+        if seen is self._view.root:
+            name_root(self._view, draft)
+        elif branch.depth and is_popover(seen, draft.native_name):
             branch.placed, branch.clip = False, EVERYWHERE
         if not branch.placed:
             draft.bounds = None
         elif not seen.shows_in(branch.clip) and not seen.is_page and seen.node not in self._on_page:
             draft.states |= State.OFFSCREEN
+        elif draft.bounds:
+            # So that its centre can be clicked.
+            draft.bounds = draft.bounds.overlap(branch.clip) or draft.bounds
         closed = branch.depth and branch.parent and is_closed_menu(seen, branch.parent)
         silent = draft.whole or draft.role in _SILENT or draft.child_count == 0
         if silent or (closed and not self._closed_menus):
@@ -179,8 +184,13 @@ def absorb(draft: Draft, children: list[Element], chars: int) -> Element:
     """Words are given once: by a control that is named after its content, or else by the text inside it."""
     if not children:
         return draft.element()
-    if draft.role is Role.MENUITEM and any(child.role is Role.MENU for child in children):
-        draft.states |= State.SUBMENU
+    if draft.seen.node.app.toolkit is Toolkit.GTK4 and children[0].role is Role.BUTTON:
+        # It wraps a plain button in a menu button or a drop-down.
+        if draft.role is Role.COMBOBOX:
+            draft.value = children[0].name
+        elif draft.role is Role.BUTTON:
+            children[0] = replace(children[0], name=draft.name or children[0].name)
+            draft.role, draft.name, draft.states = Role.GROUP, "", draft.states & ~State.PRESSABLE
     if draft.role is Role.TEXT and draft.seen.node.app.toolkit is Toolkit.CHROMIUM:
         draft.role, draft.name = Role.GROUP, ""
     if draft.role in FIELDS:
