@@ -172,6 +172,21 @@ def test_a_file_it_cannot_handle_is_left_alone_and_the_others_go_on(run, file_of
     assert "daimon" in json.loads(other.read_bytes())["mcpServers"]
 
 
+def test_what_the_client_saves_meanwhile_is_kept(run, file_of, monkeypatch):
+    path = file_of("cursor", "{}")
+    plan = registration.plan
+
+    def plan_then_save(*arguments):
+        monkeypatch.setattr(registration, "plan", plan)
+        change = plan(*arguments)
+        path.write_text('{"saved": 1}')
+        return change
+
+    monkeypatch.setattr(registration, "plan", plan_then_save)
+    run("setup")
+    assert json.loads(path.read_bytes()).keys() == {"saved", "mcpServers"}
+
+
 def test_no_client_or_an_unknown_one(run, home):
     with pytest.raises(DaimonError, match="--find-desktop"):
         run("setup")

@@ -16,6 +16,8 @@ from daimon.store.ceiling_file import read_ceiling, set_ceiling
 from daimon.store.clients import registration
 from daimon.store.clients.catalogue import Client, known_clients
 
+_Pending = list[tuple[Client, registration.Change]]
+
 
 @click.command("setup")
 @click.argument("names", metavar="[CLIENT]...", nargs=-1)
@@ -86,29 +88,30 @@ def _plan(client: Client, executable: str | None) -> registration.Change:
     return registration.plan(client, executable, environment)
 
 
-def _preview(clients: list[Client], executable: str | None, failures: list[DaimonError]) -> list[Client]:
+def _preview(clients: list[Client], executable: str | None, failures: list[DaimonError]) -> _Pending:
     pending = []
     for client in clients:
         try:
-            summary = _plan(client, executable).summary
+            change = _plan(client, executable)
         except DaimonError as error:
             failures.append(error)
             say(f"{client.title}: left alone.")
             continue
+        summary = change.summary
         unchanged = "already set up in" if executable else "no entry in"
         say(f"{client.title}: {client.file}" if summary else f"{client.title}: {unchanged} {client.file}")
         for line in summary:
             say(f"  {line}")
         if summary:
-            pending.append(client)
+            pending.append((client, change))
     return pending
 
 
-def _write(clients: list[Client], executable: str | None, failures: list[DaimonError]) -> None:
-    for client in clients:
+def _write(pending: _Pending, executable: str | None, failures: list[DaimonError]) -> None:
+    for client, shown in pending:
         try:
-            # Planned afresh: a running client may have saved its file while the person was reading.
-            change = _plan(client, executable)
+            # A running client may have saved its file while the person was reading.
+            change = _plan(client, executable) if shown.outdated() else shown
             backup = registration.apply(change) if change.summary else None
         except DaimonError as error:
             failures.append(error)

@@ -28,13 +28,16 @@ class Change:
     summary: tuple[str, ...] = ()
     """Only what changes: the rest of the file may hold other servers' secrets."""
 
+    def outdated(self) -> bool:
+        """The client has saved the file since."""
+        return _read(self.file) != self.before
+
 
 def plan(client: Client, command: str | None, environment: Mapping[str, str]) -> Change:
     """What registering `command` would change; with None, what removing the entry would."""
     # The TOML library is slow to load, and most people have no client that needs it.
     syntax = importlib.import_module(f"{__package__}.{client.file.suffix[1:]}_file")
-    with files.explained("read", client.file):
-        before = files.read(client.file, _MAX_MEGABYTES)
+    before = _read(client.file)
     encoding = json.detect_encoding(before)
     try:
         text = before.decode(encoding)
@@ -42,36 +45,33 @@ def plan(client: Client, command: str | None, environment: Mapping[str, str]) ->
         servers = _table(_table(document, "the top level").get(client.section), client.section)
         entry = _table(servers.get(NAME), NAME)
         path = (client.section, NAME)
-        if command is None:
-            if NAME not in servers:
-                return Change(client.file, before, before)
+        changed = {} if command is None else _changes(entry, client, command, environment)
+        if command is None and NAME in servers:
             text, summary = syntax.remove(text, path), [f"- {client.section}.{NAME}"]
             del servers[NAME]
+        elif changed:
+            # An entry that exists is edited value by value, which keeps the comments inside it.
+            for inner, value in _leaves(changed) if entry else [((), changed)]:
+                text = syntax.put(text, (*path, *inner), value)
+            summary = _summary(entry, changed)
+            variables = {"env": (entry.get("env") or {}) | changed["env"]} if "env" in changed else {}
+            servers[NAME] = entry | changed | variables
         else:
-            summary = []
-            changed = _changes(entry, client, command, environment)
-            for key, value in changed.items():
-                summary += [_line("-", key, entry[key])] if key in entry and key != "env" else []
-                summary += [_line("+", key, value)]
-                for inner, each in value.items() if key == "env" else [(None, value)]:
-                    text = syntax.put(text, (*path, key, inner) if inner else (*path, key), each)
-            if "env" in changed:
-                changed["env"] = {**(entry.get("env") or {}), **changed["env"]}
-            servers[NAME] = entry | changed
+            return Change(client.file, before, before)
         # An empty TOML table has no text of its own.
         if {client.section: {}} | syntax.load(text) != document | {client.section: servers}:
             raise ValueError("its layout can't be edited safely")
     except (ValueError, RecursionError) as error:
         problem = "it is not UTF-8 text" if isinstance(error, UnicodeError) else error
         raise DaimonError(f"{client.file} was left alone: {problem}. Mend it, or edit it by hand.") from None
-    return Change(client.file, before, text.encode(encoding) if summary else before, tuple(summary))
+    return Change(client.file, before, text.encode(encoding), tuple(summary))
 
 
 def apply(change: Change) -> Path | None:
     """Returns the backup, if there was a file to keep."""
     backup = None
     with files.explained("write", change.file):
-        if files.read(change.file, _MAX_MEGABYTES) != change.before:
+        if change.outdated():
             raise DaimonError(f"{change.file} changed meanwhile. Quit the client and run this again.")
         if change.before:
             endings = (f".daimon-backup{f'-{count}' if count > 1 else ''}" for count in itertools.count(1))
@@ -87,6 +87,11 @@ def apply(change: Change) -> Path | None:
     return backup
 
 
+def _read(file: Path) -> bytes:
+    with files.explained("read", file):
+        return files.read(file, _MAX_MEGABYTES)
+
+
 def _table(value: object, name: str) -> dict[str, Any]:
     if value is None and name != "the top level":
         return {}
@@ -95,8 +100,15 @@ def _table(value: object, name: str) -> dict[str, Any]:
     return value
 
 
-def _line(sign: str, key: str, value: object) -> str:
-    return f"{sign} {key}: {json.dumps(value, ensure_ascii=False)}"
+def _leaves(changed: dict[str, Any]) -> list[tuple[tuple[str, ...], object]]:
+    variables = [(("env", name), value) for name, value in changed.get("env", {}).items()]
+    return [*(((key,), value) for key, value in changed.items() if key != "env"), *variables]
+
+
+def _summary(entry: dict[str, Any], changed: dict[str, Any]) -> list[str]:
+    old = [("-", key, entry[key]) for key in changed if key in entry and key != "env"]
+    new = [("+", key, value) for key, value in changed.items()]
+    return [f"{sign} {key}: {json.dumps(value, ensure_ascii=False)}" for sign, key, value in old + new]
 
 
 def _changes(

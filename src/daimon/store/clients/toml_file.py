@@ -15,6 +15,10 @@ def load(text: str) -> Any:
 
 def put(text: str, path: Sequence[str], value: object) -> str:
     """Sets the value at `path`, making the tables on the way."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            text = put(text, (*path, key), inner)
+        return text
     document = tomlkit.parse(text)
     table: Any = document
     # Among dotted keys, a [header] would capture the lines that follow it.
