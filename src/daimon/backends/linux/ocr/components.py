@@ -27,12 +27,35 @@ class Runs(NamedTuple):
 
 
 def runs(mask: Mask) -> Runs:
-    padded = np.zeros((mask.shape[0], mask.shape[1] + 1), bool)
-    padded[:, 1:] = mask
-    flat = np.append(padded, False)
+    height, width = mask.shape
+    flat = np.zeros(height * (width + 1) + 1, bool)
+    flat[:-1].reshape(height, width + 1)[:, 1:] = mask
     changes = np.flatnonzero(flat[1:] != flat[:-1])
-    row, start = np.divmod(changes[::2], padded.shape[1])
+    row, start = np.divmod(changes[::2], width + 1)
     return Runs(row, start, start + changes[1::2] - changes[::2])
+
+
+def upright_runs(mask: Mask, shortest: int) -> Runs:
+    """The runs of the transposed mask that are at least `shortest` long, without transposing it."""
+    covered = 1
+    while covered < shortest:
+        shift = min(covered, shortest - covered)
+        mask = mask[:-shift] & mask[shift:]
+        covered += shift
+    y, x = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    stride = len(mask) + 1
+    order = np.sort(x * stride + y)
+    column, start = np.divmod(order[np.diff(order, prepend=-2) > 1], stride)
+    last = order[np.diff(order, append=order[-1:] + 2) > 1] % stride
+    return Runs(column, start, last + shortest)
+
+
+def stretches(marked: Mask) -> tuple[Numbers, Numbers]:
+    """Where each run of one row starts and ends."""
+    padded = np.zeros(len(marked) + 2, bool)
+    padded[1:-1] = marked
+    (changes,) = (padded[1:] != padded[:-1]).nonzero()
+    return changes[::2], changes[1::2]
 
 
 def spread(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from daimon.backends.linux.ocr.components import Numbers, runs
+from daimon.backends.linux.ocr.components import Numbers, stretches
 from daimon.backends.linux.ocr.layout import FAINT_EDGE, Grey
 from daimon.model.geometry import Rect
 
@@ -40,7 +40,7 @@ class Crop:
             return None
         ink = (change / peak).clip(0, 1)
         inked = ink > _INKED
-        _, starts, ends = runs(inked.any(axis=0)[None])
+        starts, ends = stretches(inked.any(axis=0))
         rows = np.flatnonzero(inked.any(axis=1))
         box = Rect.between(int(starts[0]), int(rows[0]), int(ends[-1]), int(rows[-1]) + 1)
         framed = np.zeros(grey.shape, np.float32)
@@ -87,7 +87,7 @@ class Crop:
         _, _, width, height = self.bounds
         inked = self.ink[1:-1, 1:-1] > 0.45
         across, down = inked.mean(axis=1) >= 0.8, inked.mean(axis=0) >= 0.8
-        bars = len(runs(across[None]).row)
+        bars = len(stretches(across)[0])
         if inked.mean() > 0.85 or (min(width, height) <= 2 and len(self.starts) == 1):
             if max(width, height) <= 4 and abs(width - height) <= 1:
                 return "."
@@ -106,7 +106,7 @@ class Crop:
 def icon_width(grey: Grey) -> int:
     """How many columns are a square that stands proud of the text after it, as a check box does; or 0."""
     marked = np.abs(grey[1:-1, 1:-1].astype(np.int16) - grey[0, -1]) > FAINT_EDGE
-    _, starts, ends = runs(marked.any(axis=0)[None])
+    starts, ends = stretches(marked.any(axis=0))
     apart = np.flatnonzero(starts[1:] - ends[:-1] >= 3)
     if not len(apart):
         return 0
@@ -122,11 +122,23 @@ def icon_width(grey: Grey) -> int:
     return end + 2 if square and not capital and rows[0] <= top + 1 and rows[-1] >= baseline + 2 else 0
 
 
-def label_widths(grey: Grey) -> tuple[float, ...]:
-    """In line heights, the width of the line and of each stretch of it that may prove a label of its own."""
+def possible_labels(grey: Grey) -> tuple[tuple[int, float], ...]:
+    """The line, and each stretch between wide gaps: its first column, and its width in line heights."""
     height = max(grey.shape[0] - 2, 1)
-    _, starts, ends = runs((np.ptp(grey, axis=0) > FAINT_EDGE)[None])
-    wide = np.flatnonzero(starts[1:] - ends[:-1] >= 0.55 * height)
-    lefts, rights = [*starts[:1], *starts[wide + 1]], [*ends[wide], *ends[-1:]]
-    widths = [right - left for at, left in enumerate(lefts) for right in rights[at : at + 3]]
-    return tuple({grey.shape[1] / height, *(float(width / height) for width in widths)})
+    starts, ends = (each.tolist() for each in stretches(grey.max(axis=0) - grey.min(axis=0) > FAINT_EDGE))
+    wide = [at for at in range(1, len(starts)) if starts[at] - ends[at - 1] >= 0.55 * height]
+    if len(wide) >= 3 and _typewritten(grey):
+        wide = [at for at in wide if starts[at] - ends[at - 1] >= height]
+    lefts, rights = [0, *(starts[at] - 1 for at in wide)], [*(ends[at - 1] for at in wide), grey.shape[1] - 1]
+    spans = ((left, right) for at, left in enumerate(lefts) for right in {*rights[at : at + 4], rights[-1]})
+    return tuple((left, (right - left - 1) / height) for left, right in spans)
+
+
+def _typewritten(grey: Grey) -> bool:
+    """Whether the letters come at a steady beat, in which case an ordinary space is wide."""
+    inked = np.ptp(grey, axis=0) > np.ptp(grey) // 2
+    size, height = 4 * len(inked), len(grey) - 2
+    beats = np.abs(np.fft.rfft(inked - inked.mean(), size))
+    return bool(
+        beats[int(size / (0.85 * height)) : int(size / (0.45 * height))].max(initial=0) > 0.155 * len(inked)
+    )

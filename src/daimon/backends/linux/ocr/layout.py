@@ -3,6 +3,8 @@
 Glyphs are found by their edges, so the colours of a theme don't matter. Lengths are in pixels at scale 1.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -17,6 +19,7 @@ from daimon.backends.linux.ocr.components import (
     hulls,
     runs,
     spread,
+    upright_runs,
 )
 from daimon.model.geometry import Rect
 
@@ -31,7 +34,7 @@ _RULE = 24
 _TALLEST = 44
 _SHORTEST_BORDER = 12
 _SHRINK = 3
-_BAND_PIXELS = 700_000
+_BAND_PIXELS = 520_000
 
 
 def bands(grey: Grey, scale: float) -> list[range]:
@@ -59,7 +62,7 @@ def find_large_lines(grey: Grey, lines: list[Rect], scale: float) -> list[Rect]:
     return [
         box
         for box in boxes
-        if box.height >= 0.8 * _TALLEST * scale
+        if 0.8 * _TALLEST * scale <= box.height <= 2.2 * box.width
         and _is_heading(with_margin(grey, box)[1])
         and not any(
             2 * word.height < box.height < 2 * word.width and box.contains(word.centre) for word in words
@@ -90,36 +93,31 @@ def _search(grey: Grey, scale: float, step: int = FAINT_EDGE) -> list[Rect]:
     down = np.zeros(grey.shape, np.int16)
     np.subtract(grey[:, 1:], grey[:, :-1], out=across[:, 1:], dtype=np.int16)
     np.subtract(grey[1:], grey[:-1], out=down[1:], dtype=np.int16)
-    glyphs, walls, tangle = _glyphs(across, down, step, scale)
-    if len(tangle.row):
-        pixels = tangle.pixels()
-        busy = np.zeros(grey.shape, bool)
-        busy[pixels] = True
+    glyphs, walls, busy = _glyphs(across, down, step, scale)
+    if busy.any():
         glyphs = np.hstack((glyphs, _glyphs(across * busy, down * busy, _STRONG_EDGE, scale)[0]))
-    return [Rect.between(*box) for box in _lines(glyphs, walls, scale).T.tolist()]
+    return [Rect.between(*box) for box in _lines(glyphs, walls, across, scale).T.tolist()]
 
 
 def _glyphs(
     across: NDArray[np.int16], down: NDArray[np.int16], step: int, scale: float
-) -> tuple[Boxes, Mask, Runs]:
+) -> tuple[Boxes, Mask, Mask]:
     """The boxes of glyphs, the upright borders between them, and the edges too tangled to be either."""
     edges = np.abs(across) > step
-    level = [runs(down > step), runs(down < -step)]
+    level = [_bars(down > step), _bars(down < -step)]
     rules = np.zeros(edges.shape, bool)
     walls = np.zeros(edges.shape, bool)
     for found in level:
         rules[found.where(found.end - found.start >= _RULE * scale).pixels()] = True
     for upright in (across > step, across < -step, edges):
-        found = runs(upright.T)
-        found = found.where(found.end - found.start >= _SHORTEST_BORDER * scale)
+        found = upright_runs(upright, round(_SHORTEST_BORDER * scale))
         sides = np.stack((found.row, found.start, found.row + 1, found.end))
         border = (found.end - found.start > _TALLEST * scale) | _between_rules(sides, rules, 1)
         walls.T[found.where(border).pixels()] = True
     edges &= ~walls
     for found in level:
         # A bar, as in T or =, joins the row in which its ends are, so as not to bridge two lines.
-        length = found.end - found.start
-        bars = found.where((length >= 3) & (length < _RULE * scale))
+        bars = found.where(found.end - found.start < _RULE * scale)
         # Text that touches a rule breaks it into pieces.
         beside = [x for gap in (2, 6, 11) for x in (bars.start - gap, bars.end + gap)]
         bars = bars.where(~_any_near(rules, beside, [bars.row]))
@@ -139,7 +137,14 @@ def _glyphs(
     walls[found.where(end[group]).pixels()] = True
     corner = (np.maximum(width, height) <= 8 * scale) & _ends_rule(boxes, rules)
     dropped = tangled | end | corner | _outlines(found, group, boxes, scale)
-    return boxes[:, ~dropped], walls, found.where(tangled[group])
+    edges[found.where(~tangled[group]).pixels()] = False
+    return boxes[:, ~dropped], walls, edges
+
+
+def _bars(edges: Mask) -> Runs:
+    """Level runs of three pixels or more."""
+    row, start, end = runs(edges[:, :-2] & edges[:, 1:-1] & edges[:, 2:])
+    return Runs(row, start, end + 2)
 
 
 def _outlines(found: Runs, group: Numbers, boxes: Boxes, scale: float) -> Mask:
@@ -155,11 +160,13 @@ def _outlines(found: Runs, group: Numbers, boxes: Boxes, scale: float) -> Mask:
 
 
 def _any_near(mask: Mask, xs: list[Numbers], ys: list[Numbers]) -> Mask:
-    found = np.zeros(len(xs[0]), bool)
-    for y in ys:
-        for x in xs:
-            found |= mask[y.clip(0, mask.shape[0] - 1), x.clip(0, mask.shape[1] - 1)]
-    return found
+    return np.asarray(_sample(mask, xs, ys).any(axis=(0, 1)))
+
+
+def _sample(values: NDArray[Any], xs: list[Numbers], ys: list[Numbers]) -> NDArray[Any]:
+    """For each box, the value at each of its `ys` and `xs`."""
+    height, width = values.shape
+    return values[np.clip(ys, 0, height - 1)[:, None], np.clip(xs, 0, width - 1)]
 
 
 def _between_rules(boxes: Boxes, rules: Mask, reach: int) -> Mask:
@@ -176,8 +183,23 @@ def _ends_rule(boxes: Boxes, rules: Mask) -> Mask:
     return _any_near(rules, [left - 3], rows) ^ _any_near(rules, [right + 2], rows)
 
 
-def _lines(glyphs: Boxes, walls: Mask, scale: float) -> Boxes:
+def _stand_out(boxes: Boxes, across: NDArray[np.int16]) -> Mask:
+    """Whether the edges inside are much sharper than those just above and below, unlike in a picture."""
+    left, top, right, bottom = boxes
+    xs = [left + (right - left) * eighth // 8 for eighth in range(-1, 10, 2)]
+    around = np.sort(np.abs(_sample(across, xs, [top - 2, bottom + 1])).reshape(12, len(left)), axis=0)[5]
+    doubtful = np.flatnonzero(around >= 3)
+    box, x = spread(left[doubtful], right[doubtful])
+    sharpest = np.zeros(len(doubtful), np.int16)
+    np.maximum.at(sharpest, box, np.abs(across[((top + bottom) // 2)[doubtful][box], x]))
+    clear = around < 3
+    clear[doubtful] = sharpest >= 7 * around[doubtful]
+    return np.asarray(clear)
+
+
+def _lines(glyphs: Boxes, walls: Mask, across: NDArray[np.int16], scale: float) -> Boxes:
     words = _joined(glyphs, walls, scale, 0.3)
+    words = words[:, _stand_out(words, across)]
     width, height = words[2] - words[0], words[3] - words[1]
     # Text on either side of a lone upright stroke is in two cells.
     divider = (height >= 15 * scale) & (height >= 7 * width) & (width <= 2 * scale)
@@ -225,6 +247,7 @@ def _joined(boxes: Boxes, walls: Mask, scale: float, spacing: float) -> Boxes:
     wide, both = np.maximum(width[one], width[two]), height[one] + height[two]
     dot |= (2 * gap < -wide) & (upper - lower <= 0.15 * wide) & (both <= 1.2 * wide) & (wide <= 1.4 * both)
     dot &= spacing < 1
+    beside &= tall <= _TALLEST * scale
     pair, x = spread(right[one] * beside, left[two] * beside)
     beside[pair[walls[((upper + lower) // 2)[pair], x]]] = False
     return hulls(boxes, groups(len(left), one[beside | dot], two[beside | dot]))

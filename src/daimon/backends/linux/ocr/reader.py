@@ -4,21 +4,22 @@ import threading
 import time
 import unicodedata
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
 from PIL import Image
+from rapidfuzz.distance import Indel
 
-from daimon.backends.linux.ocr.crops import label_widths
+from daimon.backends.linux.ocr.crops import possible_labels
 from daimon.backends.linux.ocr.engine import Engine
 from daimon.backends.linux.ocr.languages import Model
 from daimon.backends.linux.ocr.layout import Grey, bands, find_large_lines, find_lines, with_margin
-from daimon.backends.linux.ocr.recognition import moved, read_line
+from daimon.backends.linux.ocr.recognition import Recognise, glance, moved, read_line
 from daimon.model.errors import Failed
 from daimon.model.geometry import Rect
 from daimon.model.labels import fold
@@ -60,9 +61,16 @@ class _Place:
     box: Rect
     """With its margin."""
     digest: int
-    widths: tuple[float, ...]
-    """Of each stretch that could be a label of its own, in line heights."""
+    labels: tuple[tuple[int, float], ...] = field(compare=False)
+    """The first column, and the width in line heights, of each stretch that may be a label."""
     large: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Job:
+    pixels: NDArray[np.uint8]
+    model: Model
+    deadline: float
 
 
 class Reader:
@@ -71,6 +79,7 @@ class Reader:
         self._engine = Engine()
         self._frames: _Recent[list[_Place]] = _Recent(8)
         self._lines: _Recent[list[TextLine]] = _Recent(6000)
+        self._glances: _Recent[str] = _Recent(6000)
 
     def try_model(self, model: Model) -> None:
         self._threads.submit(lambda: self._engine.load(model)).result()
@@ -85,17 +94,15 @@ class Reader:
         places = self._frames.get(frame)
         if places is None:
             places = self._frames.put(frame, self._places(_grey(pixels), scale))
+        job = _Job(pixels, model, deadline)
         target = _packed(wanted)
-        read: dict[_Place, list[TextLine]] = {}
-        whole, longer, shorter = _by_promise(places, target)
-        found = False
-        for group in (whole, longer, shorter):
-            read |= self._read_places(pixels, group, model, deadline)
-            lines = _assembled(read)
-            # Once a whole label is seen, no longer line can be as good.
-            if target and (found := any(_holds(line, target, group is whole) for line in lines)):
-                break
-        return lines, found
+        if target:
+            lines = self._read_places(job, self._likely(job, places, target))
+            # Once it is seen as a whole label, no longer line can be as good a match.
+            if any(_packed(line.text) == target for line in lines):
+                return lines, True
+        lines = self._read_places(job, places)
+        return lines, bool(target) and any(target in _packed(line.text) for line in lines)
 
     def _places(self, grey: Grey, scale: float) -> list[_Place]:
         found = self._threads.map(lambda rows: find_lines(grey, rows, scale), bands(grey, scale))
@@ -104,30 +111,68 @@ class Reader:
         places = []
         for at, box in enumerate(large + boxes):
             framed, crop = with_margin(grey, box)
-            places.append(_Place(framed, _digest(crop), label_widths(crop), at < len(large)))
+            places.append(_Place(framed, _digest(crop), possible_labels(crop), at < len(large)))
         return places
 
-    def _read_places(
-        self, pixels: NDArray[np.uint8], places: list[_Place], model: Model, deadline: float
-    ) -> dict[_Place, list[TextLine]]:
-        def read(place: _Place) -> list[TextLine]:
-            box = place.box
-            grey = _grey(pixels[box.y : box.bottom, box.x : box.right])
-            lines = read_line(grey, lambda image: self._engine.read(image, model))
-            return self._lines.put((place.digest, model), lines)
+    def _likely(self, job: _Job, places: list[_Place], target: str) -> list[_Place]:
+        """The places with a stretch that is about as wide as `target`, and does not begin otherwise."""
+        width = sum(map(_advance, target))
+        fitting = dict.fromkeys(
+            (place, left)
+            for place in places
+            for left, each in place.labels
+            if 0.6 * width - 0.3 <= each <= 1.55 * width + 1.2
+        )
+        # A glance saves nothing on a label that is short, or already read.
+        unread = [
+            (place, left)
+            for place, left in fitting
+            if width > 2 and self._lines.get((place.digest, 0, job.model)) is None
+        ]
+        for spot, seen in zip(unread, self._each(job, unread, glance, self._glances), strict=True):
+            start = _packed(seen)[:3]
+            if len(start) > 1 and Indel.distance(start, target[: len(start)]) > 2 * (len(start) - 2):
+                del fitting[spot]
+        chosen = {place for place, _ in fitting}
+        return [place for place in places if place.large or place in chosen]
 
-        known = {place.digest: self._lines.get((place.digest, model)) for place in places}
-        unread = {place.digest: place for place in places if known[place.digest] is None}
-        queue = sorted(unread.values(), key=lambda place: -place.box.width / place.box.height)
-        for start in range(0, len(queue), _BATCH):
-            if time.monotonic() > deadline:
+    def _read_places(self, job: _Job, places: list[_Place]) -> list[TextLine]:
+        read = self._each(job, [(place, 0) for place in places], read_line, self._lines)
+        return _assembled(
+            [
+                (moved(line, place.box), place.large)
+                for place, lines in zip(places, read, strict=True)
+                for line in lines
+            ]
+        )
+
+    def _each(
+        self,
+        job: _Job,
+        spots: Sequence[tuple[_Place, int]],
+        look: Callable[[Grey, Recognise], Value],
+        cache: _Recent[Value],
+    ) -> list[Value]:
+        """Looks at each place from the given column on, unless it has seen the same pixels before."""
+        keys = [(place.digest, left, job.model) for place, left in spots]
+        known = {key: value for key in keys if (value := cache.get(key)) is not None}
+        boxes = {key: place.box for key, (place, _) in zip(keys, spots, strict=True) if key not in known}
+
+        def work(key: tuple[int, int, Model]) -> Value:
+            if time.monotonic() > job.deadline:
                 raise Failed(
                     f"There is too much on the screen to read in {_SECONDS:g} s. "
                     "Give a region or a window, or try again: what was read is remembered."
                 )
+            box = boxes[key]
+            grey = _grey(job.pixels[box.y : box.bottom, box.x + key[1] : box.right])
+            return cache.put(key, look(grey, lambda image: self._engine.read(image, job.model)))
+
+        queue = sorted(boxes, key=lambda key: -boxes[key].width / boxes[key].height)
+        for start in range(0, len(queue), _BATCH):
             batch = queue[start : start + _BATCH]
-            known.update(zip((place.digest for place in batch), self._threads.map(read, batch), strict=True))
-        return {place: [moved(line, place.box) for line in known[place.digest] or ()] for place in places}
+            known.update(zip(batch, self._threads.map(work, batch), strict=True))
+        return [known[key] for key in keys]
 
 
 def _digest(pixels: NDArray[np.uint8]) -> int:
@@ -149,29 +194,6 @@ def _packed(text: str) -> str:
     return fold(text).replace(" ", "")
 
 
-def _holds(line: TextLine, target: str, whole: bool) -> bool:
-    if whole or _packed(line.text) == target:
-        return _packed(line.text) == target
-    if any(unicodedata.east_asian_width(char) == "W" for char in target):
-        return target in _packed(line.text)
-    words = [_packed(word.text) for word in line.words]
-    starts = (at for at, word in enumerate(words) if target.startswith(word))
-    return any("".join(words[at:end]) == target for at in starts for end in range(at + 1, len(words) + 1))
-
-
-def _by_promise(places: Iterable[_Place], target: str) -> tuple[list[_Place], list[_Place], list[_Place]]:
-    """Places that are as wide as `target` would be, those that could hold it among more, and the rest."""
-    width = sum(map(_advance, target))
-    narrowest, widest = 0.62 * width - 0.3, 1.55 * width + 1.2
-    groups: tuple[list[_Place], list[_Place], list[_Place]] = ([], [], [])
-    for place in places:
-        if not target or place.large or any(narrowest <= each <= widest for each in place.widths):
-            groups[0].append(place)
-        else:
-            groups[1 if max(place.widths) > widest else 2].append(place)
-    return groups
-
-
 def _advance(char: str) -> float:
     """About how many line heights wide a character is."""
     if unicodedata.east_asian_width(char) == "W":
@@ -179,10 +201,10 @@ def _advance(char: str) -> float:
     return 0.35 if char in "iljtfr.,:;'!|()/" else 0.95 if char in "mw%@" else 0.68
 
 
-def _assembled(read: dict[_Place, list[TextLine]]) -> list[TextLine]:
+def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
     """In rows from the top, each from the left, without the pieces of large letters."""
-    large = [line for place, lines in read.items() if place.large for line in lines]
-    small = [line for place, lines in read.items() if not place.large for line in lines]
+    large = [line for line, is_large in read if is_large]
+    small = [line for line, is_large in read if not is_large]
     small = [line for line in small if not any(big.bounds.contains(line.bounds.centre) for big in large)]
     rows: list[list[TextLine]] = []
     for line in sorted(large + small, key=lambda line: line.bounds.centre.y):

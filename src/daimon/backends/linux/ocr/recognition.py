@@ -35,6 +35,17 @@ def read_line(grey: Grey, recognise: Recognise) -> list[TextLine]:
     return lines
 
 
+def glance(grey: Grey, recognise: Recognise) -> str:
+    """The first three letters of a line or so, roughly, for a fraction of the cost of reading it."""
+    left = icon_width(grey[:, : 8 * len(grey)])
+    crop = Crop.cut(grey[:, left : left + round(2.2 * len(grey))])
+    if crop is None:
+        return ""
+    # Tesseract's time goes with the width.
+    words = _enlarged(crop, 28, lambda page: recognise(page.resize((page.width * 4 // 5, page.height))))
+    return "".join(word.text for word in words)
+
+
 def moved(line: TextLine, to: Rect) -> TextLine:
     words = tuple(Word(word.text, word.bounds.moved(to.x, to.y)) for word in line.words)
     return TextLine(line.text, line.bounds.moved(to.x, to.y), words)
