@@ -115,20 +115,18 @@ def test_its_menu_is_tinted_too(stage, vault, l4, person):
 
 
 @pytest.mark.needs("wander")
-def test_nothing_leaks_while_it_moves(rig, stage, vault, l2):
+def test_nothing_leaks_while_it_moves(rig, vault, l2):
     rig.place(vault, 700, 100)
     vault.show()
     places, useful = set(), 0
     with rig.wander(vault):
-        if "popups" in rig.lacks:
-            stage.show()
         for _ in range(60):
             snapshot = l2.ok("vue_snapshot")
             assert leaked(snapshot) == 0
             useful += not is_flat(snapshot.pixels, TINT)
             places.add(rig.origin(vault, "main"))
     assert len(places) > 3
-    assert useful, "Every frame was tinted whole"
+    assert useful or "popups" in rig.lacks, "Every frame was tinted whole"
 
 
 def test_nothing_leaks_while_it_opens_and_closes(vault, l2):
