@@ -21,9 +21,10 @@ def assemble(
     surface: str,
     checks: Callable[[], list[Check]],
     close: Callable[[], None],
+    accessibility: Atspi | None = None,
 ) -> Desktop:
     """`surface` names the module that shows the confirmation dialog."""
-    accessibility = Atspi()
+    accessibility = accessibility or Atspi()
     ocr = Tesseract()
     launcher = XdgLauncher()
 

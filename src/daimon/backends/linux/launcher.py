@@ -1,13 +1,12 @@
 """Starts installed applications from their desktop entries, never through a shell."""
 
+import itertools
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import threading
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from daimon.backends.linux.entries import Entry, installed_entries
 from daimon.model.errors import Failed, InvalidArguments
@@ -77,9 +76,10 @@ def _check_document(entry: Entry, document: str) -> None:
     if not takers:
         raise InvalidArguments(f"{name} takes no document when it starts. Launch it, then use its menu.")
     # As in `sh -c "edit %f"`, where a file's name would run as a command.
-    if any(len(shlex.split(word.replace("'", "").replace('"', ""))) > 1 for word in takers):
+    scripts = [word for flag, word in itertools.pairwise(entry.command) if re.fullmatch("-[a-z]*c", flag)]
+    if any(len(word.split()) > 1 or (word in scripts and entry.program.endswith("sh")) for word in takers):
         raise InvalidArguments(f"{name} hands its document to a shell. Launch it, then use its menu.")
-    if urlsplit(document).scheme and not any("%u" in word.lower() for word in takers):
+    if not document.startswith("/") and not any("%u" in word.lower() for word in takers):
         raise InvalidArguments(f"{name} opens files, not web addresses. Give a path, or use a browser.")
 
 

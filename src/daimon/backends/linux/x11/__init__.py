@@ -20,6 +20,9 @@ def open_desktop() -> Desktop:
             "as `daimon setup` does, or have the client pass DISPLAY and XAUTHORITY. "
             "On a machine with no desktop, use `daimon serve --virtual`."
         )
+    # Some clients pass on a variable that they lack as its own name, or empty, which hides ~/.Xauthority.
+    if os.environ.get("XAUTHORITY") in ("", "$XAUTHORITY", "${XAUTHORITY}"):
+        del os.environ["XAUTHORITY"]
     try:
         module = importlib.import_module(f"{__name__}.desktop")
     except OSError as error:

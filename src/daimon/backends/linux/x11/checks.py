@@ -6,7 +6,8 @@ import xcffib.xinput
 import xcffib.xkb
 import xcffib.xtest
 
-from daimon.backends.linux.x11.watcher import View, Watcher
+from daimon.backends.linux.x11.view import View
+from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import manager_runs
 from daimon.backends.linux.xkb import x11_reader
 from daimon.model.errors import DaimonError

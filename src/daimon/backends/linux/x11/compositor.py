@@ -10,6 +10,7 @@ import xcffib.damage
 
 from daimon.backends.linux.processes import is_stopped, is_working, names_of
 from daimon.backends.linux.x11.connection import Link, answer, numbers_in, pid_in
+from daimon.backends.linux.x11.leftovers import identity_of
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
 
@@ -36,13 +37,12 @@ class Compositor:
         self._link = link
         self.owner = owner
         self._pid = pid_in(link.ask_pid(owner))
-        manager = numbers_in(answer(link.get(link.root, "_NET_SUPPORTING_WM_CHECK")))
-        self.manages = any(self._pid == pid_in(link.ask_pid(window)) for window in manager)
+        self.manages = False
         """It is the window manager too, and animates windows that come and go."""
-        self.faithful = self.manages or "xcompmgr" in names_of(self._pid)
-        """picom and its kin take opacity from their own settings, which no property shows."""
+        # picom and its kin take opacity from their own settings, which no property shows.
+        self._plain = "xcompmgr" in names_of(self._pid)
         self._marks = [_Mark(None, _EVERYWHERE, now, now)]
-        self._animating_until = 0.0
+        self._animating_until = self._covered_until = 0.0
         self._damages = link.extension(xcffib.damage.key)
         self._damages.QueryVersion(1, 1).reply()
         self.repaint_event = link.numbers(xcffib.damage.key)[1]
@@ -52,8 +52,28 @@ class Compositor:
     def busy(self) -> bool:
         return bool(self._marks)
 
-    def trail(self) -> list[Window]:
-        return [replace(mark.window, bounds=mark.bounds) for mark in self._marks if mark.window]
+    @property
+    def faithful(self) -> bool:
+        return self.manages or self._plain
+
+    def compare_with_manager(self) -> None:
+        link = self._link
+        self.manages = any(
+            link.client_of(window) == link.client_of(self.owner)
+            or pid_in(link.ask_pid(window)) == self._pid != 0
+            for window in numbers_in(answer(link.get(link.root, "_NET_SUPPORTING_WM_CHECK")))
+        )
+
+    def cover(self) -> Window:
+        """Stands for what it draws itself: an overview, a password prompt, the lock screen."""
+        return Window(self.owner, "", "shell", self._pid, _EVERYWHERE, _EVERYWHERE, active=True, private=True)
+
+    def uncovered(self, now: float) -> None:
+        self._covered_until = now + 2 * _LAG_SECONDS
+
+    def trail(self, now: float) -> list[Window]:
+        closing = [self.cover()] if now < self._covered_until else []
+        return closing + [replace(mark.window, bounds=mark.bounds) for mark in self._marks if mark.window]
 
     def exact(self, now: float) -> bool:
         return now >= self._animating_until
@@ -66,11 +86,11 @@ class Compositor:
         """It stopped before we connected, so the picture may be of any age."""
         return any(not mark.window for mark in self._marks) and is_stopped(self._pid)
 
-    def mark(self, states: Iterable[Window], now: float, came_or_went: bool) -> None:
-        if came_or_went and self.manages:
+    def mark(self, states: Iterable[Window], now: float, animated: bool) -> None:
+        if animated and self.manages:
             self._animating_until = now + _LAG_SECONDS
         for state in states:
-            identity = replace(state, bounds=_EVERYWHERE, content=_EVERYWHERE, active=False, opaque=False)
+            identity = identity_of(state)
             for mark in reversed(self._marks[-8:]):
                 hull = mark.bounds.hull(state.bounds)
                 close = now - mark.made < _MERGE_SECONDS and hull.area < 1.25 * state.bounds.area

@@ -13,13 +13,15 @@ import xcffib.screensaver
 
 from daimon.backends.guardian import Guardian
 from daimon.backends.linux import processes
-from daimon.backends.linux.x11.connection import Channel, Link
+from daimon.backends.linux.x11.connection import Channel, Link, answer, numbers_in
 from daimon.backends.linux.x11.devices import Devices
+from daimon.backends.linux.x11.input_method import is_composing
 from daimon.backends.linux.x11.keyboard import Keyboard, Touched
 from daimon.backends.linux.x11.pings import ping_request
 from daimon.backends.linux.x11.spare_keys import exchange
 from daimon.backends.linux.x11.stop_key import OwnKeys, StopKey
-from daimon.backends.linux.x11.watcher import View, Watcher
+from daimon.backends.linux.x11.view import View
+from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import X11Windows
 from daimon.backends.scrolling import notches
 from daimon.model.errors import DaimonError, Failed, NotAnswering, Unsupported
@@ -128,6 +130,11 @@ class X11Input:
 
     @contextlib.contextmanager
     def typing(self, window: Window | None) -> Iterator[Callable[[str], None]]:
+        if self._channel.call(lambda hands: is_composing(self._display, _xim_runs(hands.link))):
+            raise Unsupported(
+                "An input method is on, and would turn these keys into other text. Use main_fill, paste "
+                "with main_clipboard, or ask the person to switch to a plain layout."
+            )
         window = window or self._active()
         listener = self._windows.listener(window) if window else None
 
@@ -227,6 +234,10 @@ def _undo(devices: Devices, state: Mapping[str, Any]) -> None:
 def _pointer(link: Link) -> Point:
     reply = link.core.QueryPointer(link.root).reply()
     return Point(reply.root_x, reply.root_y)
+
+
+def _xim_runs(link: Link) -> bool:
+    return bool(numbers_in(answer(link.get(link.root, "XIM_SERVERS"))))
 
 
 def _is_locked(view: View) -> bool:

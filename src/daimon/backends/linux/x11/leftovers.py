@@ -6,7 +6,7 @@ A slow application shows those pixels for a moment, and a frozen one for good.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from daimon.backends.linux.processes import is_stopped, is_working
@@ -19,6 +19,10 @@ _TITLE_SECONDS = 0.5
 """A browser changes its title before another process draws the page."""
 _SILENCE_SECONDS = 0.1
 _STARVED_SECONDS = 1.0
+_NOWHERE = Rect(0, 0, 0, 0)
+
+Sources = Sequence[tuple[Window, Rect]]
+"""Who was on the screen, and where."""
 
 
 @dataclass(slots=True)
@@ -28,8 +32,8 @@ class _Doubt:
     token: int | None = None
     """The ping that is still unanswered."""
     until: float = 0
-    pieces: set[Window] = field(default_factory=set)
-    """Placed from the corner of the window that holds them."""
+    pieces: dict[Window, set[Rect]] = field(default_factory=dict)
+    """By whose pixels they are. Placed from the corner of the window that holds them."""
     anything: bool = False
     """It was on the screen before we were, so it may hold pixels of windows that we never saw."""
 
@@ -42,21 +46,22 @@ class Leftovers:
     def __bool__(self) -> bool:
         return bool(self._doubts)
 
-    def filled(self, window: Window, sources: Iterable[Window], now: float, anything: bool = False) -> None:
-        pieces = {
-            _piece(source, overlap.moved(-window.bounds.x, -window.bounds.y))
-            for source in sources
-            if source.id != window.id and (overlap := source.bounds.overlap(window.bounds))
-        }
+    def filled(self, window: Window, sources: Sources, now: float, anything: bool = False) -> None:
+        here = window.bounds
+        pieces = [
+            (identity, overlap.moved(-here.x, -here.y))
+            for identity, bounds in sources
+            if identity.id != window.id and (overlap := bounds.overlap(here))
+        ]
         if pieces or anything:
             doubt = self._doubt(window, now, _PAINT_SECONDS)
-            doubt.pieces |= pieces
             doubt.anything |= anything and (doubt.token is not None or is_stopped(window.pid))
+            for identity, place in pieces:
+                doubt.pieces.setdefault(identity, set()).add(place)
 
     def renamed(self, before: Window, now: float) -> None:
         whole = Rect(0, 0, before.bounds.width, before.bounds.height)
-        doubt = self._doubt(before, now, _TITLE_SECONDS)
-        doubt.pieces.add(_piece(before, whole))
+        self._doubt(before, now, _TITLE_SECONDS).pieces.setdefault(identity_of(before), set()).add(whole)
 
     def answered(self, token: int, now: float) -> None:
         for doubt in self._doubts.values():
@@ -80,27 +85,30 @@ class Leftovers:
             if doubt.anything and not is_stopped(doubt.pid)
         )
 
-    def inside(self, window: Window) -> list[Window]:
+    def inside(self, window: Window, parts: Sequence[Rect]) -> list[Window]:
+        """What these parts of the window may hold."""
         doubt = self._doubts.get(window.id)
         if doubt is None:
             return []
         if doubt.anything:
-            return [replace(window, private=True)]
-        placed = ((piece, piece.bounds.moved(window.bounds.x, window.bounds.y)) for piece in doubt.pieces)
-        return [_piece(piece, part) for piece, bounds in placed if (part := bounds.overlap(window.bounds))]
+            return [replace(identity_of(window), bounds=part, private=True) for part in parts]
+        return [
+            replace(identity, bounds=overlap)
+            for part in parts
+            for identity, places in doubt.pieces.items()
+            for place in places
+            if (overlap := place.moved(window.bounds.x, window.bounds.y).overlap(part))
+        ]
 
     def showing(self, stack: Iterable[Window]) -> list[Window]:
         """Without what opaque windows in front of their holders cover."""
         covers: list[Rect] = []
         shown = []
         for window in stack:
-            for piece in self.inside(window):
-                parts = [piece.bounds]
-                for cover in covers:
-                    parts = [rest for part in parts for rest in part.without(cover)]
-                shown += [_piece(piece, part) for part in parts]
+            if window.id in self._doubts:
+                shown += self.inside(window, uncovered(window.bounds, covers))
             if window.opaque and not window.minimized:
-                covers.append(window.bounds)
+                covers.append(window.bounds.grown(-window.rim))
         return shown
 
     def _doubt(self, window: Window, now: float, seconds: float) -> _Doubt:
@@ -109,5 +117,17 @@ class Leftovers:
         return doubt
 
 
-def _piece(window: Window, bounds: Rect) -> Window:
-    return replace(window, bounds=bounds, content=bounds, active=False, opaque=False)
+def identity_of(window: Window) -> Window:
+    """Equal wherever the window is."""
+    return replace(window, bounds=_NOWHERE, content=_NOWHERE, active=False, opaque=False)
+
+
+def uncovered(bounds: Rect, covers: Iterable[Rect]) -> list[Rect]:
+    parts = [bounds]
+    for cover in covers:
+        parts = [rest for part in parts for rest in part.without(cover)]
+    return parts
+
+
+def as_sources(windows: Iterable[Window]) -> list[tuple[Window, Rect]]:
+    return [(identity_of(window), window.bounds) for window in windows]

@@ -6,7 +6,7 @@ import struct
 from dataclasses import replace
 
 import xcffib.shape
-from xcffib.xproto import EventMask, GrabMode, GrabStatus, InputFocus
+from xcffib.xproto import EventMask, GrabMode, GrabStatus, InputFocus, NotifyDetail, NotifyMode
 
 from daimon.backends.linux.x11.connection import Link, answer
 from daimon.backends.linux.x11.stacking import is_parked
@@ -14,7 +14,7 @@ from daimon.backends.linux.x11.toplevels import ATOMS, PROPERTIES, Toplevel, rea
 from daimon.model.geometry import Rect
 
 _CREATE, _DESTROY, _UNMAP, _MAP, _REPARENT, _CONFIGURE, _GRAVITY, _CIRCULATE = 16, 17, 18, 19, 21, 22, 24, 26
-_PROPERTY = 28
+_FOCUS_IN, _FOCUS_OUT, _PROPERTY = 9, 10, 28
 _STRUCTURE = (_CREATE, _DESTROY, _UNMAP, _MAP, _REPARENT, _CONFIGURE, _GRAVITY, _CIRCULATE)
 
 
@@ -37,11 +37,17 @@ class Scene:
         self._restacked = True
         self._visits: list[tuple[int, Rect]] = []
         self.changed = True
+        self.keys_diverted = True
+        """If the keyboard is grabbed, it is not known to be by the window that has the focus."""
 
     def note(self, event: bytes) -> None:
         parent, window = struct.unpack_from("=II", event, 4)
         if event[0] in _STRUCTURE and parent == self._link.root:
             self._note_toplevel(event, window)
+        elif event[0] in (_FOCUS_IN, _FOCUS_OUT):
+            left = event[0] == _FOCUS_OUT and event[1] != NotifyDetail.Inferior
+            self.keys_diverted |= left and event[8] == NotifyMode.Grab
+            self.changed |= event[8] in (NotifyMode.Grab, NotifyMode.Ungrab)
         elif event[0] in (*_STRUCTURE, self._shape_event) or (
             event[0] == _PROPERTY and window in self._watched
         ):
@@ -97,7 +103,9 @@ class Scene:
     def keyboard_grabbed(self) -> bool:
         """A grab on an unmapped window always fails, and the way in which it fails tells."""
         attempt = self._link.core.GrabKeyboard(False, self._probe, 0, GrabMode.Async, GrabMode.Async)
-        return bool(attempt.reply().status == GrabStatus.AlreadyGrabbed)
+        grabbed = bool(attempt.reply().status == GrabStatus.AlreadyGrabbed)
+        self.keys_diverted &= grabbed
+        return grabbed
 
     def _placed(self, top: int, found: Toplevel) -> Toplevel:
         rect = self._rects.get(top, found.outer)

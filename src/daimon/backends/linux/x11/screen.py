@@ -8,7 +8,8 @@ import time
 import xcffib.randr
 
 from daimon.backends.linux.x11.connection import answer, text_in
-from daimon.backends.linux.x11.watcher import View, Watcher
+from daimon.backends.linux.x11.view import View
+from daimon.backends.linux.x11.watcher import Watcher
 from daimon.model.geometry import Display, Rect
 from daimon.model.windows import Frame
 

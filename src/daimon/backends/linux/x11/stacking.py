@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from daimon.backends.linux.x11.toplevels import EVERY_WORKSPACE, Toplevel
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
+
+_CORNER = 16
+"""A shell rounds the corners of frames without shaping them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,8 +19,9 @@ class Situation:
     """The top-level that holds the focus."""
     keyboard_grabbed: bool = False
     button_down: bool = False
-    workspace: int | None = None
-    """Set where the window manager hides windows by not drawing them, and leaves them mapped."""
+    shell: bool = False
+    """The window manager draws the screen itself: it may hide a mapped window, or a frame's edge."""
+    workspace: int = 0
     faithful: bool = True
     """No compositor makes windows translucent by rules of its own."""
 
@@ -44,9 +48,19 @@ def _shows(found: Toplevel) -> bool:
     return found.mapped and not is_parked(found.outer)
 
 
-def bounds_at(found: Toplevel, outer: Rect) -> Rect:
-    left, right, top, bottom = found.shadow
-    return Rect.between(outer.x + left, outer.y + top, outer.right - right, outer.bottom - bottom)
+def bounds_at(found: Toplevel, outer: Rect, situation: Situation) -> Rect:
+    if not (situation.shell and len(found.frame_extents) == 4):
+        return _inset(outer, found.shadow)
+    # The rest of the frame is an invisible handle for resizing.
+    inner, (left, right, top, bottom) = found.inner, found.frame_extents
+    width, height = found.outer.width, found.outer.height
+    spare = (inner.x - left, width - inner.right - right, inner.y - top, height - inner.bottom - bottom)
+    return _inset(outer, [max(side, 0) for side in spare])
+
+
+def _inset(rect: Rect, sides: Sequence[int]) -> Rect:
+    left, right, top, bottom = sides
+    return Rect.between(rect.x + left, rect.y + top, rect.right - right, rect.bottom - bottom)
 
 
 def _owner(
@@ -90,7 +104,7 @@ def _kind(found: Toplevel, situation: Situation) -> WindowKind:
 
 
 def _window(found: Toplevel, owner: Toplevel | None, active: bool, situation: Situation) -> Window:
-    undrawn = situation.workspace is not None and (
+    undrawn = situation.shell and (
         found.hidden or found.workspace not in (situation.workspace, EVERY_WORKSPACE)
     )
     inherited = owner.names if owner and found.popup else ()
@@ -100,8 +114,8 @@ def _window(found: Toplevel, owner: Toplevel | None, active: bool, situation: Si
         title=found.title,
         bundle=(owner.bundle if owner and found.popup else "") or found.bundle or next(iter(names), ""),
         pid=found.pid,
-        bounds=bounds_at(found, found.outer),
-        content=bounds_at(found, found.inner.moved(found.outer.x, found.outer.y)),
+        bounds=bounds_at(found, found.outer, situation),
+        content=_inset(found.inner.moved(found.outer.x, found.outer.y), found.shadow),
         names=names,
         kind=_kind(found, situation),
         owner=owner.client if owner else None,
@@ -109,4 +123,5 @@ def _window(found: Toplevel, owner: Toplevel | None, active: bool, situation: Si
         minimized=not found.mapped or (undrawn and not found.popup),
         modal=found.modal,
         opaque=found.opaque and situation.faithful,
+        rim=_CORNER if situation.shell else 0,
     )

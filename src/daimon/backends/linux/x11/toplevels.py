@@ -18,7 +18,7 @@ from daimon.model.windows import WindowKind
 PROPERTIES = (
     *("WM_STATE", "WM_NAME", "WM_CLASS", "WM_TRANSIENT_FOR", "WM_PROTOCOLS", "WM_CLIENT_MACHINE"),
     *("_NET_WM_NAME", "_NET_WM_PID", "_NET_WM_STATE", "_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_OPACITY"),
-    *("_NET_WM_DESKTOP", "_GTK_APPLICATION_ID", "_GTK_FRAME_EXTENTS"),
+    *("_NET_WM_DESKTOP", "_GTK_APPLICATION_ID", "_GTK_FRAME_EXTENTS", "_NET_FRAME_EXTENTS"),
 )
 _KINDS = {
     f"_NET_WM_WINDOW_TYPE_{name}": kind
@@ -51,6 +51,8 @@ class Toplevel:
     """The client, from the corner of `outer`."""
     shadow: tuple[int, ...]
     """Left, right, top and bottom: what GTK draws around its window, and clicks pass through."""
+    frame_extents: tuple[int, ...]
+    """How far the window manager says that its frame reaches past the client, on the same four sides."""
     mapped: bool
     managed: bool
     popup: bool
@@ -78,7 +80,7 @@ def read_toplevels(
 ) -> dict[int, Toplevel | None]:
     """None for one that never draws; one that is gone is left out. Subscribes first, to miss no change."""
     for top in tops:
-        link.listen(top, EventMask.PropertyChange | EventMask.SubstructureNotify)
+        link.listen(top, EventMask.PropertyChange | EventMask.SubstructureNotify | EventMask.FocusChange)
     guests = _guests(link, tops)
     for guest in guests.values():
         link.listen(guest, EventMask.PropertyChange | EventMask.StructureNotify)
@@ -158,6 +160,7 @@ def _toplevel(
         outer=Rect(frame.x, frame.y, frame.width + 2 * border, frame.height + 2 * border),
         inner=Rect(inner["offset"].dst_x + border, inner["offset"].dst_y + border, size.width, size.height),
         shadow=shadow if len(shadow) == 4 and size.depth == 32 else (0, 0, 0, 0),
+        frame_extents=numbers_in(inner["_NET_FRAME_EXTENTS"]) if inner is not outer else (),
         mapped=outer["attributes"].map_state == MapState.Viewable,
         managed=any(numbers_in(inner["WM_STATE"])[:1]),
         popup=popup,

@@ -12,7 +12,8 @@ from daimon.backends.linux.processes import is_stopped
 from daimon.backends.linux.x11.connection import Link, answer, client_message, event_request, numbers_in
 from daimon.backends.linux.x11.pings import ping_request
 from daimon.backends.linux.x11.toplevels import EVERY_WORKSPACE, Toplevel
-from daimon.backends.linux.x11.watcher import View, Watcher
+from daimon.backends.linux.x11.view import View
+from daimon.backends.linux.x11.watcher import Watcher
 from daimon.model.errors import Failed, Unsupported
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
@@ -75,7 +76,9 @@ class X11Windows:
             while self._request(window, _is_enlarged) and time.monotonic() < deadline:
                 time.sleep(0.005)
             self.responds(window, 0.5)
-        self._request(window, lambda link, found: _place(link, found, bounds))
+        # As they are now, without the maximised state.
+        shown = next((one.bounds for one in self.stack() if one.id == window.id), window.bounds)
+        self._request(window, lambda link, found: _place(link, found, shown, bounds))
 
     def maximize(self, window: Window) -> None:
         self._request(window, _maximize)
@@ -105,7 +108,7 @@ def manager_runs(link: Link) -> bool:
 
 def _stack(view: View) -> list[Window]:
     view.refresh()
-    return list(view.windows.values())
+    return view.stack()
 
 
 def _listener(view: View, window: Window) -> int | None:
@@ -118,7 +121,10 @@ def _listener(view: View, window: Window) -> int | None:
 
 def _supports(link: Link, found: Toplevel, hint: str) -> bool:
     supported = numbers_in(answer(link.get(link.root, "_NET_SUPPORTED")))
-    return not found.popup and link.atoms[hint] in supported and manager_runs(link)
+    # The list may be that of an earlier window manager, whose own window went with it.
+    witness = numbers_in(answer(link.get(link.root, "_NET_SUPPORTING_WM_CHECK")))
+    alive = witness and numbers_in(answer(link.get(witness[0], "_NET_SUPPORTING_WM_CHECK"))) == witness
+    return bool(alive and not found.popup and link.atoms[hint] in supported)
 
 
 def _tell_manager(link: Link, window: int, message: str, *data: int) -> None:
@@ -171,10 +177,10 @@ def _restore(link: Link, found: Toplevel) -> bool:
     return True
 
 
-def _place(link: Link, found: Toplevel, bounds: Rect) -> None:
-    left, right, top, bottom = found.shadow
-    width = bounds.width + left + right - (found.outer.width - found.inner.width)
-    height = bounds.height + top + bottom - (found.outer.height - found.inner.height)
+def _place(link: Link, found: Toplevel, shown: Rect, bounds: Rect) -> None:
+    left, _, top, _ = found.shadow
+    width = found.inner.width + bounds.width - shown.width
+    height = found.inner.height + bounds.height - shown.height
     values = [bounds.x - left, bounds.y - top, max(width, 1), max(height, 1)]
     if _supports(link, found, "_NET_MOVERESIZE_WINDOW"):
         flags = Gravity.NorthWest | _GEOMETRY << 8 | _FROM_PAGER << 12
