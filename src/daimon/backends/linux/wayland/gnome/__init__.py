@@ -1,0 +1,1 @@
+"""What only GNOME Shell knows, through an extension that ships here."""

@@ -1,0 +1,40 @@
+"""Time since the last input, from the compositor's idle notifications."""
+
+import time
+
+from daimon.backends.linux.wayland.wire import Wire
+
+_MILLISECONDS = 20
+_STANDARD, _OLDER = "ext_idle_notifier_v1", "org_kde_kwin_idle"
+
+
+class Idle:
+    def __init__(self, wire: Wire) -> None:
+        self._wire = wire
+        self._since: float | None = None
+        self._known = wire.offers(_STANDARD) or wire.offers(_OLDER)
+        arguments: tuple[object, ...]
+        handlers = {"idled": self._idled, "resumed": self._resumed}
+        if wire.offers(_STANDARD):
+            # From version 2, a variant that a playing video doesn't hold back.
+            request = (
+                "get_input_idle_notification" if wire.version(_STANDARD) > 1 else "get_idle_notification"
+            )
+            arguments = (_MILLISECONDS, wire.bind("wl_seat"))
+            wire.bind(_STANDARD, 2).create(request, "ext_idle_notification_v1", *arguments, **handlers)
+        elif self._known:
+            arguments = (wire.bind("wl_seat"), _MILLISECONDS)
+            wire.bind(_OLDER).create("get_idle_timeout", "ext_idle_notification_v1", *arguments, **handlers)
+        wire.flush()
+
+    def seconds(self) -> float | None:
+        if not self._known:
+            return None
+        self._wire.sync()
+        return 0.0 if (since := self._since) is None else time.monotonic() - since
+
+    def _idled(self) -> None:
+        self._since = time.monotonic() - _MILLISECONDS / 1000
+
+    def _resumed(self) -> None:
+        self._since = None

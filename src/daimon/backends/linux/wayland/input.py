@@ -1,0 +1,76 @@
+"""The pointer and keyboard."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from daimon.backends.linux.wayland.backlog import caught_up
+from daimon.backends.linux.wayland.channel import SECONDS
+from daimon.backends.linux.wayland.compositor import Login
+from daimon.backends.linux.wayland.outputs import nearest
+from daimon.backends.linux.wayland.parts import Devices
+from daimon.backends.scrolling import notches
+from daimon.model.errors import NotAnswering
+from daimon.model.geometry import Point
+from daimon.model.keys import Stroke
+from daimon.model.windows import Window
+from daimon.ports import Button
+
+_BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}
+
+
+class WaylandInput:
+    def __init__(self, login: Login) -> None:
+        self._login = login
+        self._lock = threading.Lock()
+
+    def check(self, window: Window | None) -> None:
+        with self._devices():
+            pass
+
+    def pointer(self) -> Point | None:
+        return self._login.compositor().manager.pointer()
+
+    def move(self, point: Point) -> None:
+        with self._devices() as devices:
+            devices.move(nearest(self._login.compositor().outputs.now(), point), point)
+
+    def button(self, button: Button, down: bool, clicks: int = 1) -> None:
+        with self._devices() as devices:
+            devices.button(_BUTTONS[button], down)
+
+    def scroll(self, dx: int, dy: int) -> None:
+        with self._devices() as devices:
+            devices.scroll(notches(dx), -notches(dy))
+
+    def keys(self, strokes: Sequence[Stroke]) -> None:
+        with self._devices() as devices:
+            devices.keys(strokes)
+
+    @contextmanager
+    def typing(self, window: Window | None) -> Iterator[Callable[[str], None]]:
+        def write(text: str) -> None:
+            with self._devices() as devices:
+                devices.type(text)
+            # A compositor disconnects an application that falls far behind, which ends it.
+            if window and not caught_up(window.pid, self._login.compositor().wire.path, SECONDS):
+                raise NotAnswering(
+                    "The application stopped taking keys. See what arrived before typing more."
+                )
+
+        yield write
+
+    def idle_seconds(self) -> float | None:
+        compositor = self._login.compositor()
+        seconds = compositor.manager.idle_seconds()
+        return compositor.idle.seconds() if seconds is None else seconds
+
+    def watch_stop_key(self, pressed: Callable[[], None]) -> None:
+        self._login.watch_stop_key(pressed)
+
+    @contextmanager
+    def _devices(self) -> Iterator[Devices]:
+        with self._lock:
+            devices = self._login.compositor().devices
+            devices.prepare()
+            yield devices

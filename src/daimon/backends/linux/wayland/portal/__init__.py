@@ -1,0 +1,1 @@
+"""Capture and input through the RemoteDesktop and ScreenCast portals."""

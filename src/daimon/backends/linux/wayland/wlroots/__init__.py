@@ -1,0 +1,1 @@
+"""Capture and input through the protocols of wlroots, and windows through sway."""
