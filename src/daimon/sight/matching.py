@@ -38,7 +38,7 @@ def _pairs(groups: str) -> frozenset[tuple[str, str]]:
     return frozenset((one, other) for group in shapes for one in group for other in group)
 
 
-_TWINS = _pairs("l/1/|/] i/1/|/! o/0 s/$ ./,")
+_TWINS = _pairs("l/1/|/] i/|/! o/0 s/$ ./,")
 _SLIPS = _pairs("i/l/t/j c/e/o a/o a/e n/h n/r t/f v/y u/v g/q s/5 b/8 m/rn w/vv d/cl h/li i/ l/ ./ '/")
 
 
@@ -101,6 +101,9 @@ def _hits(line: TextLine, target: str, min_score: float) -> Iterator[Hit]:
             )
             score = _likeness(target, " ".join(folded[first : last + 1]), text)
             whole = first <= worded[0] and last >= worded[-1]
+            # Two words of a sentence don't make one: the tab Sheet1 is not in "Sheet 1 of 3".
+            if not whole and text.count(" ") > target.count(" ") and not re.search(f"[{_UNSPACED}]", text):
+                score *= _OTHER_WORD
             score = round(score if whole else score * _PART, 3)
             if score > 0 and score >= min_score:
                 yield Hit(text, score, reduce(Rect.hull, (piece.bounds for piece, _ in span)))
@@ -133,7 +136,8 @@ def _spelling(target: str, seen: str, as_read: str) -> float:
         # Between characters of a script without spaces, the spaces are only the engine's.
         return 1.0 if re.search(f"[{_UNSPACED}]", packed) else _SPACING
     other_word = _OTHER_WORD * Levenshtein.normalized_similarity(packed, seen)
-    if len(packed) == 1:
+    # With so little around it, a look-alike is as likely to be meant: row 11 is not cell I1.
+    if len(packed) == 1 or seen.isdigit() or (packed.isdigit() and seen.isalpha()):
         return other_word
     places = [at for at, char in enumerate(target) if char != " " or not _IDLE_SPACE.match(target, at)]
     score = 1.0

@@ -35,11 +35,18 @@ class Crop:
         if not change.size:
             return None
         darker, lighter = np.minimum(change, 0), np.maximum(change, 0)
-        peak = darker.min() if (darker**2).sum() > (lighter**2).sum() else lighter.max()
+        unrest = np.partition(np.abs(rim - ground), len(rim) // 2)[len(rim) // 2]
+        # On a picture, a label is white, and its shadow may outweigh it.
+        white = unrest >= 3 and grey.max() >= 245 and lighter.max() > 60
+        peak = darker.min() if (darker**2).sum() > (lighter**2).sum() and not white else lighter.max()
         if abs(peak) <= FAINT_EDGE:
             return None
-        ink = (change / peak).clip(0, 1)
+        floor = min(3 * unrest / abs(peak), 0.5)
+        ink = ((change / peak - floor) / (1 - floor)).clip(0, 1)
+        _erase_mnemonic(ink)
         inked = ink > _INKED
+        if not inked.any():
+            return None
         starts, ends = stretches(inked.any(axis=0))
         rows = np.flatnonzero(inked.any(axis=1))
         box = Rect.between(int(starts[0]), int(rows[0]), int(ends[-1]), int(rows[-1]) + 1)
@@ -101,6 +108,30 @@ class Crop:
             if bars > 2 and not down.any():
                 return ""
         return "" if height < 5 else None
+
+
+def _erase_mnemonic(ink: NDArray[np.float32]) -> None:
+    """Takes out a short underline, which would turn an O into a Q."""
+    inked = ink > _INKED
+    height = len(ink)
+    for row in range(max(height - 4, 8), height):
+        # Blurred over two rows, it is fainter than any stroke.
+        for start, end in zip(*stretches((ink[row] > 0.12) & (ink[row] < 0.45)), strict=True):
+            if end - start >= 6:
+                ink[row, start:end] = 0
+        for start, end in zip(*stretches(inked[row]), strict=True):
+            if (
+                end - start < 4
+                or inked[row - 1, max(start - 1, 0) : end + 1].any()
+                or inked[row + 2 :, start:end].any()
+            ):
+                continue
+            letter = inked[:row, start:end].any(axis=1).sum() >= 0.45 * height
+            # The other letters stand on a line above it, but for a tail or two.
+            others = inked.sum(axis=1) - inked[:, start:end].sum(axis=1)
+            if letter and others[row - 1] < 0.3 * others.max():
+                ink[row:, max(start - 1, 0) : end + 1] = 0
+                return
 
 
 def icon_width(grey: Grey) -> int:
