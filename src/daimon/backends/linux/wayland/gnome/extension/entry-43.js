@@ -8,7 +8,8 @@ function init(extension) {
     const later = step => void loading.then(step).catch(logError);
     return {
         enable: () => later(({Service}) => {
-            service = new Service(imports.ui.main, imports.misc.keyboardManager, imports.ui.status.keyboard);
+            const {misc, ui} = imports;
+            service = new Service(misc.config, ui.main, misc.keyboardManager, ui.status.keyboard);
         }),
         disable: () => later(() => service.stop()),
     };

@@ -38,8 +38,9 @@ function* mappedFamily(actor) {
 }
 
 export class Scene {
-    constructor(main) {
+    constructor(main, version) {
         this._main = main;
+        this._version = version;
         this._described = new WeakMap();
     }
 
@@ -47,7 +48,7 @@ export class Scene {
         const veiled = this._veiled();
         const actors = [...windowActors(global.window_group), ...windowActors(global.top_window_group)];
         const windows = actors.reverse().map(actor => this._window(actor, veiled)).filter(Boolean);
-        const above = windows.filter(({kind}) => kind === 'menu' || kind === 'tooltip');
+        const above = windows.filter(({kind, owner}) => ['menu', 'tooltip'].includes(kind) || (kind === 'panel' && owner));
         const veil = veiled ? [this._piece(0, everywhere(), 'dialog', {private: true, active: true})] : [];
         return [...veil, ...above, ...this._chrome(), ...windows.filter(window => !above.includes(window))];
     }
@@ -66,7 +67,6 @@ export class Scene {
         }
         const window = actor.meta_window;
         const frame = window.get_frame_rect();
-        const kind = KINDS.get(window.window_type) ?? 'normal';
         const owner = window.get_transient_for();
         const hasFrame = window.decorated && window.get_client_type() === Meta.WindowClientType.X11;
         const described = {
@@ -76,7 +76,7 @@ export class Scene {
             pid: Math.max(window.get_pid(), 0),
             bounds: corners(frame),
             content: corners(hasFrame ? window.frame_rect_to_client_rect(frame) : frame),
-            kind: kind === 'normal' && owner ? 'dialog' : kind,
+            kind: this._kind(window),
             owner: owner?.get_stable_sequence() ?? null,
             active: !veiled && window === global.display.focus_window,
             minimized: !actor.visible,
@@ -85,6 +85,20 @@ export class Scene {
         };
         this._described.set(actor, described);
         return described;
+    }
+
+    _kind(window) {
+        const kind = KINDS.get(window.window_type) ?? (window.get_transient_for() ? 'dialog' : 'normal');
+        // Wayland has one type for every pop-up. One without a grab may take clicks, but Escape won't close it.
+        const wayland = window.get_client_type() === Meta.WindowClientType.WAYLAND;
+        return kind === 'menu' && wayland && !this._mayBeGrabbed() ? 'panel' : kind;
+    }
+
+    // GNOME 44 and 45 don't tell.
+    _mayBeGrabbed() {
+        if (this._version === 43)
+            return global.display.get_grab_op() === Meta.GrabOp.WAYLAND_POPUP;
+        return this._version < 46 || Boolean(global.stage.get_grab_actor());
     }
 
     // Where it shows outside its frame: animated, copied, or with a pop-up that is part of it.

@@ -32,11 +32,11 @@ function composite(always) {
 }
 
 export class Service {
-    constructor(main, keyboardManager, sources) {
+    constructor(config, main, keyboardManager, sources) {
         this._main = main;
         this._keyboardManager = keyboardManager;
         this._sources = sources;
-        this._scene = new Scene(main);
+        this._scene = new Scene(main, parseInt(config.PACKAGE_VERSION));
         this._clipboard = new Clipboard();
         this._clients = new Set();
         // For each client that takes pictures, the scene that it has.

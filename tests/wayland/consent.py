@@ -1,0 +1,95 @@
+"""The person at the portal's consent dialog. The system's Python runs it, on the desktop.
+
+It answers one dialog, with `all`, `screen` (no remote interaction), `one` (one display) or `deny`.
+With `always`, it accepts every dialog until it is ended.
+"""
+
+import contextlib
+import functools
+import sys
+import time
+
+from gi.repository import Gio, GLib
+
+ROOT = "/org/a11y/atspi/accessible/root"
+ACCESSIBLE = "org.a11y.atspi.Accessible"
+SWITCH, IMAGE, LIST, ROW, BUTTON, SCROLL_BAR = 7, 27, 31, 32, 43, 48
+
+
+def call(bus, node, method, signature="", *arguments):
+    interface, _, member = method.rpartition(".")
+    body = GLib.Variant(f"({signature})", arguments)
+    return bus.call_sync(*node, interface, member, body, None, 0, 30_000, None).unpack()[0]
+
+
+session = Gio.bus_get_sync(Gio.BusType.SESSION)
+address = call(session, ("org.a11y.Bus", "/org/a11y/bus"), "org.a11y.Bus.GetAddress")
+flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
+bus = Gio.DBusConnection.new_for_address_sync(address, flags)
+
+
+def children(node):
+    return call(bus, node, f"{ACCESSIBLE}.GetChildren")
+
+
+def name(node):
+    return call(bus, node, "org.freedesktop.DBus.Properties.Get", "ss", ACCESSIBLE, "Name")
+
+
+def widgets(node):
+    for child in children(node):
+        yield (role := call(bus, child, f"{ACCESSIBLE}.GetRole")), child
+        if role not in (BUTTON, ROW, SCROLL_BAR) or name(child).startswith("Allow"):
+            yield from widgets(child)
+
+
+def tick(row):
+    """A row has no action, so it is clicked, with the rig's mouse. A tick is an image."""
+    while not any(role == IMAGE for role, _ in widgets(row)):
+        x, y, width, height = call(bus, row, "org.a11y.atspi.Component.GetExtents", "u", 1)
+        script = f"""(window => {{
+            if (!window?.get_wm_class().startsWith('xdg-desktop-portal')) throw new Error();
+            const {{x, y}} = window.get_frame_rect();
+            mouse.notify_absolute_motion(0, x + {x + width // 2}, y + {y + height // 2});
+            [1, 0].forEach(down => mouse.notify_button(0, 1, down));
+        }})(global.display.focus_window)"""
+        shown = height and call(
+            session, ("org.gnome.Shell", "/org/gnome/Shell"), "org.gnome.Shell.Eval", "s", script
+        )
+        for _ in range(40 if shown else 1):
+            time.sleep(0.01)
+            if any(role == IMAGE for role, _ in widgets(row)):
+                return
+
+
+def answer(dialog, how):
+    found = list(widgets(dialog))
+    displays = children(next(node for role, node in found if role == LIST))
+    for row in displays[1:] if how != "one" else ():
+        tick(row)
+    pressed = [node for role, node in found if role == SWITCH and how != "screen"]
+    word = "Cancel" if how == "deny" else "Share"
+    pressed += [node for role, node in found if role == BUTTON and word in name(node)]
+    for node in pressed:
+        call(bus, node, "org.a11y.atspi.Action.DoAction", "i", 0)
+
+
+@functools.cache
+def pid_of(peer):
+    daemon = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
+    return call(bus, daemon, "org.freedesktop.DBus.GetConnectionUnixProcessID", "s", peer)
+
+
+def main(how, pid):
+    answered = set()
+    while how == "always" or not answered:
+        # A dialog may close while it is read.
+        with contextlib.suppress(GLib.Error):
+            portals = [node for node in children(("org.a11y.atspi.Registry", ROOT)) if pid_of(node[0]) == pid]
+            for dialog in {dialog for portal in portals for dialog in children(portal)} - answered:
+                answer(dialog, how)
+                answered.add(dialog)
+        time.sleep(0.05)
+
+
+main(sys.argv[1], int(sys.argv[2]))

@@ -1,0 +1,210 @@
+"""Headless sway and GNOME Shell for the conformance suite. The compositor is asked where things are."""
+
+import contextlib
+import itertools
+import json
+import os
+import subprocess
+import threading
+from pathlib import Path
+from unittest import mock
+
+from daimon.backends.linux.wayland.outputs import Outputs, nearest
+from daimon.backends.linux.wayland.wire import Wire
+from daimon.backends.linux.wayland.wlroots.devices import VirtualDevices
+from daimon.backends.linux.wayland.wlroots.keymap import Layout
+from daimon.model.geometry import Display, Point, Rect
+from daimon.model.keys import parse_chord
+from daimon.model.prompts import DIALOG_TITLE
+from tests.support.rig import DAIMON, GTK_STAGE, Rig
+from tests.support.waiting import wait_for
+from tests.support.x11 import install_launched
+from tests.wayland.desktops import Gnome, Sway
+
+
+class WaylandRig(Rig):
+    outputs = ((1920, 1080, 1), (1280, 1024, 1))
+    kind: type
+
+    def __init__(self, outputs=None, **options):
+        self.outputs = outputs or self.outputs
+        self.desktop = self.kind(self.outputs)
+        vars(self.desktop).update(options)
+        displays, x = [], 0
+        for index, (width, height, scale) in enumerate(self.outputs):
+            bounds = Rect(x, 0, round(width / scale), round(height / scale))
+            displays.append(Display(index, bounds, scale, round(96 * scale)))
+            x = bounds.right
+        self.displays = tuple(displays)
+
+    def __enter__(self):
+        with contextlib.ExitStack() as failing:
+            self.env = failing.enter_context(self.desktop).env
+            install_launched(self.desktop.home)
+            self.seat_person()
+            failing.pop_all()
+        return self
+
+    def __exit__(self, *error):
+        self.desktop.__exit__(*error)
+
+    def inside(self):
+        """Gives this process the desktop's environment."""
+        return mock.patch.dict(os.environ, self.env, clear=True)
+
+    def daimon(self, data):
+        return [DAIMON], self.env | {"DAIMON_DATA_DIR": str(data)}
+
+    def start_stage(self, arguments, tree):
+        env = self.env if tree else self.env | {"NO_AT_BRIDGE": "1"}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": None}
+        return self.desktop.run([*GTK_STAGE, *arguments], env=env, **pipes)
+
+    def content(self, title):
+        return wait_for(lambda: self.find(title), f"a window named {title}")
+
+    def origin(self, stage, window):
+        return tuple(self.content(stage.title(window))[:2])
+
+    def place(self, stage, x, y):
+        def placed():
+            left, top = self.origin(stage, "main")
+            return (abs(left - x) <= 60 and abs(top - y) <= 60) or self.move(stage.title(), x, y)
+
+        self.content(stage.title())
+        self.move(stage.title(), x, y)
+        wait_for(placed, "the stage to move")
+
+    def activate(self, stage, window):
+        self.content(title := stage.title(window))
+        self.focus(title)
+
+    def press(self, chord):
+        keys = parse_chord(chord).keys
+        self.keys([*((key, True) for key in keys), *((key, False) for key in reversed(keys))])
+
+    def asking(self):
+        return self.focused() == DIALOG_TITLE
+
+
+class SwayRig(WaylandRig):
+    name = "sway"
+    kind = Sway
+    lacks = frozenset({"popups", "covering"})
+
+    def seat_person(self):
+        with self.inside():
+            self._wire = Wire()
+        self._outputs = Outputs(self._wire)
+        self._hands = VirtualDevices(self._wire, self._outputs)
+        self._hands.prepare()
+
+    def keys(self, strokes):
+        self._hands.keys(strokes)
+
+    def point(self, x, y):
+        self._hands.move(nearest(self._outputs.now(), Point(x, y)), Point(x, y))
+
+    def click(self, x, y):
+        self.point(x, y)
+        self.desktop.command("seat - cursor press button1; seat - cursor release button1")
+
+    def find(self, title):
+        for view in self.desktop.views():
+            if view["name"] == title:
+                return Rect(**view["window_rect"]).moved(view["rect"]["x"], view["rect"]["y"])
+        return None
+
+    def focused(self):
+        return next((view["name"] for view in self.desktop.views() if view["focused"]), None)
+
+    def focus(self, title):
+        self.desktop.command(f'[title="^{title}$"] focus')
+
+    def move(self, title, x, y):
+        self.desktop.command(f'[title="^{title}$"] move absolute position {x} {y}')
+
+    @contextlib.contextmanager
+    def wander(self, stage):
+        x, y = self.origin(stage, "main")
+        done = threading.Event()
+
+        def walk():
+            for step in itertools.cycle([*range(0, 280, 20), *range(280, 0, -20)]):
+                self.move(stage.title(), x + step, y)
+                if done.wait(0.005):
+                    return
+
+        walker = threading.Thread(target=walk)
+        walker.start()
+        try:
+            yield
+        finally:
+            done.set()
+            walker.join()
+
+
+class GnomeRig(WaylandRig):
+    name = "gnome"
+    kind = Gnome
+    lacks = frozenset({"covering"})
+
+    def __init__(self, outputs=None, consenting=True, **options):
+        super().__init__(outputs, **options)
+        self._consenting = consenting
+
+    def seat_person(self):
+        self.desktop.eval(
+            "const {Clutter} = imports.gi; const seat = Clutter.get_default_backend().get_default_seat();"
+            "globalThis.keyboard = seat.create_virtual_device(Clutter.InputDeviceType.KEYBOARD_DEVICE);"
+            "globalThis.mouse = seat.create_virtual_device(Clutter.InputDeviceType.POINTER_DEVICE);"
+            "globalThis.titled = title => global.display.list_all_windows().find(w => w.title === title);"
+            "mouse.notify_absolute_motion(0, 5, 500); null"
+        )
+        self.press("shift")
+        self.consenting = self._consenting and self.consent("always")
+
+    def consent(self, how):
+        """Answers the portal's dialog, once it shows."""
+        script = Path(__file__).with_name("consent.py")
+        return self.desktop.run(["/usr/bin/python3", script, how, self.desktop.dialogs.pid])
+
+    def keys(self, strokes):
+        events = [(Layout()[key].code, int(down)) for key, down in strokes]
+        self.desktop.eval(f"{json.dumps(events)}.forEach(([key, down]) => keyboard.notify_key(0, key, down))")
+
+    def point(self, x, y):
+        self.desktop.eval(f"mouse.notify_absolute_motion(0, {x}, {y})")
+
+    def click(self, x, y):
+        self.point(x, y)
+        self.desktop.eval("[1, 0].forEach(down => mouse.notify_button(0, 1, down))")
+
+    def find(self, title):
+        frame = f"titled({json.dumps(title)})?.get_frame_rect()"
+        found = self.desktop.eval(f"(r => r?.width ? [r.x, r.y, r.width, r.height] : null)({frame})")
+        return found and Rect(*found)
+
+    def focused(self):
+        return self.desktop.eval("global.display.focus_window?.title ?? null")
+
+    def focus(self, title):
+        now = "global.display.get_current_time_roundtrip()"
+        self.desktop.eval(f"Main.activateWindow(titled({json.dumps(title)}), {now})")
+
+    def move(self, title, x, y):
+        self.desktop.eval(f"titled({json.dumps(title)}).move_frame(true, {x}, {y})")
+
+    @contextlib.contextmanager
+    def wander(self, stage):
+        x, y = self.origin(stage, "main")
+        window = f"titled({json.dumps(stage.title())})"
+        step = f"{window}.move_frame(true, {x} + Math.abs(280 - (n += 20) % 560), {y})"
+        timer = self.desktop.eval(f"let n = 0; GLib.timeout_add(0, 10, () => ({step}, true))")
+        try:
+            yield
+        finally:
+            self.desktop.eval(f"GLib.source_remove({timer})")
+
+
+RIGS = [SwayRig, GnomeRig]

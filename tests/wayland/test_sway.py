@@ -1,0 +1,88 @@
+"""Tiling, tabs, turned outputs, reloads and layers."""
+
+from contextlib import closing
+
+import pytest
+
+from daimon.backends import open_desktop
+from daimon.model.geometry import Rect
+from tests.conformance.helpers import TINT, cut, is_flat
+from tests.support.client import Server
+from tests.support.stage import Stage
+from tests.support.stage.layout import PATCHES
+from tests.support.waiting import wait_equal, wait_for
+from tests.wayland.helpers import all_tint, leaked, write
+
+OUTPUTS = ((1920, 1080, 1),)
+
+
+@pytest.fixture(scope="module")
+def server(rig):
+    with Server(rig, "L4", exclusions={"apps": ["vault"]}) as started:
+        yield started
+
+
+def shows_the_patches(server, stage):
+    snapshot = server.ok("vue_snapshot")
+    assert leaked(snapshot) == 0
+    shown = (is_flat(cut(snapshot, stage.rect(name).grown(-9)), colour) for name, colour in PATCHES.items())
+    return all(shown) and snapshot
+
+
+@pytest.mark.parametrize("transform", ["90", "180", "270", "flipped", "flipped-90", "flipped-270"])
+def test_a_turned_output_is_seen_upright(rig, server, stage, transform):
+    rig.desktop.command(f"output HEADLESS-1 transform {transform}")
+    try:
+        rig.place(stage, 100, 100)
+        width = server.ok("vue_displays")[0]["width"]
+        assert width == (1080 if transform.endswith(("90", "270")) else 1920)
+        wait_for(lambda: shows_the_patches(server, stage), "the patches")
+        server.ok("main_click", **stage.at("canvas"))
+        wait_equal(stage.points, [stage.rect("canvas").centre])
+    finally:
+        rig.desktop.command("output HEADLESS-1 transform normal")
+
+
+def test_an_output_that_is_added_is_listed(kind, enter):
+    rig = enter(kind(OUTPUTS))
+    server = enter(Server(rig))
+    assert len(server.ok("vue_displays").data) == 1
+    rig.desktop.command("create_output; output HEADLESS-2 mode 800x600 position -800 -200")
+    wait_equal(lambda: server.ok("vue_displays")[-1]["origin"], {"x": -800, "y": -200})
+    assert server.ok("vue_snapshot", display=1, max_width=0).pixels.shape[:2] == (600, 800)
+
+
+@pytest.mark.parametrize("layout", ["splith", "tabbed", "stacking"])
+def test_a_tiled_window_is_tinted_with_its_title(kind, enter, layout):
+    rig = enter(kind(OUTPUTS, settings="client.unfocused #ff00ff #ff00ff #ff00ff\n"))
+    server = enter(Server(rig, exclusions={"apps": ["vault"]}))
+    stage, _ = enter(Stage(rig)), enter(Stage(rig, "Vault", secret=True))
+    rig.content("Vault main")
+    rig.desktop.command(f"[title=main] floating disable; layout {layout}")
+    stage.show()
+    snapshot = wait_for(lambda: shows_the_patches(server, stage), "the stage")
+    assert leaked(server.ok("vue_snapshot", max_width=0)) == 0
+    assert is_flat(cut(snapshot, Rect(1500, 30 if layout == "stacking" else 5, 200, 10)), TINT)
+
+
+def test_a_lock_screen_is_tinted_and_takes_no_input(kind, enter):
+    rig = enter(kind(OUTPUTS))
+    server = enter(Server(rig, "L4"))
+    stage = enter(Stage(rig))
+    server.ok("main_hover", **stage.at("refresh"))
+    rig.desktop.run(["swaylock"], guest=True)
+    wait_for(lambda: all_tint(server.ok("vue_snapshot")), "the lock screen")
+    server.call("main_type", text="guess").expect("refused")
+    server.call("main_click", **stage.at("refresh")).expect("refused")
+
+
+def test_a_reload_does_not_change_what_keys_write(kind, enter):
+    rig = enter(kind(OUTPUTS, settings='input * xkb_layout "fr"\n'))
+    stage = enter(Stage(rig))
+    enter(rig.inside())
+    ports = enter(closing(open_desktop()))
+    write(ports, stage, "azqw 1é")
+    rig.desktop.command("reload")
+    rig.desktop.command("nop")
+    write(ports, stage, "azqw 1é")
+    stage.wait_value("name", "azqw 1é" * 2)
