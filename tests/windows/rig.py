@@ -50,8 +50,8 @@ def _displays():
 class WindowsRig(Rig):
     name = platform = "windows"
     displays = _displays()
-    # Standard controls always have a tree. On Windows, the client's job object ends the guardian too.
-    lacks = frozenset({"treeless", "ocr"} if UNDER_WINE else {"treeless", "signals"})
+    # Standard controls always have a tree.
+    lacks = frozenset({"treeless", "ocr"} if UNDER_WINE else {"treeless"})
 
     def __enter__(self):
         assert UNDER_WINE or os.environ.get("CI"), (

@@ -5,13 +5,13 @@ import sys
 assert sys.platform == "win32"
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import wait
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import TypeVar
 
 from daimon.backends.windows import api, com, handles, processes
@@ -30,6 +30,9 @@ Result = TypeVar("Result")
 _SECONDS = 2.0
 _PING_SECONDS = 1.0
 _PRESS_SECONDS = 0.5
+_FEW = 5
+_TWIN_SECONDS = 0.2
+"""How long a search goes on after its first match."""
 _LOOK = Walk(seconds=1.0, max_nodes=2000, value_chars=0)
 _BLANK = (Role.WINDOW, Role.DIALOG, Role.GROUP, Role.UNKNOWN)
 _RUN_BOX_FIELD = 12298
@@ -97,8 +100,14 @@ class Accessibility:
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         def read() -> list[Element]:
             walker = Walker(Walk(seconds, max_nodes=20_000, value_chars=0, offscreen=True))
-            hidden = (found for found in walker.each(_root(window)) if State.OFFSCREEN in found.states)
-            return list(islice((found for found in hidden if accept(found.name)), 5))
+            found, enough = [], math.inf
+            for element in walker.each(_root(window)):
+                if State.OFFSCREEN in element.states and accept(element.name):
+                    found.append(element)
+                    enough = min(enough, time.monotonic() + _TWIN_SECONDS)
+                if len(found) == _FEW or time.monotonic() > enough:
+                    break
+            return found
 
         return _in_window(window, read, seconds + _PING_SECONDS)
 

@@ -26,7 +26,7 @@ SWITCHERS = frozenset(
 )
 """Task-bar thumbnails, Alt+Tab, Task View and Snap Assist: they show other windows' pictures and titles."""
 
-_CORE_WINDOW = "Windows.UI.Core.CoreWindow"
+CORE_WINDOW = "Windows.UI.Core.CoreWindow"
 _KINDS = {
     "#32768": WindowKind.MENU,
     "ComboLBox": WindowKind.MENU,
@@ -68,10 +68,10 @@ def read_window(hwnd: int, front: int | None, ordered: bool) -> Window | None:
     names = _names(source or hwnd, pid)
     cloaked = bool(handles.attribute(hwnd, c.DWMWA_CLOAKED))
     # A suspended Store application's content is parked outside its frame, which stands for it.
-    if not bounds.area or not pid or not kind or (cloaked and kind == _CORE_WINDOW):
+    if not bounds.area or not pid or not kind or (cloaked and kind == CORE_WINDOW):
         return None
     bundle = names[0] if names else ""
-    task_view = kind == _CORE_WINDOW and bundle.lower() == "explorer"
+    task_view = kind == CORE_WINDOW and bundle.lower() == "explorer"
     return Window(
         id=hwnd,
         title=title,
@@ -115,8 +115,8 @@ def _source(hwnd: int, kind: str, title: str) -> int | None:
     if kind == "Ghost":
         return api.HungWindowFromGhostWindow(hwnd) if api.HungWindowFromGhostWindow else None
     if kind == "ApplicationFrameWindow":
-        hosted = next(handles.children(hwnd, _CORE_WINDOW), None)
-        return hosted or next(handles.children(None, _CORE_WINDOW, title), hwnd)
+        hosted = next(handles.children(hwnd, CORE_WINDOW), None)
+        return hosted or next(handles.children(None, CORE_WINDOW, title), hwnd)
     return hwnd
 
 
@@ -138,7 +138,7 @@ def _kind(kind: str, info: Any, bounds: Rect, bundle: str, owned: bool) -> Windo
         return _KINDS[kind]
     if extended & _CLICK_THROUGH == _CLICK_THROUGH:
         return WindowKind.TOOLTIP
-    if kind == _CORE_WINDOW and bundle.lower() in ("shellexperiencehost", "shellhost"):
+    if kind == CORE_WINDOW and bundle.lower() in ("shellexperiencehost", "shellhost"):
         return WindowKind.NOTIFICATION
     if style & c.WS_CAPTION == c.WS_CAPTION:
         return WindowKind.DIALOG if owned and not style & c.WS_MINIMIZEBOX else WindowKind.NORMAL

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from daimon.backends.windows import api, events, handles, processes, session
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
-from daimon.backends.windows.stack import read_stack
+from daimon.backends.windows.stack import CORE_WINDOW, read_stack
 from daimon.model.errors import Failed, NotAnswering
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
@@ -23,7 +23,9 @@ class Windows:
         return read_stack()
 
     def responds(self, window: Window, seconds: float) -> bool:
-        return handles.responds(window.id, seconds)
+        # A Store application's frame belongs to the system, and answers whatever becomes of the content.
+        hosted = next(handles.children(window.id, CORE_WINDOW), None)
+        return handles.responds(hosted or window.id, seconds)
 
     def activate(self, window: Window) -> None:
         for hwnd in filter(None, (window.owner, window.id)):

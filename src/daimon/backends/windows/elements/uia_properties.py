@@ -4,6 +4,7 @@ import sys
 
 assert sys.platform == "win32"
 
+import math
 from typing import Any
 
 from daimon.backends.windows import constants as c
@@ -61,8 +62,9 @@ class Properties:
 
     def bounds(self) -> Rect | None:
         # As a property value it is left, top, width and height.
-        rect = Rect(*map(round, self.get(c.UIA_BoundingRectanglePropertyId) or (0, 0, 0, 0)))
-        return rect if rect.area else None
+        numbers = self.get(c.UIA_BoundingRectanglePropertyId)
+        rect = Rect(*map(round, numbers)) if numbers and all(map(math.isfinite, numbers)) else None
+        return rect if rect and rect.area else None
 
     def native_role(self) -> str:
         return self._control_type()[0]

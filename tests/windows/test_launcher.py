@@ -1,0 +1,67 @@
+import json
+import winreg
+
+import pytest
+
+from daimon.backends.windows.launcher import command_line
+from daimon.model.errors import InvalidArguments
+from tests.support.waiting import wait_for
+
+APP_PATH = r"Software\Microsoft\Windows\CurrentVersion\App Paths\daimon-registered.exe"
+
+
+def named(ports, name):
+    return [application for application in ports.launcher.applications() if application.name == name]
+
+
+@pytest.mark.parametrize("document", ["C:\\é & calc %PATH% ^|\\", "https://example.org/?a=1 --evil&b=%22"])
+def test_a_document_arrives_as_one_argument(rig, ports, enter, tmp_path, document):
+    script, record = tmp_path / "echo.py", tmp_path / "arguments"
+    script.write_text(f"import json, sys\nwith open({str(record)!a}, 'w') as f: json.dump(sys.argv[1:], f)")
+    enter(rig.shortcut("Echo", rig.program("echo"), f'"{script}" --own'))
+    [echo] = named(ports, "Echo")
+    assert ports.launcher.launch(echo, document)
+    assert json.loads(wait_for(lambda: record.exists() and record.read_text())) == ["--own", document]
+
+
+@pytest.mark.parametrize(
+    ("program", "document"),
+    [
+        ("word", 'C:\\a" --evil "'),
+        ("word", "C:\\a\uff02 --evil"),
+        ("word", "--evil"),
+        ("word", "/evil"),
+        ("word", "ms-msdt:x"),
+        ("word", "C:\\a\nb"),
+        ("CMD", "C:\\a.txt"),
+        ("pythonw", "C:\\a.txt"),
+        ("mshta", "https://example.org"),
+        ("explorer", "C:\\Windows\\notepad.exe"),
+    ],
+)
+def test_nothing_becomes_an_option_or_a_program(program, document):
+    with pytest.raises(InvalidArguments):
+        command_line(f"C:\\{program}.exe", "", document)
+
+
+def test_chromium_is_told_to_switch_accessibility_on(tmp_path):
+    program = str(tmp_path / "browser.exe")
+    assert command_line(program, "", "") == f'"{program}"'
+    (tmp_path / "140.0.1").mkdir()
+    (tmp_path / "140.0.1" / "resources.pak").touch()
+    assert command_line(program, "", "") == f'"{program}" --force-renderer-accessibility'
+
+
+def test_batch_files_and_uninstallers_are_not_applications(rig, ports, enter, tmp_path):
+    for file in ("run.bat", "unins000.exe", "fine.exe"):
+        (tmp_path / file).touch()
+        enter(rig.shortcut(file, str(tmp_path / file)))
+    assert [len(named(ports, name)) for name in ("run.bat", "unins000.exe", "fine.exe")] == [0, 0, 1]
+
+
+def test_app_paths_are_listed(rig, ports):
+    winreg.SetValue(winreg.HKEY_CURRENT_USER, APP_PATH, winreg.REG_SZ, f'"{rig.program("registered")}"')
+    try:
+        assert named(ports, "daimon-registered")[0].names == ("registered.exe", "registered")
+    finally:
+        winreg.DeleteKey(winreg.HKEY_CURRENT_USER, APP_PATH)
