@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 
@@ -32,7 +32,9 @@ class Guardian:
 
 def _start_apart(command: list[str]) -> subprocess.Popen[bytes]:
     """Outside the server's process group or job, so that what ends the server spares it."""
-    start = partial(subprocess.Popen, command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    start: Callable[..., subprocess.Popen[bytes]] = partial(
+        subprocess.Popen, command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+    )
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         with contextlib.suppress(PermissionError):  # a job may forbid leaving it

@@ -3,8 +3,8 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
 
 from daimon.model.errors import Failed
 
@@ -28,6 +28,9 @@ class Call:
     @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
+
+    def hiding(self, secrets: tuple[str, ...]) -> Self:
+        return replace(self, secrets=tuple({*self.secrets, *secrets})) if secrets else self
 
     def check(self) -> None:
         if self.cancelled.is_set():

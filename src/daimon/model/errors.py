@@ -40,6 +40,11 @@ class Refused(DaimonError):
 
     code = "permission_denied"
 
+    @property
+    def grounds(self) -> str:
+        """The first sentence, for the log. It must quote nothing from the screen."""
+        return str(self).partition(". ")[0]
+
 
 class Failed(DaimonError):
     """The desktop did not do it. The hands report it as `status: "error"`."""

@@ -86,6 +86,10 @@ class Chord:
         return [*(name for name in MODIFIERS if name in self.modifiers and name != self.key), self.key]
 
     @property
+    def strokes(self) -> list[Stroke]:
+        return [*((key, True) for key in self.keys), *((key, False) for key in reversed(self.keys))]
+
+    @property
     def printable(self) -> bool:
         """It would write a character, so it is no more fit for a log than typed text is."""
         writes = len(self.key) == 1 or self.key == "space" or self.key.startswith("kp")

@@ -89,6 +89,8 @@ def to_target(lineage: Lineage) -> Lineage:
     pressable = 0
     for depth in range(len(lineage), 0, -1):
         element = lineage[depth - 1]
+        if element.role is Role.TAB and not _overlap(element, lineage[-1]):
+            break  # GTK makes a tab the parent of its page
         if element.role in CONTROLS:
             return lineage[: depth if element.role in COMMANDS else pressable or depth]
         if element.role in SURFACES:
@@ -96,3 +98,7 @@ def to_target(lineage: Lineage) -> Lineage:
         if not pressable and is_command(element):
             pressable = depth
     return lineage[:pressable] if pressable else lineage
+
+
+def _overlap(one: Element, other: Element) -> bool:
+    return one is other or bool(one.bounds and other.bounds and one.bounds.overlap(other.bounds))

@@ -1,0 +1,53 @@
+"""Remembers where Daimon last worked, so that keys don't follow the person elsewhere."""
+
+import time
+
+from daimon.model.errors import Refused
+from daimon.model.windows import Window
+from daimon.ports import Input
+
+_CLOCK_SLACK = 0.03
+
+
+class Attention:
+    def __init__(self, device: Input) -> None:
+        self._device = device
+        self._application: int | None = None
+        self._last_action: float | None = None
+        self._person_came = False
+        self._command_lines: dict[int, str] = {}
+
+    def person_came(self) -> bool:
+        """Whether they have used the keyboard or mouse since Daimon last chose a window."""
+        if self._last_action is not None and not self._person_came:
+            since = time.monotonic() - self._last_action
+            idle = self._device.idle_seconds()
+            # Where it can't be known, they may have.
+            self._person_came = idle is None or idle < since - _CLOCK_SLACK
+        return self._person_came
+
+    def acted(self) -> None:
+        self._last_action = time.monotonic()
+
+    def turn_to(self, window: Window | None) -> None:
+        if window is not None:
+            self._application, self._person_came = window.pid, False
+
+    def require_undisturbed(self, window: Window | None) -> None:
+        elsewhere = window is not None and self._application not in (None, window.pid)
+        if elsewhere and self._person_came:
+            raise Refused(
+                "The person has moved to another application since your last action. "
+                "Name the window that the keys are for, with window_title, window_bundle or window_pid."
+            )
+
+    def command_line(self, window: Window | None) -> str:
+        """What Daimon has typed in a terminal since the last Return."""
+        return self._command_lines.get(window.id, "") if window else ""
+
+    def typed_command(self, window: Window | None, text: str | None) -> None:
+        """None ends the line."""
+        if window is not None and text is None:
+            self._command_lines.pop(window.id, None)
+        elif window is not None and text:
+            self._command_lines[window.id] = (self.command_line(window) + text)[-100_000:]

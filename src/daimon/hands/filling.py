@@ -1,0 +1,225 @@
+"""Sets a field, a choice, a check box or a slider from a string, and reads it back."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from daimon.hands import keyboard, pointer
+from daimon.hands.locating import Address, Spot, locate, observe
+from daimon.hands.probe import Claim, require_enabled
+from daimon.hands.target import Finding, Target
+from daimon.hands.turn import Result, Turn
+from daimon.hands.typing import Typist
+from daimon.model.elements import Element, Role, State
+from daimon.model.errors import Failed, InvalidArguments, NoTree, Unsupported
+from daimon.model.keys import Chord
+from daimon.model.labels import fold
+from daimon.model.roles import FILLABLE, SWITCHES, nearest, takes_text
+from daimon.model.windows import Window
+from daimon.policy.chords import shortcut
+from daimon.policy.keystrokes import is_multiline
+from daimon.policy.verdict import HARMLESS, Verdict, irreversible
+from daimon.touch.outline import mention, quoted
+from daimon.touch.veil import may_read, veil_last
+
+_MOST_REPLACED = 500
+_SECONDS = 1.5
+_TRUTH = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
+_TRUTH |= dict.fromkeys(("false", "off", "no", "0", "unchecked"), False)
+
+
+def fill(turn: Turn, address: Address, value: str) -> Result:
+    spot = locate(turn, replace(address, among=FILLABLE))
+    if not spot.lineage or spot.window is None:
+        raise NoTree("That window has no accessibility tree to fill. Use main_click, then main_type.")
+    return _Filling(turn, spot, spot.window).run(value, address.claim)
+
+
+class _Filling:
+    def __init__(self, turn: Turn, spot: Spot, window: Window) -> None:
+        self._turn = turn
+        self._spot = spot
+        self._window = window
+        self._accessibility = turn.kit.surveyor.accessibility
+        self._report: Result = {}
+
+    def run(self, value: str, claim: Claim) -> Result:
+        target = self._turn.patiently(self._look)
+        self._turn.kit.probe.verify(target, claim)
+        field = target.lineage[-1]
+        previous = self._value(field)
+        if field.role in SWITCHES:
+            self._switch(field, value)
+        elif field.role is Role.SLIDER:
+            self._number(value)
+        elif field.role in (Role.COMBOBOX, Role.LIST):
+            self._choice(field, value)
+        elif field.role is Role.CELL and State.EDITABLE in field.states:
+            self._cell(value)
+        elif takes_text(field):
+            self._text(field, value)
+        else:
+            seen = mention(veil_last(target.scene, self._window, target.lineage))
+            raise InvalidArguments(f"The {seen} can't be filled. Use main_click on it.")
+        if not may_read(target.scene, target.lineage):
+            return pointer.done("fill", target)
+        return pointer.done("fill", target, previous=previous, **self._report)
+
+    def _look(self) -> Target:
+        seen = observe(self._turn, self._spot)
+        target = replace(seen, lineage=self._accessibility.lineage(self._window, self._spot.lineage[-1]))
+        require_enabled(target)
+        return target
+
+    def _clear(self, judge: Callable[[], Verdict] = lambda: HARMLESS) -> None:
+        target = self._turn.clear("fill", lambda: Finding(self._look(), judge))
+        self._turn.input.check(target.window)
+        self._turn.kit.attention.turn_to(target.window)
+
+    def _now(self) -> Element:
+        return self._accessibility.lineage(self._window, self._spot.lineage[-1])[-1]
+
+    def _value(self, field: Element) -> str:
+        if field.role in SWITCHES:
+            return "true" if State.CHECKED in field.states else "false"
+        if field.role is Role.TEXTBOX:
+            with contextlib.suppress(Unsupported):
+                return self._accessibility.text(field, 0, _MOST_REPLACED)
+        return field.value
+
+    def _await(self, taken: Callable[[Element], bool]) -> None:
+        if not self._turn.call.poll(lambda: taken(self._now()), _SECONDS):
+            raise Failed(
+                "The control did not take that value. Read it with touche_find to see what it holds."
+            )
+
+    def _switch(self, field: Element, value: str) -> None:
+        wanted = _TRUTH.get(value.strip().lower())
+        if wanted is None or (field.role is Role.RADIO and not wanted and State.CHECKED in field.states):
+            raise InvalidArguments('Give "true" or "false". To switch a radio button off, choose another.')
+        if (State.CHECKED in field.states) == wanted and State.MIXED not in field.states:
+            return self._clear()
+        pointer.click_spot(self._turn, self._spot, Address())
+        return self._await(lambda now: (State.CHECKED in now.states) == wanted)
+
+    def _number(self, value: str) -> None:
+        number = _as_number(value)
+        if not math.isfinite(number):
+            raise InvalidArguments("A slider takes a number, such as 40 or 0.5.")
+        self._clear()
+        self._accessibility.set_number(self._spot.lineage[-1], number)
+        self._await(lambda now: math.isclose(_as_number(now.value), number, rel_tol=1e-4, abs_tol=1e-6))
+
+    def _choice(self, field: Element, value: str) -> None:
+        try:
+            options = self._accessibility.options(field)
+        except Unsupported:
+            options = []
+        matches = [o for o in options if o.name == value] or [
+            o for o in options if fold(o.name) == fold(value)
+        ]
+        if not matches and (entry := self._entry_of(field)):
+            return self._text(entry, value)
+        if options and not matches:
+            names = ", ".join(quoted(option.name, 40) for option in options[:30])
+            raise InvalidArguments(f"There is no such choice. The first choices are: {names}.")
+        self._clear()
+
+        def chosen(now: Element) -> bool:
+            selected = (o.name for o in self._accessibility.options(now) if State.SELECTED in o.states)
+            return fold(now.value) == fold(value) or fold(value) in map(fold, selected)
+
+        try:
+            if not matches:
+                raise Unsupported
+            self._accessibility.choose(field, matches[0])
+        except Unsupported:
+            self._pick_by_hand(value)
+        return self._await(chosen)
+
+    def _pick_by_hand(self, value: str) -> None:
+        turn = self._turn
+        pointer.click_spot(turn, self._spot, Address())
+        option = Address(label=value, among=frozenset({Role.LISTITEM, Role.MENUITEM, Role.CELL}))
+        pointer.click_spot(turn, turn.patiently(lambda: locate(turn, option), _SECONDS), option)
+
+    def _entry_of(self, combo: Element) -> Element | None:
+        root = self._turn.kit.surveyor.survey(self._turn.kit.probe.scene(), self._window, combo).root
+        return next((element for element in root.walk() if takes_text(element)), None)
+
+    def _cell(self, value: str) -> None:
+        _require_one_line(value)
+        pointer.click_spot(self._turn, self._spot, Address())
+        self._await(lambda now: State.FOCUSED in now.states)
+        keyboard.strike(self._turn, Chord("delete"), self._window)
+        if value:
+            Typist(self._turn, self._window, value + "\n").run(Claim())
+        self._await(lambda now: bool(now.value) == bool(value))
+        if (shown := self._now().value) != value:
+            self._report["field_made_it"] = shown
+
+    def _text(self, field: Element, value: str) -> None:
+        turn, accessibility = self._turn, self._accessibility
+        if not is_multiline(field):
+            _require_one_line(value)
+        if State.EDITABLE not in field.states:
+            raise Failed("That field is read-only. Look for what unlocks it.")
+
+        def judge() -> Verdict:
+            length = accessibility.caret(field).length
+            return irreversible(f"it replaces {length} characters") if length > _MOST_REPLACED else HARMLESS
+
+        self._clear(judge)
+        self._focus(field)
+        if accessibility.caret(field).length:
+            turn.input.keys(shortcut("a", turn.kit.desktop.platform).strokes)
+            if not turn.call.poll(
+                lambda: (c := accessibility.caret(field)).end - c.start >= c.length, _SECONDS
+            ):
+                raise Failed(
+                    "The field's text could not be selected. Clear it with keys, then use main_type."
+                )
+            if not value:
+                turn.input.keys(Chord("backspace").strokes)
+                self._await(lambda now: not accessibility.caret(field).length)
+        typist = Typist(turn, self._window, value)
+        typist.run(Claim())
+        self._report |= typist.report
+        if field.role is Role.SPINBUTTON and not nearest(self._spot.lineage, Role.DOCUMENT):
+            # A spin button takes its text as a number only when the focus leaves.
+            with contextlib.suppress(Unsupported):
+                if math.isfinite(number := _as_number(value)):
+                    accessibility.set_number(field, number)
+
+    def _focus(self, field: Element) -> None:
+        turn = self._turn
+
+        def has_focus() -> bool:
+            return any(e.handle == field.handle for e in turn.kit.probe.focused().lineage)
+
+        if not self._window.active:
+            turn.bring_forward(self._window)
+        if has_focus():
+            return
+        with contextlib.suppress(Unsupported):
+            self._accessibility.grab_focus(field)
+            if turn.call.poll(has_focus, 0.5):
+                return
+        pointer.click_spot(turn, self._spot, Address())
+        if not turn.call.poll(has_focus, _SECONDS):
+            raise Failed("The field would not take the focus. Click it, then use main_type.")
+
+
+def _require_one_line(value: str) -> None:
+    if "\n" in value or "\t" in value:
+        raise InvalidArguments(
+            "That field holds one line. Fill it without newline or tab, then use main_key."
+        )
+
+
+def _as_number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan

@@ -1,0 +1,186 @@
+"""Observes what a click or a key would land on, and checks that it may and can take it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import TYPE_CHECKING
+
+from daimon.hands.target import Target
+from daimon.model.elements import Lineage, Role, State, Walk
+from daimon.model.errors import Failed, NotAnswering, NoTree, OcrUnavailable, Refused, StaleRef
+from daimon.model.geometry import Point, Rect
+from daimon.model.labels import fold
+from daimon.model.roles import has_role, is_control, roles_named, to_target
+from daimon.model.text import TextLine
+from daimon.model.windows import Window
+from daimon.policy.applications import TERMINALS, belongs_to
+from daimon.policy.keystrokes import is_search
+from daimon.ports import Windows
+from daimon.touch import finder
+from daimon.touch.outline import mention, quoted
+from daimon.touch.scene import Scene
+from daimon.touch.surveyor import Surveyor
+from daimon.touch.unplaced import has_secrets
+from daimon.touch.veil import require_unveiled, veil_last
+
+if TYPE_CHECKING:
+    from daimon.sight.eyes import Eyes
+
+_MISNAMED = "The role or label given is not the target's."
+_PING_SECONDS = 1.4
+_GLANCE = Walk(seconds=0.5, max_nodes=30)
+_WITNESS_AREA = Rect(-200, -60, 400, 120)
+_WITNESS_REACH = 48
+"""From the middle of a file's icon to its name."""
+
+
+class Blocked(Failed):
+    """The target is there but can't take input, which may change in a moment."""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """What the caller says the target is."""
+
+    role: str = ""
+    label: str = ""
+
+
+class Probe:
+    def __init__(self, surveyor: Surveyor, windows: Windows, eyes: "Eyes") -> None:
+        self._surveyor = surveyor
+        self._windows = windows
+        self._eyes = eyes
+
+    def scene(self) -> Scene:
+        scene = self._surveyor.scene()
+        if scene.unplaced and has_secrets(scene.rules):
+            raise Refused(f"Something protected may be on the screen, and can't be placed. {scene.unplaced}")
+        return scene
+
+    def settled(self, window: Window) -> None:
+        """Returns once the application has taken all input so far."""
+        if not self._windows.responds(window, _PING_SECONDS):
+            raise NotAnswering("The application is not answering, so nothing was sent. Try again later.")
+
+    def place(self, point: Point) -> Target:
+        """The privacy check alone."""
+        scene = self.scene()
+        window = scene.at(point)
+        scene.require_open(window, point)
+        return Target(scene, window, point=point)
+
+    def under(self, point: Point) -> Target:
+        place = self.place(point)
+        scene, window = place.scene, place.window
+        lineage: Lineage = ()
+        if window is not None:
+            self.settled(window)
+            require_unblocked(scene, window)
+            if not window.content.contains(point):
+                return place
+            try:
+                lineage = to_target(self._surveyor.accessibility.at(window, point))
+            except (NoTree, StaleRef):
+                if belongs_to(window, TERMINALS) and not place.in_menu:
+                    return place
+            require_unveiled(scene, window, lineage)
+        if len(lineage) > 1 or (lineage and is_control(lineage[-1])):
+            return Target(scene, window, lineage, point)
+        # A bare frame says nothing of what is drawn in it.
+        return Target(scene, window, lineage, point, self._witness(window, point))
+
+    def focused(self) -> Target:
+        scene = self.scene()
+        if active := scene.active:
+            scene.require_open(active)
+            self.settled(active)
+            scene = self.scene()  # earlier input may just have opened a window
+        active = scene.active
+        if active is None and not scene.unplaced and not scene.menus:
+            raise Blocked("No window has the keyboard. Click in one, or use main_activate.")
+        for menu in scene.menus:
+            scene.require_open(menu)
+        window = next((m for m in scene.menus if not active or m.pid in (0, active.pid)), active)
+        if window is None:
+            return Target(scene, None)
+        scene.require_open(active)
+        require_unblocked(scene, window)
+        lineage = self.focus_in(window)
+        if not lineage and active and window is not active and not self._lists_commands(window):
+            window, lineage = active, self.focus_in(active)  # completions leave the keys with their field
+        require_unveiled(scene, window, lineage)
+        return Target(scene, window, lineage)
+
+    def focus_in(self, window: Window) -> Lineage:
+        try:
+            return self._surveyor.accessibility.focus(window)
+        except (NoTree, StaleRef):
+            return ()
+
+    def text_in(self, area: Rect) -> list[TextLine]:
+        try:
+            return self._eyes.read(self._eyes.framing_of(area)).lines
+        except OcrUnavailable:
+            return []  # the guard then cannot tell, and asks
+
+    def verify(self, target: Target, claim: Claim) -> None:
+        """What is observed outranks what the caller says."""
+        element, window = target.element, target.window
+        if element is None or window is None or target.witness:
+            if claim.label and target.witness and not _alike(claim.label, [target.witness], 0.6):
+                raise Refused(f"{_MISNAMED} The text there reads {quoted(target.witness)}. Look again.")
+            return
+        near = [veil_last(target.scene, window, target.lineage[:depth]) for depth in _depths(target.lineage)]
+        wrong_role = roles_named(claim.role) and not any(has_role(one, claim.role) for one in near)
+        names = [text for text in (near[0].name, near[0].description, near[0].value) if text.strip()]
+        wrong_label = claim.label and names and not _alike(claim.label, names, 1)
+        if wrong_role or (wrong_label and not self._answers_to(target, window, claim.label)):
+            raise Refused(f"{_MISNAMED} What is there is {mention(near[0])}. Look again.")
+
+    def _lists_commands(self, popup: Window) -> bool:
+        try:
+            root = self._surveyor.accessibility.tree(popup, None, _GLANCE).root
+        except (NoTree, StaleRef):
+            active = self._surveyor.scene().active
+            return not (active and (focus := self.focus_in(active)) and is_search(focus[-1]))
+        return any(element.role is Role.MENUITEM for element in root.walk())
+
+    def _witness(self, window: Window | None, point: Point) -> str:
+        around = _WITNESS_AREA.moved(*point)
+        lines = self.text_in((window and around.overlap(window.content)) or around)
+        distance, text = min(((line.bounds.distance_to(point), line.text) for line in lines), default=(0, ""))
+        # An icon is often read as a letter or two.
+        is_junk = len(text) <= 2 and text.isascii() and distance > 12
+        return "" if distance > _WITNESS_REACH or is_junk else text
+
+    def _answers_to(self, target: Target, window: Window, label: str) -> bool:
+        """By the label beside it, or by the words inside it."""
+        matches = finder.find([self._surveyor.survey(target.scene, window)], label, None)
+        return any(match.element.handle == target.lineage[-1].handle for match in matches if match.whole)
+
+
+def require_unblocked(scene: Scene, window: Window) -> None:
+    if dialog := scene.modal_over(window):
+        title = scene.title_of(dialog)
+        name = f"the modal dialog {quoted(title)}" if title else "a modal dialog"
+        raise Blocked(f"That window is behind {name}. Answer or close the dialog first.")
+
+
+def require_enabled(target: Target) -> None:
+    if target.window and target.element and State.DISABLED in target.element.states:
+        seen = veil_last(target.scene, target.window, target.lineage)
+        if is_control(seen):
+            raise Blocked(f"The {mention(seen)} is disabled. Do first what enables it.")
+
+
+def _depths(lineage: Lineage) -> range:
+    """The target, and the two elements around it, such as the drop-down that a button is part of."""
+    return range(len(lineage), max(len(lineage) - 3, 0), -1)
+
+
+def _alike(label: str, texts: Sequence[str], least: float) -> bool:
+    wanted = fold(label)[:200]
+    folded = [fold(text)[:200] for text in texts]
+    within = any(f" {wanted} " in f" {text} " for text in folded)
+    return within or any(SequenceMatcher(None, wanted, text).ratio() >= least for text in folded)

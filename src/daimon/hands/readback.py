@@ -1,0 +1,85 @@
+"""Checks that typed text arrived in its field."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
+
+from daimon.hands.target import Target
+from daimon.hands.turn import Turn
+from daimon.model.elements import Caret, Element, Role
+from daimon.model.errors import Failed, StaleRef, Unsupported
+from daimon.model.roles import takes_text
+from daimon.touch.veil import may_read
+
+_QUIET_SECONDS = 0.7
+_MARGIN = 200
+
+
+class Shortfall(Failed):
+    def __init__(self, arrived: int) -> None:
+        super().__init__("The field did not take all of the text: it may be read-only, full or filtered.")
+        self.arrived = arrived
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """A field, and where its caret stood before typing."""
+
+    field: Element
+    before: Caret
+    readable: bool
+
+    @property
+    def kept(self) -> int:
+        """The length of the text that typing does not replace."""
+        return self.before.length - (self.before.end - self.before.start)
+
+
+def bookmark(turn: Turn, target: Target) -> Bookmark | None:
+    field = target.element
+    if field is None or not takes_text(field) or field.role in (Role.TERMINAL, Role.CELL, Role.TABLE):
+        return None
+    try:
+        return Bookmark(
+            field, turn.kit.surveyor.accessibility.caret(field), may_read(target.scene, target.lineage)
+        )
+    except (Unsupported, StaleRef):
+        return None
+
+
+def verify(turn: Turn, mark: Bookmark, text: str) -> str | None:
+    """Empty if it arrived exactly, else what the field made of it. None if that can't be read."""
+    accessibility, start = turn.kit.surveyor.accessibility, mark.before.start
+
+    def added() -> str:
+        count = max(accessibility.caret(mark.field).length - mark.kept, 0)
+        return accessibility.text(mark.field, start, start + count) if mark.readable else "\0" * count
+
+    expected = text if mark.readable else "\0" * len(text)
+    try:
+        seen = added()
+        # Wait for as long as the field is still filling.
+        while not seen.startswith(expected) and turn.call.poll(lambda: added() != seen, _QUIET_SECONDS):  # noqa: B023
+            seen = added()
+        if seen.startswith(expected):
+            return seen if len(seen) > len(text) and mark.readable else ""
+        if not mark.readable:
+            raise Shortfall(len(seen))
+        around = accessibility.text(mark.field, max(start - _MARGIN, 0), start + 2 * len(text) + _MARGIN)
+    except (Unsupported, StaleRef):
+        return None
+    changed = bool(seen) or accessibility.caret(mark.field) != mark.before
+    if changed and _is_formatting(text, seen, around):
+        return around
+    raise Shortfall(len(list(takewhile(bool, map(eq, seen, text)))))
+
+
+def _is_formatting(text: str, seen: str, around: str) -> bool:
+    """Every letter and digit is there, in order, and only case, spaces or punctuation differ."""
+    wanted = _letters(text)
+    # A field that is full cuts the end off, and leaves the rest as it was typed.
+    return bool(wanted) and not text.startswith(seen or "\0") and wanted in _letters(around)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -1,0 +1,236 @@
+"""Types text: by insertion where that is the same thing, else key by key, and reads it back."""
+
+import contextlib
+import re
+import time
+from collections.abc import Callable
+
+from daimon.hands import keyboard, readback
+from daimon.hands.guard import is_terminal
+from daimon.hands.pointer import done
+from daimon.hands.probe import Claim
+from daimon.hands.readback import Bookmark, Shortfall
+from daimon.hands.target import Finding, Target
+from daimon.hands.turn import Result, Turn
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, Refused, Unsupported
+from daimon.model.keys import Chord, parse_chord
+from daimon.model.windows import Window
+from daimon.policy.chords import shortcut
+from daimon.policy.keystrokes import is_multiline, writes_into
+from daimon.policy.verdict import Verdict, worst
+from daimon.touch.scene import WindowQuery
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_LINE = re.compile(r"[^\n\t]+")
+_PARAGRAPHS = re.compile(r"[^\t]+")
+_LONG = 64
+"""From this length on, text is inserted. Shorter text may be meant for completion, which needs real keys."""
+_LONG_ENOUGH_TO_PASTE = 400
+_INSERTION = 4000
+_FIRST_CHUNK, _LARGEST_CHUNK = 24, 200
+_CHUNK_SECONDS = 0.15
+
+
+def typeable(text: str) -> str:
+    text = text.replace("\r\n", "\n")
+    if found := _CONTROL.search(text):
+        raise InvalidArguments(
+            f"The text has a control character (U+{ord(found[0]):04X}) at position {found.start()}. "
+            "Only newline and tab can be typed; send other keys with main_key."
+        )
+    return text
+
+
+def type_text(turn: Turn, text: str, claim: Claim, query: WindowQuery, *, ensure_focus: bool) -> Result:
+    window = keyboard.aim(turn, query, ensure_focus=ensure_focus)
+    typist = Typist(turn, window, text)
+    target = typist.run(claim)
+    return done("type", target, **typist.report)
+
+
+class Typist:
+    def __init__(self, turn: Turn, window: Window | None, text: str) -> None:
+        self._turn = turn
+        self._window = window
+        self._text = text
+        self._sent = 0
+        self._chunk = _FIRST_CHUNK
+        self._keys: Callable[[str], None] | None = None
+        self._session = contextlib.ExitStack()
+        self.report: Result = {}
+
+    def run(self, claim: Claim) -> Target:
+        turn = self._turn
+
+        def examine() -> Finding:
+            target = keyboard.focused(turn, self._window)
+            turn.kit.probe.verify(target, claim)
+            return Finding(target)
+
+        first = target = turn.clear(f"type {len(self._text)} characters", examine)
+        turn.input.check(target.window)
+        turn.kit.attention.turn_to(target.window)
+        turn.kit.openers.clear()
+        try:
+            with self._session:
+                while self._sent < len(self._text):
+                    self._advance(target if self._sent == 0 else None)
+        except DaimonError as error:
+            kind = Refused if isinstance(error, Refused) else Failed
+            raise kind(f"{error} {self._sent} of {len(self._text)} characters were typed.") from None
+        return first
+
+    def _advance(self, known: Target | None) -> None:
+        character = self._text[self._sent]
+        target = known or (None if character in "\n\t" else self._look())
+        if target is None or character in "\n\t":
+            self._strike(parse_chord(character))
+        elif target.lineage and not writes_into(target.lineage):
+            self._spell(character)
+        elif not self._insert(target):
+            self._type_line(target)
+
+    def _look(self) -> Target:
+        self._turn.proceed()
+        return self._turn.patiently(lambda: keyboard.focused(self._turn, self._window))
+
+    def _strike(self, chord: Chord) -> None:
+        self._end_session()  # a dialog may follow, and must find the keyboard as the person keeps it
+        keyboard.strike(self._turn, chord, self._window)
+        self._sent += 1
+
+    def _spell(self, character: str) -> None:
+        """Focus is on something that takes no text, so each character may be a command."""
+        self._send(self._clear(character), character)
+
+    def _clear(self, characters: str) -> Target:
+        self._end_session()
+
+        def examine() -> Finding:
+            target = keyboard.focused(self._turn, self._window)
+
+            def judge() -> Verdict:
+                return worst(*(self._turn.kit.guard.key(target, _as_key(one), "") for one in set(characters)))
+
+            return Finding(target, judge)
+
+        return self._turn.clear("type into something that is no text field", examine)
+
+    def _insert(self, target: Target) -> bool:
+        """Long text goes in at once where the field allows it. False if it must be typed."""
+        turn, field = self._turn, target.element
+        if field is None or len(self._text) - self._sent < _LONG:
+            return False
+        text = self._next(_PARAGRAPHS if is_multiline(field) else _LINE)
+        if "\n" in text and turn.kit.guard.key(target, Chord("return"), ""):
+            text = self._next(_LINE)
+        mark = readback.bookmark(turn, target) if len(text) >= _LONG and not is_terminal(target) else None
+        if mark is None or not mark.readable:
+            return False
+        start = self._sent
+        try:
+            for offset in range(0, len(text), _INSERTION):
+                if offset:
+                    self._require_still(target)
+                turn.kit.surveyor.accessibility.insert_text(field, text[offset : offset + _INSERTION])
+                self._sent = start + min(offset + _INSERTION, len(text))
+        except Unsupported:
+            return self._sent > start or self._paste(mark, text)
+        self._verify(mark, text, start)
+        return True
+
+    def _paste(self, mark: Bookmark, text: str) -> bool:
+        if len(text) < _LONG_ENOUGH_TO_PASTE:
+            return False
+        desktop = self._turn.kit.desktop
+        self._end_session()
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(desktop.clipboard.borrowed(text))
+            except Unsupported:
+                return False
+            self._turn.input.keys(shortcut("v", desktop.platform).strokes)
+            try:
+                self._verify(mark, text, self._sent)
+            except Shortfall:
+                if desktop.accessibility.caret(mark.field) == mark.before:
+                    return False  # the field takes no paste
+                raise
+        return True
+
+    def _type_line(self, target: Target) -> None:
+        text, start = self._next(_LINE), self._sent
+        if not target.lineage:
+            # Without a tree only the window can be judged, and a space or a letter may work a button.
+            target = self._clear("a " if " " in text else "a")
+        mark = None if is_terminal(target) else readback.bookmark(self._turn, target)
+        # A short field may pass the focus on when it is full, and a space would then press a button.
+        by_word = target.element is not None and mark is not None and not is_multiline(target.element)
+        while rest := text[self._sent - start :][: self._chunk]:
+            if self._sent > start and not self._is_still(target):
+                return self._unverified()
+            gap = rest.find(" ", 1) if by_word else -1
+            self._send(target, rest[:gap] if gap > 0 else rest)
+        if mark is None:
+            return self._unverified()
+        try:
+            return self._verify(mark, text, start)
+        except Shortfall:
+            if self._is_still(target):
+                raise
+        self._sent = start + len(text)
+        return self._unverified()
+
+    def _send(self, target: Target, text: str) -> None:
+        """In chunks sized to the application's pace, so that a stop or a change of focus is seen soon."""
+        device = self._turn.input
+        self._keys = self._keys or self._session.enter_context(device.typing(target.window))
+        began = time.monotonic()
+        self._keys(text)
+        self._sent += len(text)
+        pace = len(text) * _CHUNK_SECONDS / max(time.monotonic() - began, 1e-4)
+        self._chunk = max(min(int(pace), _LARGEST_CHUNK), 1)
+        if is_terminal(target):
+            self._turn.kit.attention.typed_command(target.window, text)
+
+    def _is_still(self, target: Target) -> bool:
+        """False if the focus has moved within the window. Raises if it has left it."""
+        now = self._look()
+        if (now.window and now.window.id) != (target.window and target.window.id) and not now.in_menu:
+            raise Failed("The focus moved to another window. Look again before you go on.")
+        return now.in_menu == target.in_menu and _handle(now) == _handle(target)
+
+    def _require_still(self, target: Target) -> None:
+        if not self._is_still(target):
+            raise Failed("The focus left the field. Look again before you go on.")
+
+    def _verify(self, mark: Bookmark, text: str, start: int) -> None:
+        try:
+            shown = readback.verify(self._turn, mark, text)
+        except Shortfall as shortfall:
+            self._sent = start + shortfall.arrived
+            raise
+        self._sent = start + len(text)
+        if shown is None:
+            self._unverified()
+        elif shown:
+            self.report["field_made_it"] = shown[:300]
+
+    def _unverified(self) -> None:
+        self.report["read_back"] = False
+
+    def _next(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self._text, self._sent)
+        return found[0] if found else ""
+
+    def _end_session(self) -> None:
+        self._keys = None
+        self._session.close()
+
+
+def _handle(target: Target) -> object:
+    return target.element and target.element.handle
+
+
+def _as_key(character: str) -> Chord:
+    return Chord("space" if character == " " else character)

@@ -1,0 +1,114 @@
+"""What a chord means on each platform, whatever has focus."""
+
+import re
+
+from daimon.model.errors import InvalidArguments
+from daimon.model.keys import Chord, parse_chord
+from daimon.policy.verdict import HARMLESS, Risk, Verdict, irreversible
+from daimon.ports import Platform
+
+_PC = {
+    "ctrl+return": "send",
+    "ctrl+shift+return": "send",
+    "ctrl+alt+delete": "sign out",
+    "ctrl+alt+backspace": "end the session",
+    "ctrl+alt+end": "shut down",
+    "ctrl+shift+delete": "erase browsing data",
+    "alt+f4": "quit",
+    "ctrl+q": "quit",
+    "ctrl+shift+q": "quit",
+    "win+l": "lock the screen",
+}
+_DANGEROUS: dict[Platform, dict[str, str]] = {
+    "windows": _PC,
+    "linux": _PC
+    | {"win+shift+e": "sign out", "win+shift+q": "quit", "ctrl+alt+escape": "kill a window"}
+    | {f"ctrl+alt+f{number}": "leave the desktop" for number in range(1, 13)},
+    "macos": {
+        "cmd+return": "send",
+        "ctrl+return": "send",
+        "cmd+shift+return": "send",
+        "cmd+shift+delete": "empty the trash",
+        "cmd+alt+shift+delete": "empty the trash",
+        "cmd+alt+delete": "delete",
+        "cmd+alt+escape": "force an application to quit",
+        "cmd+q": "quit",
+        "cmd+shift+q": "sign out",
+        "cmd+alt+shift+q": "sign out",
+        "cmd+ctrl+q": "lock the screen",
+    },
+}
+_MEANINGS = {
+    platform: {parse_chord(text): meaning for text, meaning in chords.items()}
+    for platform, chords in _DANGEROUS.items()
+}
+_FOREIGN: dict[Platform, set[str]] = {"linux": {"cmd", "fn"}, "windows": {"cmd", "fn"}, "macos": {"win"}}
+_NAVIGATION = frozenset({"left", "right", "up", "down", "home", "end", "pageup", "pagedown", "tab", "escape"})
+_DESTRUCTIVE_COMMAND = re.compile(
+    r"\b(?:rm|rmdir|rd|del|erase|shred|unlink|dd|mkfs|wipefs|format|truncate|sudo|doas|su|shutdown|reboot|halt"
+    r"|poweroff|logout|kill|pkill|killall|taskkill|push|publish|delete|remove|purge|drop|destroy|overwrite"
+    r"|discard|send|sendmail|pay|submit)\b|--force\b|--hard\b",
+    re.IGNORECASE,
+)
+
+
+def require_native(modifiers: set[str] | frozenset[str], platform: Platform) -> None:
+    if foreign := sorted(_FOREIGN[platform] & modifiers):
+        usual = "cmd, shift, opt and ctrl" if platform == "macos" else "ctrl, shift, alt and win"
+        raise InvalidArguments(f"There is no {foreign[0]} key on {platform}. Its modifiers are {usual}.")
+
+
+def shortcut(key: str, platform: Platform) -> Chord:
+    return Chord(key, frozenset({"cmd" if platform == "macos" else "ctrl"}))
+
+
+def normalise(chord: Chord, platform: Platform) -> Chord:
+    """Keys that do the same thing get one name. Only for judging: the chord is sent as given."""
+    same = {"kpenter": "return", "forwarddelete": "delete"}
+    if platform == "macos":
+        same["backspace"] = "delete"
+    elif {"ctrl", "alt"} <= chord.modifiers or chord.modifiers == {"shift"}:
+        same["kpdecimal"] = "delete"
+    return Chord(same.get(chord.key, chord.key), chord.modifiers - {"fn"})
+
+
+def judge_chord(chord: Chord, platform: Platform) -> Verdict:
+    if meaning := _MEANINGS[platform].get(chord):
+        return irreversible(f"{chord} means {meaning}")
+    return HARMLESS
+
+
+def only_moves(chord: Chord) -> bool:
+    return chord.key in _NAVIGATION and chord.modifiers <= {"shift"}
+
+
+def is_paste(chord: Chord) -> bool:
+    held = chord.modifiers
+    return (chord.key == "v" and bool(held & {"ctrl", "cmd"})) or (chord.key == "insert" and "shift" in held)
+
+
+def runs_command(chord: Chord) -> bool:
+    """In a terminal. Ctrl+J and Ctrl+M are line ends, and a shell runs the line on Ctrl+O as well."""
+    if chord.key == "return" or is_paste(chord):
+        return True
+    return "ctrl" in chord.modifiers and (chord.key in ("j", "m", "o") or not chord.key.isascii())
+
+
+def judge_command_line(typed: str) -> Verdict:
+    """`typed` is what Daimon has put on the line. A lease does not cover its risky words."""
+    leasable = not _DESTRUCTIVE_COMMAND.search(typed)
+    return Verdict(Risk.IRREVERSIBLE, "it runs a command in a terminal", leasable=leasable)
+
+
+def is_foreign_shortcut(chord: Chord) -> bool:
+    """Toolkits read Ctrl with a Cyrillic or Greek letter as the Latin letter on the same key."""
+    return bool(chord.modifiers - {"shift"}) and not chord.key.isascii()
+
+
+def carries(bound: Chord, chord: Chord) -> bool:
+    """Which key gives a digit or a sign, and whether with Shift, depends on the layout."""
+    if len(chord.key) == 1 and not chord.key.isalpha():
+        return bound.key == chord.key and bound.modifiers - {"shift"} == chord.modifiers - {"shift"}
+    if chord.key.isupper():
+        return bound == Chord(chord.key.lower(), chord.modifiers | {"shift"})
+    return bound == chord

@@ -1,0 +1,42 @@
+"""What stands next to what, for labels and for buttons that belong to a field."""
+
+from collections.abc import Hashable, Iterable
+
+from daimon.model.elements import Element, Role
+from daimon.model.geometry import Rect
+from daimon.model.roles import FIELDS, is_control
+
+_SLACK = 4
+
+
+def gap_after(first: Rect, second: Rect) -> int | None:
+    """How far `second` lies to the right of `first`, if it does so on the same row."""
+    shared = min(first.bottom, second.bottom) - max(first.y, second.y)
+    gap = second.x - first.right
+    return max(gap, 0) if gap >= -_SLACK and 2 * shared >= min(first.height, second.height) else None
+
+
+def gap_below(first: Rect, second: Rect) -> int | None:
+    """How far `second` lies below `first`, if it does so in the same column."""
+    gap = second.y - first.bottom
+    return max(gap, 0) if gap >= -_SLACK and second.x < first.right and first.x < second.right else None
+
+
+def captions(elements: Iterable[Element]) -> dict[Hashable, str]:
+    """By each field's handle, the static text that is its nearest neighbour to the left, or just above."""
+    placed = [(e, e.bounds) for e in elements if e.bounds and (is_control(e) or _is_caption(e))]
+    found = {}
+    for field, bounds in placed:
+        if field.role not in FIELDS and (field.name or field.role is not Role.CHECKBOX):
+            continue
+        for measure, reach in ((gap_after, 300), (gap_below, 30)):
+            gaps = ((gap, other) for other, place in placed if (gap := measure(place, bounds)) is not None)
+            gap, other = min(gaps, key=lambda pair: pair[0], default=(0, field))
+            if gap <= reach and _is_caption(other):
+                found[field.handle] = other.name
+                break
+    return found
+
+
+def _is_caption(element: Element) -> bool:
+    return element.role is Role.TEXT and 0 < len(element.name.strip()) <= 60

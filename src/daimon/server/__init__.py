@@ -1,0 +1,1 @@
+"""Builds the objects and serves them. Nothing else wires."""

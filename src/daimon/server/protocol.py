@@ -1,0 +1,122 @@
+"""MCP over standard input and output."""
+
+import asyncio
+import base64
+import contextlib
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NoReturn
+
+import mcp_types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel.server import Server
+from mcp.server.stdio import stdio_server
+
+from daimon import __version__
+from daimon.model.budget import to_json
+from daimon.model.call import CALL_SECONDS, Call
+from daimon.model.errors import Failed
+from daimon.model.settings import Level
+from daimon.server.wiring import Daimon, Reply
+from daimon.tools.base import Tool
+from daimon.tools.catalogue import INSTRUCTIONS
+from daimon.tools.replies import failure, is_error
+
+_READERS = 8
+_SECONDS_TO_STOP = 2
+
+
+def listing(tool: type[Tool]) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=tool.read_only)
+    if not tool.read_only:
+        hints.destructive_hint = tool.destructive()
+    return types.Tool(
+        name=tool.name_, description=tool.description(), input_schema=tool.flat_schema(), annotations=hints
+    )
+
+
+class _Service:
+    def __init__(self, daimon: Daimon) -> None:
+        self._daimon = daimon
+        # One thread for the hands keeps actions in the order in which they came.
+        self._hands = ThreadPoolExecutor(1)
+        self._readers = ThreadPoolExecutor(_READERS)
+        self._running: set[threading.Event] = set()
+
+    async def serve(self) -> None:
+        server: Server[Any] = Server(
+            "daimon",
+            version=__version__,
+            instructions=INSTRUCTIONS,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+        )
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    def stop(self) -> None:
+        for cancelled in list(self._running):
+            cancelled.set()
+        # The action under way undoes its own keys, drag or dialog.
+        with contextlib.suppress(TimeoutError):
+            self._hands.submit(int).result(_SECONDS_TO_STOP)
+        self._daimon.close()
+
+    async def _list_tools(self, context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[listing(tool) for tool in self._daimon.tools.values()])
+
+    async def _call_tool(
+        self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        client = context.session.client_params
+        call, tool = (
+            Call(client.client_info.name if client else "unknown"),
+            self._daimon.tools.get(params.name),
+        )
+        acts = tool is not None and tool.level > Level.L0
+        work = (self._hands if acts else self._readers).submit(
+            self._daimon.call, params.name, params.arguments or {}, call
+        )
+        self._running.add(call.cancelled)
+        try:
+            async with asyncio.timeout(CALL_SECONDS - 0.5):
+                reply = await asyncio.wrap_future(work)
+        except TimeoutError:
+            late = Failed(
+                f"The call did not end within {CALL_SECONDS} s. Look at the screen before you retry."
+            )
+            reply = Reply(failure(params.name, late))
+        except asyncio.CancelledError:
+            if acts:
+                self._hands.submit(self._daimon.let_go)
+            raise
+        finally:
+            call.cancelled.set()
+            self._running.discard(call.cancelled)
+        content: list[types.ContentBlock] = [types.TextContent(type="text", text=to_json(reply.fields))]
+        if reply.png:
+            data = base64.b64encode(reply.png).decode()
+            content.append(types.ImageContent(type="image", data=data, mime_type="image/png"))
+        return types.CallToolResult(content=content, is_error=is_error(reply.fields))
+
+
+def serve(daimon: Daimon, afterwards: Callable[[], object] = int) -> NoReturn:
+    """Until the input ends or a signal comes."""
+    service = _Service(daimon)
+
+    def leave(*_: object) -> NoReturn:
+        try:
+            service.stop()
+            afterwards()
+        finally:
+            os._exit(0)  # a thread that is blocked on the input or a frozen application can't be joined
+
+    for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), leave)
+    with contextlib.suppress(BrokenPipeError, ExceptionGroup):  # the client went away in mid-reply
+        asyncio.run(service.serve())
+    leave()

@@ -1,0 +1,16 @@
+"""Builds sight, touch and hands. Loaded on first use, as its libraries would delay the tool list."""
+
+from daimon.hands.chain import Hands
+from daimon.hands.gate import Gate
+from daimon.ports import Desktop
+from daimon.sight.eyes import Eyes
+from daimon.store.audit import AuditLog
+from daimon.tools.base import Senses
+from daimon.touch.reader import Reader
+from daimon.touch.surveyor import Surveyor
+
+
+def build(desktop: Desktop, gate: Gate, log: AuditLog) -> Senses:
+    surveyor = Surveyor(desktop.windows, desktop.accessibility, gate.settings)
+    eyes, reader = Eyes(desktop.screen, desktop.ocr, surveyor), Reader(surveyor)
+    return Senses(eyes, surveyor, reader, Hands(desktop, surveyor, reader, eyes, gate, log))

@@ -1,0 +1,111 @@
+"""One Daimon: its stores, its desktop, and the call that every front end makes."""
+
+import difflib
+import importlib
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from daimon import backends
+from daimon.hands.gate import Gate
+from daimon.model.call import Call
+from daimon.model.errors import DaimonError, ExclusionsUnreadable, Failed, InvalidArguments, NoDesktop
+from daimon.model.settings import Level
+from daimon.model.system import Check
+from daimon.ports import Desktop
+from daimon.store.audit import AuditLog
+from daimon.store.brake import Brake
+from daimon.store.profiles import Profiles
+from daimon.store.settings import LiveSettings
+from daimon.tools.base import Illustrated, Senses, Tool
+from daimon.tools.catalogue import TOOLS
+from daimon.tools.replies import failure
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    fields: object
+    png: bytes = b""
+
+
+class Daimon:
+    tools: Mapping[str, type[Tool]] = TOOLS
+
+    def __init__(
+        self, root: Path, ceiling: Level | None, open_desktop: Callable[[], Desktop] | None = None
+    ) -> None:
+        self.gate = Gate(LiveSettings(root, ceiling), Brake(root))
+        self.profiles = Profiles(root)
+        self._root = root
+        self._open_desktop = open_desktop or backends.open_desktop
+        self._desktop: Desktop | None = None
+        self._senses: Senses | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def senses(self) -> Senses:
+        with self._opening:
+            if self._senses is None:
+                self._desktop = self._open_desktop()
+                builder = importlib.import_module("daimon.server.senses")
+                self._senses = builder.build(self._desktop, self.gate, AuditLog(self._root))
+            assert self._senses
+            return self._senses
+
+    def call(self, name: str, arguments: object, call: Call) -> Reply:
+        try:
+            if name not in self.tools:
+                nearest = difflib.get_close_matches(name[:60], self.tools, n=1, cutoff=0)[0]
+                raise InvalidArguments(f"There is no tool {name[:60]!r}. Did you mean {nearest}?")
+            tool = self.tools[name].parse(arguments)
+            call.check()
+            answer = tool.run(self, call)
+        except DaimonError as error:
+            return Reply(failure(name, error))
+        except Exception as error:  # noqa: BLE001 - the server lives on
+            # Its message may quote the screen, so only the person's own log gets it.
+            _log.exception("%s failed", name)
+            fault = Failed(
+                f"Daimon hit a fault ({type(error).__name__}). Look at the screen before you retry."
+            )
+            return Reply(failure(name, fault))
+        return Reply(answer.fields, answer.png) if isinstance(answer, Illustrated) else Reply(answer)
+
+    def checks(self) -> list[Check]:
+        try:
+            desktop = self.senses.hands.kit.desktop.checks()
+        except NoDesktop as error:
+            cause, _, remedy = str(error).partition(". ")
+            desktop = [Check("desktop", False, cause, remedy or cause)]
+        return [*desktop, *self._own_checks()]
+
+    def let_go(self) -> None:
+        if self._senses is not None:
+            self._senses.hands.kit.held.release_all()
+
+    def close(self) -> None:
+        self.let_go()
+        if self._desktop is not None:
+            self._desktop.close()
+
+    def _own_checks(self) -> list[Check]:
+        motor = self.gate.settings.motor()
+        limits = Check("settings", True, f"ceiling {motor.ceiling.name} ({motor.ceiling.word})")
+        if motor.problem:
+            limits = Check("settings", False, motor.problem, "Mend that line, or delete the file.")
+        try:
+            rules = self.gate.settings.exclusions()
+            count = len(rules.apps) + len(rules.window_titles) + len(rules.secret_roles) + len(rules.regions)
+            exclusions = Check("exclusions", True, f"{count} of your own, beside the built-in ones")
+        except ExclusionsUnreadable as error:
+            exclusions = Check("exclusions", False, str(error), "Mend that line.")
+        stopped = Check("hands", False, "stopped by the person", "daimon resume")
+        return [
+            limits,
+            exclusions,
+            stopped if self.gate.brake.stopped() else Check("hands", True, "not stopped"),
+        ]

@@ -1,0 +1,125 @@
+"""What the rest of Daimon asks of sight: snapshots, text on the screen, and whether it has changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+import xxhash
+
+from daimon.model.errors import InvalidArguments
+from daimon.model.framing import Framing, display_under, rescale
+from daimon.model.geometry import Display, Rect
+from daimon.model.text import TextLine, Word
+from daimon.ports import Ocr, Screen
+from daimon.sight import drawing, png
+from daimon.sight.camera import Camera, Censoring, Picture, extent_of, tint
+from daimon.sight.matching import Matches, match
+from daimon.touch.surveyor import Surveyor
+
+# A reply stays under 1,000,000 bytes: base64 adds a third, and the text block comes with it.
+_IMAGE_BYTES = 740_000
+_PORTRAIT_WIDTH = 1100
+_TILE = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    png: bytes
+    censoring: Censoring
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    lines: list[TextLine]
+    """In global points, top to bottom."""
+    censoring: Censoring
+
+    def find(self, text: str, min_score: float = 0.6) -> Matches:
+        return match(self.lines, text, min_score)
+
+
+class Eyes:
+    def __init__(self, screen: Screen, ocr: Ocr, surveyor: Surveyor) -> None:
+        self.displays = screen.displays
+        self._camera = Camera(screen, surveyor)
+        self._ocr = ocr
+
+    def framing_of(self, area: Rect, max_width: int = 0) -> Framing:
+        """A global area, on the display that shows most of it."""
+        display = display_under(self.displays(), area)
+        if display is None:
+            raise InvalidArguments("That window is on no display. Bring it back with main_window_place.")
+        return Framing.of(display, area.moved(-display.bounds.x, -display.bounds.y), max_width)
+
+    def snapshot(self, framing: Framing, marks: Mapping[str, Rect]) -> Snapshot:
+        with self._camera.borrow(framing.display, framing.area) as picture:
+            pixels = png.scaled(picture.pixels, *framing.size)
+            if pixels is not picture.pixels:
+                # Scaling blurs the edges of the tint.
+                tint(pixels, picture.area, picture.censoring.rects)
+            if marks:
+                hidden = picture.censoring.rects
+                shown = {ref: r for ref, r in marks.items() if not any(h.contains(r.centre) for h in hidden)}
+                places = {ref: rescale(rect, picture.area, extent_of(pixels)) for ref, rect in shown.items()}
+                pixels = drawing.with_refs(pixels, places)
+            image = png.encode_within(pixels, _IMAGE_BYTES) if framing.max_width else png.encode(pixels)
+        if framing.max_width and len(image) > _IMAGE_BYTES:
+            width, height = framing.size
+            # At 16 colours, two pixels take one byte at worst.
+            fits = int(width * (1.9 * _IMAGE_BYTES / (width * height)) ** 0.5)
+            raise InvalidArguments(
+                f"The image would pass 1,000,000 bytes. Use max_width {fits}, or a region."
+            )
+        return Snapshot(image, picture.censoring)
+
+    def portrait(self, area: Rect, target: Rect | None) -> bytes:
+        """A PNG of a window with the target outlined, for the person."""
+        framing = self.framing_of(area, _PORTRAIT_WIDTH)
+        picture = self._camera.take(framing.display, framing.area)
+        pixels = png.scaled(picture.pixels, *framing.size)
+        if target is not None:
+            pixels = drawing.with_outline(pixels, rescale(target, picture.area, extent_of(pixels)))
+        return png.encode(pixels)
+
+    def read(self, framing: Framing, wanted: str = "") -> Reading:
+        picture = self._camera.take(framing.display, framing.area)
+        found = self._ocr.read(picture.pixels, framing.display.scale, wanted)
+        lines = [placed for line in found if (placed := _placed(line, picture))]
+        lines.sort(key=lambda line: (line.bounds.centre.y // 10, line.bounds.x))
+        return Reading(lines, picture.censoring)
+
+    def tiles(self, display: Display) -> dict[Rect, int]:
+        """A checksum for each small square of the display."""
+        with self._camera.borrow(display, display.bounds) as picture:
+            words = picture.pixels.view("<u4")[..., 0] & 0xFFFFFF
+            height, width = words.shape
+            # Weighted by position, so that moving something within a tile changes its sum.
+            weights = np.arange(1, 2 * width, 2, dtype=np.uint32) * np.uint32(0x9E3779B1)
+            rows = np.add.reduceat(words * weights, range(0, width, _TILE), axis=1, dtype=np.uint32)
+            rows *= np.arange(1, 2 * height, 2, dtype=np.uint32)[:, None]
+            sums = np.add.reduceat(rows, range(0, height, _TILE), axis=0, dtype=np.uint32)
+            return {
+                rescale(Rect(x * _TILE, y * _TILE, _TILE, _TILE), picture.extent, picture.area): checksum
+                for y, row in enumerate(sums.tolist())
+                for x, checksum in enumerate(row)
+            }
+
+    def fingerprint(self) -> list[int]:
+        """Equal for equal pictures of the whole desktop."""
+        prints = []
+        for display in self.displays():
+            with self._camera.borrow(display, display.bounds) as picture:
+                prints.append(xxhash.xxh3_64_intdigest(picture.pixels.data))
+        return prints
+
+
+def _placed(line: TextLine, picture: Picture) -> TextLine | None:
+    """In global points, without any word that touches a censored zone."""
+    placed = (Word(word.text, rescale(word.bounds, picture.extent, picture.area)) for word in line.words)
+    hidden = picture.censoring.rects
+    words = tuple(word for word in placed if not any(zone.overlap(word.bounds) for zone in hidden))
+    if not words:
+        return None
+    text = line.text if len(words) == len(line.words) else " ".join(word.text for word in words)
+    return replace(line, text=text, bounds=reduce(Rect.hull, (word.bounds for word in words)), words=words)

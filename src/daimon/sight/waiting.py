@@ -1,0 +1,98 @@
+"""Waits for an element, some text or a window to come or go, or for the picture to settle."""
+
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from daimon.model.call import Call
+from daimon.model.elements import Role
+from daimon.model.errors import NotAnswering, NoTree, StaleRef
+from daimon.model.framing import display_under
+from daimon.model.labels import fold
+from daimon.model.windows import Window
+from daimon.touch import finder
+from daimon.touch.reader import Fields, Reader, name_window
+from daimon.touch.scene import Scene, WindowQuery
+from daimon.touch.surveyor import SHOWING, Surveyor
+from daimon.touch.veil import may_read
+
+if TYPE_CHECKING:
+    from daimon.sight.eyes import Eyes
+
+_MOST_WINDOWS = 6
+
+
+def settle(eyes: "Eyes", call: Call, quiet: float, seconds: float) -> bool:
+    """Whether the picture stayed the same for `quiet` seconds. A blinking caret is slower than that."""
+    last, since = eyes.fingerprint(), time.monotonic()
+
+    def is_still() -> bool:
+        nonlocal last, since
+        if (now := eyes.fingerprint()) != last:
+            last, since = now, time.monotonic()
+        return time.monotonic() - since >= quiet
+
+    return call.poll(is_still, seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    eyes: "Eyes"
+    surveyor: Surveyor
+    reader: Reader
+    label: str
+    roles: frozenset[Role] | None
+    text: str
+    window_title: str
+
+    def until(self, call: Call, seconds: float, *, gone: bool) -> Fields | None:
+        """What was found (nothing, if it went), or None once the time is up."""
+
+        def look() -> list[Fields]:
+            try:
+                found = self._found()
+            except (NotAnswering, StaleRef):
+                return []  # an application that does not answer has neither shown nor removed anything
+            return [found or {}] if (found is None) == gone else []
+
+        return next(iter(call.poll(look, seconds)), None)
+
+    def _found(self) -> Fields | None:
+        scene = self.surveyor.scene()
+        if scene.unplaced and not self.window_title:
+            return self._on_screen(None)
+        windows = [w for w in scene.candidates(WindowQuery(title=self.window_title)) if not w.minimized]
+        if not (self.label or self.roles or self.text):
+            return {"window": name_window(scene, windows[0])} if windows else None
+        return next(filter(None, (self._in(scene, window) for window in windows[:_MOST_WINDOWS])), None)
+
+    def _in(self, scene: Scene, window: Window) -> Fields | None:
+        try:
+            surveys = self.surveyor.survey_with_menus(scene, window)
+        except NoTree:
+            return self._on_screen(window) if self.label or self.text else None
+        wanted = fold(self.text)
+        for match in finder.find(surveys, self.label, self.roles):
+            element = match.element
+            if match.whole and (wanted in fold(element.name) or wanted in fold(self._content(scene, match))):
+                return {"element": self.reader.describe(match.window, element)}
+        if surveys[-1].cut and not surveys[-1].root.children:
+            raise NotAnswering(surveys[-1].cut)
+        return None
+
+    def _content(self, scene: Scene, match: finder.Match) -> str:
+        """A tree holds only the start of a long text."""
+        element = match.element
+        if len(element.value) < SHOWING.value_chars and element.role is not Role.TERMINAL:
+            return element.value
+        return (
+            self.surveyor.accessibility.text(element, 0, 1_000_000) if may_read(scene, match.lineage) else ""
+        )
+
+    def _on_screen(self, window: Window | None) -> Fields | None:
+        wanted = self.text or self.label
+        area = window.content if window else self.eyes.displays()[0].bounds
+        if display_under(self.eyes.displays(), area) is None:
+            return None
+        hits = self.eyes.read(self.eyes.framing_of(area), wanted).find(wanted).hits
+        return {"text": hits[0].text, **hits[0].bounds.centre._asdict()} if hits else None

@@ -1,0 +1,110 @@
+"""A tool is its parameters, its description, and one call down."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, ClassVar, Protocol
+
+from pydantic import Field
+
+from daimon.hands import observing
+from daimon.hands.turn import Request, Result, Turn
+from daimon.model.call import Call
+from daimon.model.settings import Level
+from daimon.tools.arguments import Arguments
+
+if TYPE_CHECKING:
+    from daimon.hands.chain import Hands
+    from daimon.hands.gate import Gate
+    from daimon.model.system import Check
+    from daimon.sight.eyes import Eyes
+    from daimon.store.profiles import Profiles
+    from daimon.touch.reader import Reader
+    from daimon.touch.surveyor import Surveyor
+
+Text = Annotated[str, Field(max_length=100_000)]
+Name = Annotated[str, Field(max_length=2_000)]
+
+
+@dataclass(frozen=True, slots=True)
+class Senses:
+    eyes: Eyes
+    surveyor: Surveyor
+    reader: Reader
+    hands: Hands
+
+
+class Organs(Protocol):
+    gate: Gate
+    profiles: Profiles
+    tools: Mapping[str, type[Tool]]
+
+    @property
+    def senses(self) -> Senses:
+        """Raises `NoDesktop` without one."""
+
+    def checks(self) -> list[Check]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Illustrated:
+    fields: object
+    png: bytes
+
+
+class Tool(Arguments):
+    """The docstring is the description that the model reads."""
+
+    name_: ClassVar[str]
+    read_only: ClassVar[bool] = True
+    level: ClassVar[Level] = Level.L0
+
+    @classmethod
+    def description(cls) -> str:
+        return " ".join(inspect.cleandoc(cls.__doc__ or "").split())
+
+    @classmethod
+    def destructive(cls) -> bool:
+        return cls.level >= Level.L2
+
+    def run(self, organs: Organs, call: Call) -> object:
+        raise NotImplementedError
+
+
+class Action(Tool):
+    read_only = False
+
+    intent: Annotated[str, Field(min_length=1, max_length=2_000)]
+    observe: bool = False
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """What it enters, which must stay out of the log."""
+        return ()
+
+    @property
+    def request(self) -> Request:
+        return Request(self.name_, self.level, self.intent)
+
+    def prepare(self, organs: Organs) -> None:
+        """Raises on arguments that are wrong whatever the screen shows."""
+
+    def act(self, turn: Turn) -> Result:
+        raise NotImplementedError
+
+    def run(self, organs: Organs, call: Call) -> Result:
+        self.prepare(organs)
+        hands = organs.senses.hands
+        before = observing.glance(hands.kit) if self.observe else None
+        reply = hands.perform(call.hiding(self.secrets), self.request, self.act)
+        return reply if before is None else reply | {"changes": observing.changes(hands.kit, call, before)}
+
+
+class Commitment(Action):
+    reversible: bool = True
+
+    @property
+    def request(self) -> Request:
+        return Request(self.name_, self.level, self.intent, self.reversible)

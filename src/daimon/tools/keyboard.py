@@ -1,0 +1,142 @@
+"""Actions with the keyboard, and others that enter text."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from daimon.hands import clipboard, filling, keyboard, typing
+from daimon.hands.locating import Address
+from daimon.hands.probe import Claim
+from daimon.hands.turn import Result, Turn
+from daimon.model.call import Call
+from daimon.model.errors import Failed, InvalidArguments
+from daimon.model.keys import Chord, parse_chord
+from daimon.model.settings import Level
+from daimon.tools.base import Action, Commitment, Name, Organs, Text
+from daimon.tools.blocks import InWindow, TargetWindow
+from daimon.tools.pointer import Modifiers
+
+
+class Type(TargetWindow, Commitment):
+    """Type text where the focus is, in any script, and read it back. \\n is Return and \\t is Tab, so one
+    call can fill a column of cells. It does not choose the field: main_fill does."""
+
+    name_ = "main_type"
+    level = Level.L2
+
+    text: Text
+    role: Name = ""
+    label: Name = ""
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.text,)
+
+    def prepare(self, organs: Organs) -> None:
+        typing.typeable(self.text)
+
+    def act(self, turn: Turn) -> Result:
+        text, claim = typing.typeable(self.text), Claim(self.role, self.label)
+        return typing.type_text(turn, text, claim, self.query, ensure_focus=self.ensure_focus)
+
+
+class _WithKey(Action):
+    key: Name
+
+    @property
+    def chord(self) -> Chord:
+        return parse_chord(self.key)
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.key, self.chord.key) if self.chord.printable else ()
+
+    def prepare(self, organs: Organs) -> None:
+        _ = self.chord
+
+
+class _WithChord(_WithKey):
+    modifiers: Modifiers = Field([])
+
+    @property
+    def chord(self) -> Chord:
+        return parse_chord(self.key, self.modifiers)
+
+
+class Key(TargetWindow, _WithChord, Commitment):
+    """Press a key or shortcut, such as Return, Escape, f5 or ctrl+shift+s."""
+
+    name_ = "main_key"
+    level = Level.L2
+
+    count: Annotated[int, Field(ge=1, le=100)] = 1
+
+    def act(self, turn: Turn) -> Result:
+        return keyboard.press(turn, self.chord, self.count, self.query, ensure_focus=self.ensure_focus)
+
+
+class KeyDown(_WithChord):
+    """Hold a key down. It is let go after 10 s."""
+
+    name_ = "main_key_down"
+    level = Level.L4
+
+    def act(self, turn: Turn) -> Result:
+        return keyboard.hold(turn, self.chord)
+
+
+class KeyUp(_WithKey):
+    """Let go of a held key."""
+
+    name_ = "main_key_up"
+    level = Level.L4
+
+    def run(self, organs: Organs, call: Call) -> Result:
+        if organs.senses.hands.kit.held.release_key(self.chord.key):
+            return {"status": "done", "result": {"action": "key_up", "target": {}}}
+        return super().run(organs, call)
+
+    def act(self, turn: Turn) -> Result:
+        raise Failed("That key is not down: it is let go after 10 s. There is nothing to release.")
+
+
+class Fill(InWindow, Action):
+    """Set a text or password field, drop-down, check box ("true"/"false"), slider or cell ("B2") by label or
+    ref, replacing its value, and read it back."""
+
+    name_ = "main_fill"
+    level = Level.L2
+
+    value: Text
+    label: Name = ""
+    ref: Name = ""
+    role: Name = ""
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.value,)
+
+    def prepare(self, organs: Organs) -> None:
+        typing.typeable(self.value)
+        if not (self.ref or self.label.strip() or self.role):
+            raise InvalidArguments("Say which field: give its label or ref.")
+
+    def act(self, turn: Turn) -> Result:
+        address = Address(None, self.ref, self.label, self.role, self.query)
+        return filling.fill(turn, address, typing.typeable(self.value))
+
+
+class Clipboard(Action):
+    """Write `text` to the clipboard, or read it when `text` is absent."""
+
+    name_ = "main_clipboard"
+    level = Level.L2
+
+    text: Text | None = None
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.text or "",)
+
+    def act(self, turn: Turn) -> Result:
+        return clipboard.read(turn) if self.text is None else clipboard.write(turn, self.text)

@@ -1,0 +1,169 @@
+"""Actions with the pointer."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from daimon.hands import pointer
+from daimon.hands.locating import Address
+from daimon.hands.turn import Result, Turn
+from daimon.model.call import Call
+from daimon.model.errors import Refused
+from daimon.model.keys import parse_modifiers
+from daimon.model.settings import Level
+from daimon.tools.arguments import Arguments
+from daimon.tools.base import Action, Commitment, Name, Organs
+from daimon.tools.blocks import Positioned, Positioning, TargetWindow, require_place
+
+Modifiers = Annotated[list[Name], Field(max_length=8)]
+MouseButton = Literal["left", "right", "middle"]
+Amount = Annotated[int, Field(ge=-100_000, le=100_000)]
+
+
+class _AtPlace(Positioned, Action):
+    def prepare(self, organs: Organs) -> None:
+        self.require_address()
+
+    def where(self, turn: Turn) -> Address:
+        return self.address(turn.kit.eyes.displays)
+
+
+class _AtTarget(TargetWindow, _AtPlace, Commitment):
+    def where(self, turn: Turn) -> Address:
+        return replace(super().where(turn), window=self.query, ensure_focus=self.ensure_focus)
+
+
+class Click(_AtTarget):
+    """Click by `label` (best; found by OCR if there is no tree), `ref`, or x and y. With x and y, role and
+    label are checked against what is there."""
+
+    name_ = "main_click"
+    level = Level.L2
+
+    button: MouseButton = "left"
+    count: Annotated[int, Field(ge=1, le=2)] = 1
+    modifiers: Modifiers = Field([])
+
+    def prepare(self, organs: Organs) -> None:
+        super().prepare(organs)
+        parse_modifiers(self.modifiers)
+
+    def act(self, turn: Turn) -> Result:
+        return pointer.click(turn, self.where(turn), self.button, self.count, parse_modifiers(self.modifiers))
+
+
+class Press(_AtTarget):
+    """Activate a committing button through accessibility. The person is asked, unless it only goes back and
+    is declared reversible. For ordinary buttons use main_click."""
+
+    name_ = "main_press"
+    level = Level.L3
+
+    reversible: bool = False
+
+    def act(self, turn: Turn) -> Result:
+        return pointer.press(turn, self.where(turn))
+
+
+class Hover(_AtPlace):
+    """Move the pointer to a label, ref or point, without clicking."""
+
+    name_ = "main_hover"
+    level = Level.L1
+
+    def act(self, turn: Turn) -> Result:
+        return pointer.hover(turn, self.where(turn))
+
+
+class Navigate(_AtPlace):
+    """Scroll at a label, ref or point; by default where the pointer is. Positive is up or right. 120 is one
+    notch (on macOS: pixels)."""
+
+    name_ = "main_navigate"
+    level = Level.L1
+
+    scroll_y: Amount = 0
+    scroll_x: Amount = 0
+
+    @property
+    def placed(self) -> bool:
+        return self.x is not None or self.y is not None or bool(self.ref or self.label)
+
+    def prepare(self, organs: Organs) -> None:
+        if self.placed:
+            super().prepare(organs)
+
+    def act(self, turn: Turn) -> Result:
+        return pointer.scroll(turn, self.where(turn) if self.placed else None, self.scroll_x, self.scroll_y)
+
+
+class Waypoint(Arguments):
+    x: int
+    y: int
+
+
+class Drag(TargetWindow, Positioning, Commitment):
+    """Drag and drop. Each end is a label, a ref or a point. The drop is judged at its destination."""
+
+    name_ = "main_drag"
+    level = Level.L2
+
+    from_label: Name = ""
+    to_label: Name = ""
+    from_ref: Name = ""
+    to_ref: Name = ""
+    from_x: int | None = None
+    from_y: int | None = None
+    to_x: int | None = None
+    to_y: int | None = None
+    via: Annotated[list[Waypoint], Field(max_length=100)] = Field([])
+    button: MouseButton = "left"
+    modifiers: Modifiers = Field([])
+
+    def prepare(self, organs: Organs) -> None:
+        self.require_frame()
+        require_place(self.from_x, self.from_y, self.from_ref, self.from_label)
+        require_place(self.to_x, self.to_y, self.to_ref, self.to_label)
+        parse_modifiers(self.modifiers)
+
+    def act(self, turn: Turn) -> Result:
+        displays = turn.kit.eyes.displays
+        start = self.place(displays, self.from_x, self.from_y, self.from_ref, self.from_label)
+        end = self.place(displays, self.to_x, self.to_y, self.to_ref, self.to_label)
+        via = [self.resolve(displays, point.x, point.y) for point in self.via]
+        start = replace(start, window=self.query, ensure_focus=self.ensure_focus)
+        # Raising the destination's window could cover the source.
+        end = replace(end, ensure_focus=False)
+        return pointer.drag(turn, start, end, via, self.button, parse_modifiers(self.modifiers))
+
+
+class MouseDown(_AtPlace):
+    """Hold the left button down. It is let go after 10 s."""
+
+    name_ = "main_mouse_down"
+    level = Level.L4
+
+    def act(self, turn: Turn) -> Result:
+        return pointer.hold_button(turn, self.where(turn))
+
+
+class MouseUp(_AtPlace):
+    """Let go of the held button at a place."""
+
+    name_ = "main_mouse_up"
+    level = Level.L4
+
+    def run(self, organs: Organs, call: Call) -> Result:
+        held = organs.senses.hands.kit.held
+        if not held.holds(None):
+            return super().run(organs, call)
+        try:
+            return super().run(organs, call)
+        except Refused as refusal:
+            # Letting go is always allowed. Only the drop is not.
+            held.release_all()
+            raise Refused(f"{refusal} The button was let go without dropping.") from None
+
+    def act(self, turn: Turn) -> Result:
+        return pointer.release_button(turn, self.where(turn))

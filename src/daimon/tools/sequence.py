@@ -1,0 +1,119 @@
+"""Several steps in one call. Each takes the whole chain, as it would alone."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from daimon.hands import observing
+from daimon.hands.turn import Result
+from daimon.model.budget import REPLY_BYTES, weight
+from daimon.model.call import Call
+from daimon.model.errors import DaimonError, InvalidArguments
+from daimon.model.settings import Level
+from daimon.tools.arguments import Arguments
+from daimon.tools.base import Action, Name, Organs, Tool
+from daimon.tools.replies import failure
+from daimon.tools.vue import Snapshot
+
+_PATIENCE = 3
+_CUT = {"truncated": "This reply did not fit. Repeat the reading in a call of its own."}
+
+
+class Step(Arguments):
+    tool: Name
+    arguments: dict[str, Any] = Field({})
+
+
+class Sequence(Tool):
+    """Run up to 50 steps in one call; prefer it to separate calls. A step is any main_* action, or any
+    reading but a snapshot. Steps inherit intent and wait up to 3 s for their target, so one sequence can
+    launch, open a dialog, fill it and read the result. Stops at the first step that fails."""
+
+    name_ = "main_sequence"
+    read_only = False
+    level = Level.L1
+
+    steps: Annotated[list[Step], Field(min_length=1, max_length=50)]
+    intent: Annotated[str, Field(min_length=1, max_length=2_000)]
+    observe: bool = False
+
+    @classmethod
+    def destructive(cls) -> bool:
+        return True
+
+    def run(self, organs: Organs, call: Call) -> Result:
+        tools = [self._checked(organs, number, step) for number, step in enumerate(self.steps, 1)]
+        secrets = tuple(secret for tool in tools if isinstance(tool, Action) for secret in tool.secrets)
+        call = replace(call, patience=_PATIENCE).hiding(secrets)
+        hands = organs.senses.hands
+        before = observing.glance(hands.kit) if self.observe else None
+        replies: list[object] = []
+        outcome: Result = {"status": "done"}
+        with hands.exclusively(call):
+            for number, tool in enumerate(tools, 1):
+                if number > 1 and isinstance(tools[number - 2], Action):
+                    observing.calm(hands.kit, call)
+                reply = _attempt(tool, organs, call)
+                if stop := _stop(reply):
+                    status, reason = stop
+                    ran = f"{number - 1} of {len(tools)} steps ran."
+                    outcome = {"status": status, "reason": f"Step {number} ({tool.name_}): {reason} {ran}"}
+                    replies.append(
+                        {"status": status} | {k: v for k, v in reply.items() if k in ("error", "met")}
+                    )
+                    break
+                replies.append(_brief(reply) if isinstance(tool, Action) else reply)
+        outcome["completed"] = len(replies) - (outcome["status"] != "done")
+        changes = {} if before is None else {"changes": observing.changes(hands.kit, call, before)}
+        return outcome | {"steps": _within(replies, REPLY_BYTES - 50 - weight(outcome | changes))} | changes
+
+    def _checked(self, organs: Organs, number: int, step: Step) -> Tool:
+        try:
+            kind = organs.tools.get(step.tool)
+            if kind is None or kind is Sequence or kind is Snapshot:
+                raise InvalidArguments("A step is an action or a text reading: no snapshot, and no sequence.")
+            own = {key: value for key, value in step.arguments.items() if key != "intent" or value}
+            if issubclass(kind, Action):
+                action = kind.parse({"intent": self.intent} | own)
+                action.prepare(organs)
+                return action
+            return kind.parse({key: value for key, value in own.items() if key != "intent"})
+        except InvalidArguments as error:
+            raise InvalidArguments(f"Step {number} ({step.tool[:40]}): {error} No step ran.") from None
+
+
+def _attempt(tool: Tool, organs: Organs, call: Call) -> Any:
+    try:
+        call.check()
+        return tool.run(organs, call)
+    except DaimonError as error:
+        return failure(tool.name_, error)
+
+
+def _stop(reply: Any) -> tuple[str, str] | None:
+    if not isinstance(reply, dict):
+        return None
+    if reply.get("met") is False:
+        return "error", "What it waited for did not happen. Look at the screen."
+    if "error" in reply:
+        return "error", reply["message"]
+    return (reply["status"], reply["reason"]) if reply.get("status", "done") != "done" else None
+
+
+def _brief(reply: dict[str, Any]) -> dict[str, Any]:
+    """Without what the step itself already says."""
+    result = {key: value for key, value in reply["result"].items() if key not in ("action", "source")}
+    result["target"] = {key: value for key, value in result["target"].items() if key != "window"}
+    return {k: v for k, v in reply.items() if k != "focus"} | {
+        "result": {k: v for k, v in result.items() if v != {}}
+    }
+
+
+def _within(replies: list[object], room: int) -> list[object]:
+    """The largest replies give way first."""
+    sizes = [weight(reply) + 1 for reply in replies]
+    while sum(sizes) > room and max(sizes) > weight(_CUT) + 1:
+        largest = sizes.index(max(sizes))
+        replies[largest], sizes[largest] = _CUT, weight(_CUT) + 1
+    return replies

@@ -1,0 +1,210 @@
+"""Sight: displays, snapshots, coordinates and text on the screen."""
+
+import time
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from daimon.model.budget import fitting
+from daimon.model.call import Call
+from daimon.model.errors import InvalidArguments, NoTree
+from daimon.model.framing import Framing
+from daimon.model.geometry import Display, Point, Rect
+from daimon.model.roles import is_control, parse_role
+from daimon.sight.waiting import Watch, settle
+from daimon.store.profiles import signature
+from daimon.tools.base import Illustrated, Name, Organs, Senses, Tool
+from daimon.tools.blocks import MaxWidth, OfDisplay, OfScreen
+from daimon.touch.reader import Fields
+
+if TYPE_CHECKING:
+    from daimon.sight.camera import Censoring
+
+Source = Literal["probe", "profile"]
+
+_MOST_RECTS = 100
+_MOST_ALSO = 30
+
+
+def display_fields(display: Display) -> Fields:
+    bounds = display.bounds
+    size = {"index": display.index, "width": bounds.width, "height": bounds.height}
+    return size | {
+        "is_main": display.index == 0,
+        "origin": {"x": bounds.x, "y": bounds.y},
+        "dpi": display.dpi,
+    }
+
+
+class Displays(Tool):
+    """List the displays. `index` is the `display` of other tools."""
+
+    name_ = "vue_displays"
+
+    def run(self, organs: Organs, call: Call) -> object:
+        return [display_fields(display) for display in organs.senses.eyes.displays()]
+
+
+class Snapshot(OfScreen, Tool):
+    """A picture of a display, region or window. It costs far more than text: try touche_tree or vue_read
+    first. To click a pixel of it, pass its `click_with`. Flat #3A2A5C is censored content."""
+
+    name_ = "vue_snapshot"
+
+    max_width: MaxWidth = Field(720, description="0 for native pixels")
+    marks: bool = Field(False, description="Draw each control's ref")
+
+    def run(self, organs: Organs, call: Call) -> Illustrated:
+        senses = organs.senses
+        framing = self.view(senses, self.max_width)
+        shot = senses.eyes.snapshot(framing, self._marks(senses) if self.marks else {})
+        display, (width, height) = framing.display, framing.size
+        space = {
+            "display_index": display.index,
+            "display_origin": {"x": display.bounds.x, "y": display.bounds.y},
+            "physical_size": {"w": display.bounds.width, "h": display.bounds.height},
+            "image_size": {"w": width, "h": height},
+            "image_scale": framing.scale,
+            "backing_scale": display.scale,
+            "dpi": display.dpi,
+            "region": framing.region._asdict(),
+            "secret_rects_available": shot.censoring.secrets_placed,
+        }
+        click_with: Fields = {"space": "image", "display": display.index, "max_width": self.max_width}
+        if framing.area != display.bounds:
+            click_with["region"] = space["region"]
+        fields = {"coord_space": space, "click_with": click_with} | _censored(shot.censoring, rects=True)
+        return Illustrated(fields, shot.png)
+
+    def _marks(self, senses: Senses) -> dict[str, Rect]:
+        scene = senses.surveyor.scene()
+        try:
+            surveys = senses.surveyor.survey_with_menus(scene, scene.window(self.query))
+        except NoTree as error:
+            raise InvalidArguments(f"There is nothing to mark. {error} Use vue_read for its text.") from None
+        return {
+            senses.surveyor.refs.name(survey.window.id, element): element.bounds
+            for survey in surveys
+            for element in survey.root.walk()
+            if element.bounds and is_control(element) and scene.at(element.bounds.centre) == survey.window
+        }
+
+
+class Resolve(OfDisplay, Tool):
+    """Convert a snapshot's pixel to a global point, or back. Give the snapshot's own display, max_width and
+    region."""
+
+    name_ = "vue_resolve"
+
+    max_width: MaxWidth = 720
+    image_x: float | None = None
+    image_y: float | None = None
+    global_x: float | None = None
+    global_y: float | None = None
+    source: Source = "probe"
+
+    def run(self, organs: Organs, call: Call) -> Fields:
+        given = self.model_fields_set & {"image_x", "image_y", "global_x", "global_y"}
+        if given not in ({"image_x", "image_y"}, {"global_x", "global_y"}):
+            raise InvalidArguments("Give image_x and image_y, or else global_x and global_y.")
+        framing = self.framing(_layout(organs, self.source), self.max_width)
+        if self.image_x is not None and self.image_y is not None:
+            return _named("global", framing.to_global(self.image_x, self.image_y))
+        return _named("image", framing.to_image(self.global_x or 0, self.global_y or 0))
+
+
+class Find(OfScreen, Tool):
+    """Locate visible text by OCR; returns a global point. main_click with `label` does this by itself."""
+
+    name_ = "vue_find"
+
+    text: Annotated[Name, Field(pattern=r"\S")]
+    max_width: MaxWidth = 720
+    min_score: Annotated[float, Field(ge=0, le=1)] = 0.6
+    source: Source = "probe"
+
+    def run(self, organs: Organs, call: Call) -> Fields:
+        framing = self.view(organs.senses, self.max_width)
+        reading = organs.senses.eyes.read(framing, self.text)
+        found = reading.find(self.text, self.min_score)
+        hits = [
+            {"text": hit.text[:200], "score": round(hit.score, 3)} | _both_ways(framing, hit.bounds.centre)
+            for hit in found.hits[: _MOST_ALSO + 1]
+        ]
+        nothing = dict.fromkeys(("text", "image_x", "image_y", "global_x", "global_y")) | {"score": 0}
+        reply: Fields = {"found": bool(hits), **(hits[0] if hits else nothing)}
+        reply["candidates"] = [] if hits else [label[:200] for label in found.nearest]
+        if hits[1:]:
+            reply["also"] = hits[1:]
+        if len(hits) < len(found.hits):
+            reply["truncated"] = "There are more hits: search a region."
+        return reply | _censored(reading.censoring)
+
+
+class Read(OfScreen, Tool):
+    """The text of a window, region or display by OCR, each line with its global centre. For windows that
+    have no tree."""
+
+    name_ = "vue_read"
+
+    def run(self, organs: Organs, call: Call) -> Fields:
+        reading = organs.senses.eyes.read(self.view(organs.senses, 0))
+        lines, cut = fitting({"text": line.text, **line.bounds.centre._asdict()} for line in reading.lines)
+        advice = {"reason": "Read a region lower down for the rest."} if cut else {}
+        return {"lines": lines, "truncated": cut, **advice} | _censored(reading.censoring)
+
+
+class Wait(Tool):
+    """Wait until an element (label, role), some text or a window appears, or with `gone` disappears; or with
+    `stable`, until the screen stops changing."""
+
+    name_ = "vue_wait"
+
+    label: Name = ""
+    role: Name = ""
+    text: Name = ""
+    window_title: Name = ""
+    gone: bool = False
+    stable: bool = False
+    timeout: Annotated[float, Field(ge=0, le=50, description="Seconds")] = 10
+
+    def run(self, organs: Organs, call: Call) -> Fields:
+        watches = bool(self.label or self.role or self.text or self.window_title)
+        if not watches and not self.stable:
+            raise InvalidArguments("Say what to wait for: label, role, text, window_title or stable.")
+        senses, start = organs.senses, time.monotonic()
+        found: Fields | None = {}
+        if watches:
+            roles = parse_role(self.role) if self.role else None
+            watch = Watch(
+                senses.eyes, senses.surveyor, senses.reader, self.label, roles, self.text, self.window_title
+            )
+            found = watch.until(call, self.timeout, gone=self.gone)
+        left = start + self.timeout - time.monotonic()
+        met = found is not None and (not self.stable or settle(senses.eyes, call, 0.3, left))
+        return {"met": met, "waited_ms": round((time.monotonic() - start) * 1000), **(found or {})}
+
+
+def _layout(organs: Organs, source: Source) -> list[Display]:
+    displays = organs.senses.eyes.displays()
+    saved = organs.profiles.all() if source == "profile" else []
+    return next((list(p.displays) for p in saved if p.signature == signature(displays)), displays)
+
+
+def _named(space: str, point: Point) -> Fields:
+    return {f"{space}_x": point.x, f"{space}_y": point.y}
+
+
+def _both_ways(framing: Framing, point: Point) -> Fields:
+    return _named("image", framing.to_image(*point)) | _named("global", point)
+
+
+def _censored(censoring: "Censoring", *, rects: bool = False) -> Fields:
+    if not censoring.has_rules and not censoring.rects:
+        return {}
+    fields: Fields = {"censored": bool(censoring.rects), "censored_reason": censoring.reason}
+    if rects:
+        fields["censored_rects"] = [rect._asdict() for rect in censoring.rects[:_MOST_RECTS]]
+        if len(censoring.rects) > _MOST_RECTS:
+            fields["truncated"] = "More zones are tinted than are listed. Capture a region to list its own."
+    return fields

@@ -1,0 +1,105 @@
+"""The text of a field or document, and the cells of a table, a page at a time."""
+
+import re
+from collections.abc import Iterator
+
+from daimon.model.budget import CONTENT_BYTES, clipped, fitting
+from daimon.model.elements import Element, Lineage, Role, Walk
+from daimon.model.errors import InvalidArguments, Unsupported
+from daimon.model.geometry import Rect
+from daimon.model.roles import COLLECTIONS, COMMANDS, TEXT_FIELDS
+from daimon.model.windows import Window
+from daimon.policy.layout import gap_after
+from daimon.touch.scene import Scene
+from daimon.touch.surveyor import Surveyor
+from daimon.touch.veil import require_readable
+
+_WHOLE = Walk(seconds=2.5, max_nodes=20_000, value_chars=100_000, offscreen=True)
+_CORNER = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6})")
+_PAGE_CELLS = 600
+_UNRANGED_COLUMNS = 26
+
+
+def read(
+    surveyor: Surveyor, scene: Scene, window: Window, lineage: Lineage, cells: str, offset: int
+) -> dict[str, object]:
+    element = lineage[-1]
+    require_readable(scene, lineage)
+    if cells or element.role in COLLECTIONS:
+        try:
+            return _rows(surveyor, scene, element, cells, offset)
+        except Unsupported:
+            if cells:
+                raise
+    cut = ""
+    if element.role in TEXT_FIELDS or element.role is Role.TERMINAL:
+        rest = surveyor.accessibility.text(element, offset, offset + CONTENT_BYTES + 1)
+    elif element.role is Role.CELL and element.value:
+        rest = element.value[offset:]
+    else:
+        survey = surveyor.survey(scene, window, element, _WHOLE)
+        rest, cut = _flattened(survey.root)[offset:], survey.cut
+    text = clipped(rest)
+    page = {"text": text, "next_offset": offset + len(text) if len(text) < len(rest) else None}
+    return page | ({"truncated": cut} if cut else {})
+
+
+def parse_range(text: str) -> tuple[range, range]:
+    """The rows and columns of `A1:C20` or `B4`, counted from 0."""
+    corners = [_CORNER.fullmatch(corner.strip()) for corner in text.upper().split(":")]
+    places = [(int(corner[2]) - 1, _column(corner[1])) for corner in corners if corner]
+    if len(places) != len(corners) or len(places) > 2:
+        raise InvalidArguments('A range is written "A1:C20", or "B4" for one cell.')
+    rows, columns = zip(*places, strict=True)
+    return range(min(rows), max(rows) + 1), range(min(columns), max(columns) + 1)
+
+
+def _column(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1
+
+
+def _rows(surveyor: Surveyor, scene: Scene, table: Element, cells: str, offset: int) -> dict[str, object]:
+    if scene.rules.secret_roles:
+        raise Unsupported("Cells can't be told from the person's secret roles. Read it without a range.")
+    height, width = surveyor.accessibility.table_size(table)
+    rows, columns = parse_range(cells) if cells else (range(height), range(min(width, _UNRANGED_COLUMNS)))
+    if cells and (rows.start >= height or columns.start >= width):
+        raise InvalidArguments(f"The table has only {height} rows and {width} columns.")
+    rows, columns = range(rows.start, min(rows.stop, height)), range(columns.start, min(columns.stop, width))
+    if len(columns) > _PAGE_CELLS:
+        raise InvalidArguments(f"Read at most {_PAGE_CELLS} columns at a time.")
+    wanted = rows[offset : offset + _PAGE_CELLS // max(len(columns), 1)]
+    found = surveyor.accessibility.cells(table, wanted, columns) if wanted else []
+    if not cells and width > _UNRANGED_COLUMNS:
+        found = [_trimmed(row) for row in found]
+    page = fitting(found)[0] or [[clipped(cell, CONTENT_BYTES // len(r)) for cell in r] for r in found[:1]]
+    following = offset + len(page)
+    reply: dict[str, object] = {"rows": page, "next_offset": following if following < len(rows) else None}
+    if not cells and width > _UNRANGED_COLUMNS:
+        reply["truncated"] = "Columns A to Z only: give a range for others."
+    return reply
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    return row[: max((index + 1 for index, cell in enumerate(row) if cell), default=0)]
+
+
+def _flattened(root: Element) -> str:
+    """Pieces on one row are joined by a space, and others by a line break."""
+    parts: list[str] = []
+    previous: Rect | None = None
+    for element, text in _pieces(root):
+        same_row = previous and element.bounds and gap_after(previous, element.bounds) is not None
+        parts += [" " if same_row else "\n", text.strip(" ")]
+        previous = element.bounds
+    return "".join(parts[1:])
+
+
+def _pieces(element: Element) -> Iterator[tuple[Element, str]]:
+    inside = [piece for child in element.children for piece in _pieces(child)]
+    own = element.value or (element.name if element.role not in TEXT_FIELDS else "")
+    speaks_first = element.role is Role.TEXT or element.role in COMMANDS or element.role in TEXT_FIELDS
+    if own.strip() and (speaks_first or not inside):
+        yield element, own
+        inside = [piece for piece in inside if piece[1] not in own]
+    yield from inside

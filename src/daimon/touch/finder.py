@@ -1,0 +1,101 @@
+"""Finds elements by their label."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.errors import InvalidArguments
+from daimon.model.labels import fold
+from daimon.model.roles import COMMANDS, is_control, to_target
+from daimon.model.windows import Window, WindowKind
+from daimon.policy.keystrokes import lineages
+from daimon.policy.layout import captions
+from daimon.touch.surveyor import Survey
+
+_NAME, _CAPTION, _TOOLTIP, _CONTENT, _PART = range(5)
+_FRAMES = frozenset({Role.WINDOW, Role.MENU, Role.MENUBAR})
+
+
+class Missing(InvalidArguments):
+    """No element has the label, though one may yet appear."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    window: Window
+    lineage: Lineage
+    rank: tuple[int, ...]
+    """Lower is better. Two matches of one rank are ambiguous."""
+
+    @property
+    def element(self) -> Element:
+        return self.lineage[-1]
+
+    @property
+    def whole(self) -> bool:
+        return not self.rank[0]
+
+
+def find(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> list[Match]:
+    """Best first. Without a label, every element of those roles."""
+    wanted = fold(label)
+    best: dict[object, Match] = {}
+    for survey in surveys:
+        beside = captions(survey.root.walk())
+        for lineage in lineages(survey.root):
+            way = _way(lineage[-1], beside.get(lineage[-1].handle, ""), wanted) if wanted else _NAME
+            if way is None or lineage[-1].role is Role.WINDOW:
+                continue
+            if wanted and not (roles and lineage[-1].role in roles):
+                lineage = _holder(lineage)
+            element = lineage[-1]
+            if roles and element.role not in roles:
+                continue
+            in_menu = survey.window.kind is WindowKind.MENU or any(e.role is Role.MENU for e in lineage)
+            rank = (way == _PART, not in_menu, not is_control(element), State.DISABLED in element.states, way)
+            if element.handle not in best or rank < best[element.handle].rank:
+                best[element.handle] = Match(survey.window, lineage, rank)
+    return sorted(_innermost(list(best.values())) if wanted else best.values(), key=lambda match: match.rank)
+
+
+def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> list[Element]:
+    named = {
+        (element.role, element.name): element
+        for survey in surveys
+        for element in survey.root.walk()
+        if element.name and (element.role in roles if roles else element.role not in _FRAMES)
+    }
+    wanted = fold(label)[:80]
+
+    def likeness(element: Element) -> float:
+        return SequenceMatcher(None, wanted, fold(element.name)[:80]).ratio()
+
+    return sorted(named.values(), key=likeness, reverse=True)[:5]
+
+
+def _way(element: Element, caption: str, wanted: str) -> int | None:
+    """By which of its texts the element answers to the label."""
+    texts = (element.name, caption, element.description, element.value if element.role is Role.CELL else "")
+    folded = [fold(text) if text else "" for text in texts]
+    if wanted in folded:
+        return (_NAME, _CAPTION, _TOOLTIP, _CONTENT)[folded.index(wanted)]
+    return _PART if wanted in folded[0] or wanted in folded[1] else None
+
+
+def _holder(lineage: Lineage) -> Lineage:
+    """The words inside a control stand for it."""
+    target = to_target(lineage)
+    return target if is_control(target[-1]) else lineage
+
+
+def _innermost(matches: list[Match]) -> Iterator[Match]:
+    """A cell named after the link inside it is no second candidate."""
+    outer = {
+        above.handle
+        for match in matches
+        if match.whole and is_control(match.element)
+        for above in match.lineage[:-1]
+        if above.role not in COMMANDS or match.element.role in COMMANDS
+    }
+    return (match for match in matches if match.element.handle not in outer)

@@ -1,0 +1,113 @@
+"""Elements as the few words that a model needs."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+
+from daimon.model.elements import Element, Role, State
+from daimon.model.labels import fold
+from daimon.model.roles import COLLECTIONS, FIELDS, SURFACES, is_control
+from daimon.model.windows import Window
+from daimon.touch.surveyor import Survey
+
+_SPOKEN = State.DISABLED | State.FOCUSED | State.SELECTED | State.CHECKED | State.MIXED | State.EXPANDED
+_UNSPOKEN = State.PRESSABLE | State.SEARCH | State.SUBMENU
+_READABLE = COLLECTIONS | SURFACES
+_LANDMARKS = _READABLE | {Role.DIALOG, Role.MENU}
+_NOISE = frozenset({Role.SEPARATOR, Role.SCROLLBAR})
+_LONGEST = 120
+
+
+def quoted(text: str, longest: int = _LONGEST) -> str:
+    """On one line and within its quotes, so that the screen's text can't pass for another element."""
+    text = text.strip()
+    short = text[:longest] + "…" if len(text) > longest else text
+    escaped = short.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{" ".join(escaped.split())}"'
+
+
+def mention(element: Element) -> str:
+    label = element.name or element.description
+    return f"{element.role} {quoted(label)}" if label.strip() else element.role
+
+
+def describe(element: Element, ref: str) -> dict[str, object]:
+    bounds = element.bounds
+    fields = {
+        "ref": ref,
+        "role": element.role,
+        "native_role": element.native_role,
+        "title": element.name,
+        "value": element.value,
+        "description": element.description,
+        "states": _words(element.states & ~_UNSPOKEN),
+        "position": bounds and {"x": bounds.x, "y": bounds.y},
+        "size": bounds and {"width": bounds.width, "height": bounds.height},
+    }
+    return {key: value for key, value in fields.items() if value}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    depth: int
+    element: Element
+
+    def text(self, name: Callable[[Element], str]) -> str:
+        element = self.element
+        parts = [mention(element)]
+        if element.value and element.value != element.name:
+            parts.append(f"={quoted(element.value)}")
+        parts += _words(element.states & _SPOKEN)
+        if is_control(element) or element.role in _READABLE or len(element.name) > _LONGEST:
+            parts.append(f"[{name(element)}]")
+        return " " * self.depth + " ".join(parts)
+
+
+Lines = dict[Hashable, tuple[Window, Line]]
+
+
+def unique_lines(
+    surveys: Iterable[Survey], roles: frozenset[Role] | None = None, max_depth: int = 0
+) -> Lines:
+    """By handle: an open menu's items are in its window's tree as well as in its own."""
+    unique: Lines = {}
+    for survey in surveys:
+        for line in lines(survey.root, roles, max_depth):
+            unique.setdefault(line.element.handle, (survey.window, line))
+    return unique
+
+
+def lines(root: Element, roles: frozenset[Role] | None, max_depth: int) -> list[Line]:
+    """What is worth a line. Unnamed containers, empty cells and words said twice are folded away."""
+    said = {fold(element.name) for element in root.walk() if element.role in FIELDS}
+    top = root.children if root.role is Role.WINDOW else (root,)
+    found = (line for child in top for line in _lines(child, 0, "", said, roles))
+    return [line for line in found if not max_depth or line.depth < max_depth]
+
+
+def _lines(
+    element: Element, depth: int, above: str, said: set[str], roles: frozenset[Role] | None
+) -> Iterator[Line]:
+    if element.role in roles if roles else _is_worth_a_line(element, above, said):
+        yield Line(depth, element)
+        depth, above = depth + 1, element.name or element.value
+    for child in element.children:
+        # The parts of a closed drop-down say nothing that its own line does not.
+        if element.role is not Role.COMBOBOX or child.role not in (Role.TOGGLE, Role.BUTTON):
+            yield from _lines(child, depth, above, said, roles)
+
+
+def _is_worth_a_line(element: Element, above: str, said: set[str]) -> bool:
+    if element.role in _NOISE:
+        return False
+    if element.role is Role.CELL:
+        active = element.states & (State.FOCUSED | State.CHECKED)
+        return bool(active or element.value or (element.name and State.EDITABLE not in element.states))
+    if is_control(element) or element.role in _LANDMARKS:
+        return True
+    if element.role is Role.TEXT and fold(element.name) in said:
+        return False
+    return bool(element.value) or (bool(element.name.strip()) and element.name.strip() not in above)
+
+
+def _words(states: State) -> list[str]:
+    return [state.name.lower() for state in states if state.name] if states else []

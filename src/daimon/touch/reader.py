@@ -1,0 +1,163 @@
+"""The answers of the `touche_*` tools."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from daimon.model.budget import CONTENT_BYTES, fitting
+from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.errors import InvalidArguments, NoTree
+from daimon.model.framing import display_under
+from daimon.model.geometry import Display, Point
+from daimon.model.roles import COLLECTIONS, SURFACES, TEXT_FIELDS, to_target
+from daimon.model.windows import Window
+from daimon.policy.keystrokes import is_multiline, lineages
+from daimon.touch import contents, finder, outline
+from daimon.touch.scene import Scene, WindowQuery
+from daimon.touch.surveyor import Survey, Surveyor
+from daimon.touch.veil import require_readable, require_unveiled, veil_last
+
+Fields = dict[str, object]
+
+_USE_OCR = "Use vue_read for its text, and a label or vue_find to click."
+_MOST_FOUND = 25
+
+
+def name_window(scene: Scene, window: Window) -> Fields:
+    return {"title": scene.title_of(window), "bundle": window.bundle, "pid": window.pid}
+
+
+class Reader:
+    def __init__(self, surveyor: Surveyor) -> None:
+        self._surveyor = surveyor
+
+    def windows(self, displays: Sequence[Display]) -> Fields:
+        scene = self._surveyor.scene()
+
+        def row(window: Window) -> Fields:
+            display = display_under(displays, window.bounds)
+            place = {"bounds": window.bounds._asdict(), "display": display and display.index}
+            return (
+                name_window(scene, window) | place | {"active": window.active, "minimized": window.minimized}
+            )
+
+        rows, cut = fitting(map(row, scene.listed))
+        more = "Only the front windows fit. Name another by window_title or window_bundle."
+        return {"windows": rows} | ({"truncated": more} if cut else {})
+
+    def probe(self, point: Point) -> Fields:
+        scene = self._surveyor.scene()
+        window = scene.at(point)
+        scene.require_open(window, point)
+        if window is None:
+            return {"window": None, "reason": scene.unplaced or "There is no window at that point."}
+        place: Fields = {"window": name_window(scene, window)}
+        try:
+            lineage = to_target(self._surveyor.accessibility.at(window, point))
+        except NoTree as error:
+            return place | {"reason": f"{error} {_USE_OCR}"}
+        if not lineage:
+            return place | {"role": Role.WINDOW}
+        require_unveiled(scene, window, lineage)
+        return self.describe(window, veil_last(scene, window, lineage)) | place
+
+    def tree(self, query: WindowQuery, ref: str, roles: frozenset[Role] | None, max_depth: int) -> Fields:
+        scene = self._surveyor.scene()
+        window, lineage = self._surveyor.recall(scene, ref) if ref else (scene.window(query), ())
+        reply: Fields = {"window": name_window(scene, window)}
+        try:
+            if lineage:
+                require_readable(scene, lineage)
+                surveys = [self._surveyor.survey(scene, window, lineage[-1])]
+            else:
+                surveys = self._surveyor.survey_with_menus(scene, window)
+        except NoTree as error:
+            return reply | {"tree": None, "reason": f"{error} {_USE_OCR}"}
+        text, cut = self.outline(surveys, roles, max_depth, CONTENT_BYTES)
+        return reply | {"tree": text, "truncated": bool(cut)} | ({"reason": cut} if cut else {})
+
+    def outline(
+        self, surveys: Sequence[Survey], roles: frozenset[Role] | None, max_depth: int, room: int
+    ) -> tuple[str, str]:
+        """The indented text, and why it is not whole."""
+        unique = outline.unique_lines(surveys, roles, max_depth)
+        name = self._surveyor.refs.name
+        kept, cut = fitting((line.text(partial(name, window.id)) for window, line in unique.values()), room)
+        reasons = [survey.cut for survey in surveys if survey.cut]
+        if cut:
+            reasons.append(f"{len(unique) - len(kept)} more lines did not fit.")
+        advice = " Narrow it with touche_tree's ref or roles, or use touche_find." if reasons else ""
+        return "\n".join(kept), " ".join(reasons) + advice
+
+    def find(self, query: WindowQuery, label: str, roles: frozenset[Role] | None) -> Fields:
+        scene = self._surveyor.scene()
+        try:
+            surveys = self._surveyor.survey_with_menus(scene, scene.window(query))
+        except NoTree as error:
+            return {"elements": [], "reason": f"{error} {_USE_OCR}"}
+        matches = finder.find(surveys, label, roles)
+        elements, _ = fitting(self.describe(match.window, match.element) for match in matches[:_MOST_FOUND])
+        reply: Fields = {"elements": elements}
+        if len(elements) < len(matches):
+            reply["truncated"] = f"{len(matches) - len(elements)} more match: give a fuller label, or a role."
+        elif cut := surveys[-1].cut:
+            reply["truncated"] = cut
+        if not matches:
+            reply["candidates"] = list(map(outline.mention, finder.nearest_labels(surveys, label, roles)))
+        return reply
+
+    def read(self, query: WindowQuery, ref: str, label: str, cells: str, offset: int) -> Fields:
+        scene = self._surveyor.scene()
+        if ref:
+            window, lineage = self._surveyor.recall(scene, ref)
+        else:
+            window = scene.window(query)
+            try:
+                survey = self._surveyor.survey(scene, window)
+            except NoTree as error:
+                raise NoTree(f"{error} {_USE_OCR}") from None
+            lineage = self.choose([survey], label, None).lineage if label else _main_content(survey, cells)
+        return contents.read(self._surveyor, scene, window, lineage, cells, offset)
+
+    def choose(self, surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> finder.Match:
+        """The one element with this label, or an error that lists the candidates."""
+        matches = [match for match in finder.find(surveys, label, roles) if match.whole]
+        if not matches:
+            nearest = ", ".join(map(outline.mention, finder.nearest_labels(surveys, label, roles)))
+            advice = f"Nearest: {nearest}." if nearest else "See touche_tree."
+            raise finder.Missing(f"No element is labelled {outline.quoted(label)}. {advice}")
+        rivals = [match for match in matches if match.rank == matches[0].rank]
+        if len(rivals) > 1:
+            choices = ", ".join(self._option(match) for match in rivals[:8])
+            raise InvalidArguments(f"{len(rivals)} elements have that label. Give one's ref: {choices}.")
+        return matches[0]
+
+    def describe(self, window: Window, element: Element) -> Fields:
+        return outline.describe(element, self._surveyor.refs.name(window.id, element))
+
+    def _option(self, match: finder.Match) -> str:
+        ref = self._surveyor.refs.name(match.window.id, match.element)
+        place = " at {},{}".format(*match.element.bounds.centre) if match.element.bounds else ""
+        return f"{outline.mention(match.element)} [{ref}]{place}"
+
+
+def _main_content(survey: Survey, cells: str) -> Lineage:
+    """The largest document, table or editor, else the whole window."""
+    everything = list(lineages(survey.root))
+
+    def holds_content(element: Element) -> bool:
+        if cells:
+            return element.role in COLLECTIONS
+        return element.role in SURFACES | COLLECTIONS or (
+            element.role in TEXT_FIELDS and is_multiline(element)
+        )
+
+    def prominence(lineage: Lineage) -> tuple[int, int]:
+        element = lineage[-1]
+        # A spreadsheet's document holds nothing but its table.
+        wraps = any(c.role is Role.TABLE and State.EDITABLE in c.states for c in element.children)
+        return (element.bounds.area if element.bounds and not wraps else 0), len(lineage)
+
+    holders = [lineage for lineage in everything if holds_content(lineage[-1])]
+    if cells and not holders:
+        raise InvalidArguments("That window shows no table. Read it without a range.")
+    return max(holders, key=prominence, default=everything[0])

@@ -1,0 +1,144 @@
+"""The windows at one moment, with what is protected among them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from daimon.model.errors import InvalidArguments, Refused, Unsupported
+from daimon.model.geometry import Point, Rect
+from daimon.model.settings import Exclusions
+from daimon.model.windows import Window, WindowKind
+from daimon.policy.applications import belongs_to, spellings
+
+PROTECTED = "The person protects {}. Leave it alone, or ask them to do this step."
+
+_LISTED = frozenset({WindowKind.NORMAL, WindowKind.DIALOG})
+_TITLE_BAR = 40
+_LONGEST_TITLE = 200
+
+
+class NoWindow(InvalidArguments):
+    """No window matches, though one may yet open."""
+
+
+@dataclass(frozen=True, slots=True)
+class WindowQuery:
+    bundle: str = ""
+    title: str = ""
+    pid: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.bundle or self.title or self.pid)
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    rules: Exclusions
+    stack: Sequence[Window]
+    """Front first. Empty when `unplaced`."""
+    protected: set[int]
+    unplaced: str = ""
+    """Why this desktop does not tell where its windows are."""
+
+    @property
+    def showing(self) -> list[Window]:
+        return [window for window in self.stack if not window.minimized]
+
+    @property
+    def listed(self) -> list[Window]:
+        """The windows that a model may know of."""
+        if self.unplaced:
+            raise Unsupported(self.unplaced)
+        return [w for w in self.stack if w.kind in _LISTED and w.id not in self.protected]
+
+    @property
+    def active(self) -> Window | None:
+        return next((window for window in self.stack if window.active and not window.minimized), None)
+
+    @property
+    def menus(self) -> list[Window]:
+        return [window for window in self.showing if window.kind is WindowKind.MENU]
+
+    def by_id(self, window_id: int | None) -> Window | None:
+        return next((window for window in self.stack if window.id == window_id), None)
+
+    def at(self, point: Point) -> Window | None:
+        """The window that a click there would reach."""
+        solid = (window for window in self.showing if window.kind is not WindowKind.TOOLTIP)
+        return next((window for window in solid if window.bounds.contains(point)), None)
+
+    def menus_of(self, window: Window) -> list[Window]:
+        own = (menu for menu in self.menus if menu.owner == window.id or menu.pid == window.pid)
+        return [menu for menu in own if menu.id not in self.protected and menu.id != window.id]
+
+    def modal_over(self, window: Window) -> Window | None:
+        """The dialog that keeps input from the window."""
+        if window.kind not in _LISTED:
+            return None
+        for dialog in self.showing:
+            if not dialog.modal or dialog.id == window.id:
+                continue
+            unowned = dialog.owner is None and dialog.pid == window.pid != 0 and window.owner is None
+            if dialog.owner == window.id or (unowned and not window.modal):
+                return dialog
+        return None
+
+    def in_zone(self, rect: Rect | None) -> bool:
+        return rect is not None and any(zone.overlap(rect) for zone in self.rules.regions)
+
+    def title_of(self, window: Window) -> str:
+        """Its title, unless that is protected, or drawn inside a protected zone."""
+        bar = window.bounds._replace(height=max(window.content.y - window.bounds.y, 0) or _TITLE_BAR)
+        if window.id in self.protected or any(zone.contains(bar.centre) for zone in self.rules.regions):
+            return ""
+        return window.title[:_LONGEST_TITLE]
+
+    def require_open(self, window: Window | None, point: Point | None = None) -> None:
+        if window is not None and window.id in self.protected:
+            raise Refused(PROTECTED.format("that window"))
+        if point is not None and any(zone.contains(point) for zone in self.rules.regions):
+            raise Refused(PROTECTED.format("that part of the screen"))
+
+    def candidates(self, query: WindowQuery) -> list[Window]:
+        """Front first. A protected window is refused by its application's name, and unknown by its title."""
+        title = query.title.casefold()
+
+        def of_application(window: Window) -> bool:
+            named = not query.bundle or belongs_to(window, spellings(query.bundle))
+            return named and query.pid in (0, window.pid)
+
+        found = [w for w in self.listed if of_application(w) and title in self.title_of(w).casefold()]
+        if not found and self._names_protected(query, [w for w in self.stack if of_application(w)]):
+            raise Refused(PROTECTED.format("that window"))
+        return [window for window in found if window.title.casefold() == title] or found
+
+    def window(self, query: WindowQuery) -> Window:
+        """The one that the query names, else the front one."""
+        if not query:
+            return self._front()
+        found = self.candidates(query)
+        if not found:
+            raise NoWindow(f"No window matches. {self._choices(self.listed)}")
+        # An application stands for its front window, and a window for the dialogs that it owns.
+        ids = {window.id for window in found}
+        rivals = [window for window in found if window.owner not in ids]
+        if len(rivals) > 1 and (query.title or len({window.pid for window in rivals}) > 1):
+            raise InvalidArguments(f"Several windows match: add a title or pid. {self._choices(found)}")
+        return next((window for window in found if not window.minimized), found[0])
+
+    def _front(self) -> Window:
+        front = self.active or next((window for window in self.listed if not window.minimized), None)
+        if front is None:
+            raise NoWindow("No window is showing. Use main_launch, or main_window_show.")
+        self.require_open(front)
+        return front
+
+    def _names_protected(self, query: WindowQuery, of_application: list[Window]) -> bool:
+        # Only a whole title counts: answering for a part would spell the title out, guess by guess.
+        hidden = [window for window in of_application if window.id in self.protected]
+        return any(not query.title or window.title.casefold() == query.title.casefold() for window in hidden)
+
+    def _choices(self, windows: Sequence[Window]) -> str:
+        names = [f"{self.title_of(w)[:60]!r} ({w.bundle}, pid {w.pid})" for w in windows[:15]]
+        return f"Windows: {', '.join(names)}." if names else "None is open: use main_launch."

@@ -1,0 +1,107 @@
+"""Reads the desktop's windows and trees, within limits."""
+
+import contextlib
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from daimon.model.elements import Element, Lineage, Role, Walk
+from daimon.model.errors import Failed, NoTree, StaleRef, Unsupported
+from daimon.model.settings import Exclusions
+from daimon.model.windows import Window, WindowKind
+from daimon.policy import privacy
+from daimon.policy.layout import captions
+from daimon.ports import Accessibility, Windows
+from daimon.store.settings import LiveSettings
+from daimon.touch.refs import Refs, identity, stale
+from daimon.touch.scene import Scene
+from daimon.touch.veil import require_unveiled, veil
+
+SHOWING = Walk(seconds=1.5, max_nodes=3000)
+_NOTIFICATION = Walk(seconds=0.15, max_nodes=100)
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What a model may see of one window, or of one of its open menus."""
+
+    window: Window
+    root: Element
+    cut: str
+
+
+class Surveyor:
+    def __init__(self, windows: Windows, accessibility: Accessibility, settings: LiveSettings) -> None:
+        self.accessibility = accessibility
+        self.refs = Refs()
+        self._windows = windows
+        self._settings = settings
+
+    def rules(self) -> Exclusions:
+        return self._settings.exclusions()
+
+    def scene(self) -> Scene:
+        rules = self.rules()
+        try:
+            return self.scene_of(rules, self._windows.stack())
+        except Unsupported as error:
+            return Scene(rules, (), set(), unplaced=str(error))
+
+    def scene_of(self, rules: Exclusions, stack: Sequence[Window]) -> Scene:
+        protected = privacy.protected_windows(rules, stack)
+        hidden = [window for window in stack if window.id in protected]
+        notices = (w for w in stack if w.kind is WindowKind.NOTIFICATION and not w.minimized)
+        protected |= {window.id for window in notices if self._gives_away(rules, hidden, window)}
+        return Scene(rules, stack, protected)
+
+    def survey(
+        self, scene: Scene, window: Window, root: Element | None = None, walk: Walk = SHOWING
+    ) -> Survey:
+        scene.require_open(window)
+        tree = self.accessibility.tree(window, root, walk)
+        shown = veil(scene, window, tree.root) or Element(tree.root.handle, Role.GROUP)
+        return Survey(window, _named(shown, captions(shown.walk())), tree.cut)
+
+    def survey_with_menus(self, scene: Scene, window: Window) -> list[Survey]:
+        """Its open menus, front first, then the window itself."""
+        surveys = []
+        for menu in scene.menus_of(window):
+            with contextlib.suppress(NoTree, StaleRef):
+                surveys.append(self.survey(scene, menu))
+        return [*surveys, self.survey(scene, window)]
+
+    def recall(self, scene: Scene, ref: str) -> tuple[Window, Lineage]:
+        """A ref's element as it is now."""
+        window_id, element = self.refs.recall(ref)
+        window = scene.by_id(window_id)
+        if window is None:
+            raise stale(ref)
+        scene.require_open(window)
+        try:
+            lineage = self.accessibility.lineage(window, element)
+        except (StaleRef, NoTree):
+            raise stale(ref) from None
+        require_unveiled(scene, window, lineage)
+        renamed = element.name and identity(lineage[-1]) != identity(element)
+        if renamed or lineage[-1].role is not element.role:
+            raise stale(ref)
+        return window, lineage
+
+    def _gives_away(self, rules: Exclusions, hidden: list[Window], notice: Window) -> bool:
+        """A notification is drawn by the desktop, not by its sender: only its words tell whose it is."""
+        try:
+            tree = self.accessibility.tree(notice, None, _NOTIFICATION)
+        except (Failed, StaleRef):
+            return bool(hidden or rules.apps or rules.window_titles)
+        texts = (text for e in tree.root.walk() for text in (e.name, e.value, e.description))
+        return any(privacy.mentions(rules, hidden, text) for text in (notice.title, *texts))
+
+
+def _named(element: Element, names: dict[Hashable, str]) -> Element:
+    """Gives unnamed fields the label beside them."""
+    if not names:
+        return element
+    if not element.name and element.handle in names:
+        element = replace(element, name=names[element.handle])
+    if element.children:
+        element = replace(element, children=tuple(_named(child, names) for child in element.children))
+    return element
