@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from daimon.model.errors import Failed, NotAnswering
+from daimon.model.errors import Failed, NotAnswering, Refused
 from tests.support.waiting import wait_equal, wait_for
 from tests.x11.helpers import connected, press, stopped
 
@@ -55,6 +55,8 @@ def test_large_text_passes_both_ways(rig, ports, copy):
 def test_a_password_is_known_as_one_and_never_borrowed(rig, ports, copy):
     copy(b"secret", "x-kde-passwordManagerHint")
     assert ports.clipboard.origin().concealed
+    with pytest.raises(Refused, match="password"):
+        ports.clipboard.read()
     with pytest.raises(Failed, match="password"), ports.clipboard.borrowed("text"):
         pass
     assert pasted(rig, "x-kde-passwordManagerHint") == "secret"

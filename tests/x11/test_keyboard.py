@@ -11,7 +11,7 @@ import xcffib.xkb
 from daimon.model.errors import InvalidArguments, NotAnswering
 from daimon.model.keys import NAMED_KEYS
 from tests.support.waiting import wait_equal, wait_for
-from tests.x11.helpers import connected, press, stopped, type_text, window
+from tests.x11.helpers import connected, find, press, stopped, type_text, window
 
 CAPS_LOCK, NUM_LOCK, GROUPS = 0x02, 0x10, 0x6000
 CJK = "".join(chr(0x4E00 + 7 * index) for index in range(300))
@@ -69,9 +69,8 @@ def test_any_script_arrives_as_the_same_code_points(ports, stage):
 def test_long_text_is_exact(ports, stage, layout):
     layout("it")
     text = "log_a0_b1.csv" * 100 + "Più {di} 700 CARATTERI, così: ~`@#[]aa" * 20
-    stage.focus("editor")
     type_text(ports, text)
-    assert stage.value("editor") == text
+    assert stage.value("name") == text
 
 
 def test_a_slow_field_loses_no_borrowed_character_and_the_keymap_is_put_back(rig, ports, stage):
@@ -91,6 +90,25 @@ def test_a_terminal_that_takes_no_pings_gets_any_script(ports, start, tmp_path):
     type_text(ports, f"É {CJK}!")
     press(ports, "return")
     wait_equal(received.read_text, f"É {CJK}!\n")
+
+
+def test_chromium_understands_borrowed_keys(ports, start, layout, tmp_path):
+    page = tmp_path / "page.html"
+    page.write_text('<input autofocus onfocus="document.title=`[]`" oninput="document.title=`[${value}]`">')
+    start("chromium", "--no-sandbox", "--no-first-run", f"--user-data-dir={tmp_path}", f"--app=file://{page}")
+    wait_for(lambda: find(ports, title="[]", active=True), "Chromium", seconds=90)
+    layout("ru")
+    type_text(ports, "old")
+    window(ports, title="[old]")
+    press(ports, "ctrl+a")
+    type_text(ports, f"new {CJK[:60]}")
+    window(ports, title=f"[new {CJK[:60]}]")
+
+
+def test_the_test_keyboard_may_have_a_layout_of_its_own(ports, stage, layout):
+    layout("fr -device 5")
+    type_text(ports, "azqwmy 19é漢")
+    assert stage.value("name") == "azqwmy 19é漢"
 
 
 @pytest.mark.parametrize(("lock", "mask"), [("capslock", CAPS_LOCK), ("numlock", NUM_LOCK)])
@@ -142,6 +160,11 @@ def test_our_own_held_shift_is_set_aside_for_text_and_put_back(ports, stage):
     ports.input.keys([("shift", False)])
     press(ports, "d")
     stage.wait_value("name", "aB1Cd")
+
+
+def test_a_key_that_is_held_can_be_pressed_again(ports, stage):
+    ports.input.keys([("a", True), ("a", True), ("a", False)])
+    stage.wait_value("name", "aa")
 
 
 def test_every_named_key_arrives_as_itself(ports, start, tmp_path):

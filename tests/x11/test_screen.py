@@ -1,5 +1,7 @@
 """Captures, and above all that the stack and the trail account for every secret pixel in them."""
 
+import itertools
+
 import numpy as np
 import pytest
 from xcffib.xproto import Atom
@@ -227,3 +229,10 @@ def test_what_a_shell_draws_while_it_holds_the_keyboard_is_private(ports, stage,
         until_clear(ports)
     finally:
         painter.set(root, check, manager, Atom.WINDOW)
+
+
+def test_a_title_that_keeps_changing_does_not_keep_the_first_one_alive(ports, painter):
+    tab = painter.window(Rect(300, 300, 200, 200), title="Vault", popup=True)
+    assert Shot(ports).tinted.any()
+    ticks = itertools.count()
+    wait_for(lambda: painter.set(tab, "_NET_WM_NAME", f"{next(ticks)} %") or not Shot(ports).tinted.any())

@@ -161,6 +161,14 @@ def test_a_ping_is_answered_only_behind_the_keys(ports, stage):
     assert ports.windows.responds(main, 15)
 
 
+def test_qt_answers_pings_too(ports, start):
+    script = "from PyQt5.QtWidgets import *; a = QApplication([]); w = QLabel(); w.show(); a.exec_()"
+    program = start("/usr/bin/python3", "-c", script)
+    label = window(ports, pid=program.pid)
+    assert ports.windows.listener(label)
+    assert ports.windows.responds(label, 15)
+
+
 def test_input_is_refused_under_a_screen_locker_but_not_under_a_menu(ports, stage, enter):
     stage.do("menu", widget="file")
     window(ports, kind=WindowKind.MENU)

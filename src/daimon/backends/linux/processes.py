@@ -1,6 +1,7 @@
 """What /proc tells about the process behind a window. A process that is gone or hidden tells nothing."""
 
 import contextlib
+import itertools
 import os
 import re
 from pathlib import Path, PurePosixPath
@@ -19,7 +20,9 @@ def names_of(pid: int) -> tuple[str, ...]:
     with contextlib.suppress(OSError):
         paths.insert(0, os.readlink(f"/proc/{pid}/exe").removesuffix(" (deleted)"))
     if _INTERPRETER.fullmatch(PurePosixPath(paths[0]).name):
-        paths += [argument for argument in arguments if not argument.startswith("-")][:1]
+        # After -c or -e comes a program's text, not its name.
+        options = itertools.takewhile(lambda argument: argument not in ("-c", "-e"), arguments)
+        paths += [argument for argument in options if not argument.startswith("-")][:1]
     names = []
     # Chromium rewrites its command line as one string, which holds addresses and is no name.
     for path in (path.partition(" -")[0] for path in paths if "\n" not in path):

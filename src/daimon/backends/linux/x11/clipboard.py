@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import subprocess
 import sys
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from daimon.backends.linux.processes import names_of
-from daimon.backends.linux.x11.connection import Channel, Link, pid_in
+from daimon.backends.linux.x11.channel import Channel, Result
+from daimon.backends.linux.x11.connection import Link, pid_in
 from daimon.backends.linux.x11.selection import Contents, Offer, Selection, pack, text_contents
 from daimon.backends.linux.x11.windows import X11Windows
-from daimon.model.errors import DaimonError, Failed
+from daimon.model.errors import Failed, Refused
 from daimon.model.system import ClipboardOrigin
 
 _PASSWORD_HINT = "x-kde-passwordManagerHint"
@@ -53,17 +53,20 @@ class X11Clipboard:
             return ClipboardOrigin(False, _PASSWORD_HINT in selection.targets(), tuple(dict.fromkeys(names)))
 
         stack = self._windows.stack()
-        return self._channel.call(job)
+        return self._call(job)
 
     def read(self) -> str:
         def job(selection: Selection) -> str:
             targets = selection.targets()
+            # Again, as a password may have been copied since the caller asked for the origin.
+            if _PASSWORD_HINT in targets and selection.owner() != selection.window:
+                raise Refused("The clipboard holds a password, which is never read. Copy something else.")
             for target, encoding in _TEXT_TARGETS.items():
                 if target in targets and (offer := selection.fetch(target)):
                     return offer.data.decode(encoding, "replace")
             return ""
 
-        return self._channel.call(job, _TRANSFER_SECONDS)
+        return self._call(job, _TRANSFER_SECONDS)
 
     def write(self, text: str) -> None:
         self._hold(text_contents(text), ClipboardOrigin(ours=True))
@@ -80,7 +83,7 @@ class X11Clipboard:
             raise Failed(
                 "The clipboard holds a password, so it can't be borrowed. Try again once it is cleared."
             )
-        saved = self._channel.call(save, _TRANSFER_SECONDS)
+        saved = self._call(save, _TRANSFER_SECONDS)
         # The hint keeps clipboard managers from recording the text.
         self._hold(
             text_contents(text) | {_PASSWORD_HINT: Offer("STRING", 8, b"secret")}, ClipboardOrigin(ours=True)
@@ -89,7 +92,7 @@ class X11Clipboard:
             yield
         finally:
             # What the person copied meanwhile stays.
-            if self._channel.call(lambda selection: selection.owner() == selection.window):
+            if self._call(lambda selection: selection.owner() == selection.window):
                 self._hold(saved, origin)
 
     def close(self) -> None:
@@ -113,19 +116,19 @@ class X11Clipboard:
             selection.hold(contents, origin.names)
             self._origin = origin
 
-        self._channel.call(job)
+        self._call(job)
+
+    def _call(self, job: Callable[[Selection], Result], seconds: float = 2.0) -> Result:
+        def then_serve(selection: Selection) -> Result:
+            try:
+                return job(selection)
+            finally:
+                # What libxcb has read along with a reply would wake no one.
+                selection.serve()
+
+        return self._channel.call(then_serve, seconds)
 
     def _connect(self, link: Link) -> Selection:
-        selection = self._selection = Selection(link)
-        threading.Thread(target=self._serve, args=(selection,), daemon=True).start()
-        return selection
-
-    def _serve(self, selection: Selection) -> None:
-        while True:
-            selection.link.wait(0.05 if selection.contents else 1)
-            if self._selection is not selection:
-                return
-            try:
-                self._channel.call_once(Selection.serve, 2 * _TRANSFER_SECONDS)
-            except DaimonError:
-                return
+        self._selection = Selection(link)
+        self._channel.follow(link, lambda: self._channel.call_once(Selection.serve), lambda: None)
+        return self._selection

@@ -1,4 +1,4 @@
-"""A connection to the X server, and the thread that owns it."""
+"""A connection to the X server."""
 
 from __future__ import annotations
 
@@ -10,17 +10,15 @@ import select
 import socket
 import struct
 import weakref
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import xcffib
 import xcffib.res
 import xcffib.xproto
 
-from daimon.backends.worker import Worker
-from daimon.model.errors import Failed, NoDesktop, Unsupported
+from daimon.model.errors import NoDesktop, Unsupported
 
-Result = TypeVar("Result")
 Cookie = Any
 """A request that is on its way, and whose reply xcffib will parse."""
 
@@ -72,6 +70,8 @@ class Link:
         self.root: int = self.screen.root
         self.atoms = _Atoms(self.core)
         self.address = int(xcffib.ffi.cast("uintptr_t", self.x._conn))
+        self.severed = False
+        self._grabs = 0
         self._socket = socket.socket(fileno=os.dup(self.x.get_file_descriptor()))
         # Not in `sever`: a stuck job may still be inside libxcb then.
         weakref.finalize(self, _disconnect, self.x, self._socket).atexit = False
@@ -132,6 +132,7 @@ class Link:
 
     def sever(self) -> None:
         """Ends any grab, and makes a job that waits for the server fail."""
+        self.severed = True
         with contextlib.suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
@@ -139,11 +140,14 @@ class Link:
     def grabbed(self) -> Iterator[None]:
         """Holds every other client still."""
         self.core.GrabServer()
+        self._grabs += 1
         try:
             yield
         finally:
-            self.core.UngrabServer()
-            self.x.flush()
+            self._grabs -= 1
+            if not self._grabs:
+                self.core.UngrabServer()
+                self.x.flush()
 
     def listen(self, window: int, mask: int) -> None:
         self.core.ChangeWindowAttributes(window, xcffib.xproto.CW.EventMask, [mask])
@@ -204,37 +208,3 @@ def event_request(destination: int, mask: int, event: bytes) -> bytes:
 
 def client_message(window: int, kind: int, *data: int) -> bytes:
     return struct.pack(f"=BBHII{len(data)}I", 33, 32, 0, window, kind, *data)
-
-
-class Linked(Protocol):
-    link: Link
-
-
-State = TypeVar("State", bound=Linked)
-
-
-class Channel(Generic[State]):
-    """Runs jobs on what `build` makes of a connection, and connects again once that is lost."""
-
-    def __init__(self, display: str, build: Callable[[Link], State]) -> None:
-        self._display = display
-        self._worker = Worker("The X server", lambda: build(Link(display)), lambda state: state.link.sever())
-
-    def call(self, job: Callable[[State], Result], seconds: float = 2.0) -> Result:
-        """For a job that may run twice, if the server has restarted since the last one."""
-        try:
-            return self.call_once(job, seconds)
-        except NoDesktop:
-            return self.call_once(job, seconds)
-
-    def call_once(self, job: Callable[[State], Result], seconds: float = 2.0) -> Result:
-        try:
-            return self._worker.call(job, seconds)
-        except xcffib.ConnectionException:
-            self._worker.reset()
-            raise NoDesktop(f"The X server at DISPLAY={self._display} has gone. Log in again.") from None
-        except xcffib.Error as error:
-            raise Failed(f"The X server refused a request ({type(error).__name__}). Try again.") from None
-
-    def close(self) -> None:
-        self._worker.reset()

@@ -13,7 +13,8 @@ import xcffib.screensaver
 
 from daimon.backends.guardian import Guardian
 from daimon.backends.linux import processes
-from daimon.backends.linux.x11.connection import Channel, Link, answer, numbers_in
+from daimon.backends.linux.x11.channel import Channel
+from daimon.backends.linux.x11.connection import Link, answer, numbers_in
 from daimon.backends.linux.x11.devices import Devices
 from daimon.backends.linux.x11.input_method import is_composing
 from daimon.backends.linux.x11.keyboard import Keyboard, Touched
@@ -227,7 +228,7 @@ def _undo(devices: Devices, state: Mapping[str, Any]) -> None:
     link.send([devices.button(number, False) for number in state["buttons"]])
     # A kill in the middle of an exchange leaves two candidates for a keycode.
     for loans in (dict(state["loans"]), dict(reversed(state["loans"]))):
-        exchange(link, (devices.keyboard, devices.master), loans, {})
+        exchange(devices, loans, {})
     link.sync()
 
 

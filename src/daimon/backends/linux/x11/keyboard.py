@@ -72,6 +72,8 @@ class Keyboard:
                 presses = [self._devices.key(code, True) for code in codes]
                 locks = state.locks & ~_CAPS_LOCK if len(name) == 1 else state.locks
                 requests += self._under(presses, locks | key.locks, group, state)
+            elif going_down and name not in MODIFIERS:
+                requests += [self._devices.key(held[name].code, again) for again in (False, True)]
             elif not going_down and name in held:
                 key = held.pop(name)
                 down.subtract((*key.helpers, key.code))
@@ -168,7 +170,7 @@ class Keyboard:
         touched, devices = self._touched, self._devices
         busy = {key.code for key in touched.keys.values()}
         old = {code: keysyms for code, keysyms in touched.loans.items() if code not in busy}
-        codes = sorted({*old, *spare_codes(self._link, devices.keyboard)}) if names else []
+        codes = sorted({*old, *spare_codes(devices)}) if names else []
         shares = dict(
             zip(codes, (names[at : at + levels] for at in range(0, len(names), levels)), strict=False)
         )
@@ -178,7 +180,7 @@ class Keyboard:
         self._guard(touched.state() | {"loans": [*touched.loans.items(), *new.items()]})
         touched.loans = kept | old | new
         with self._link.grabbed():
-            exchange(self._link, (devices.keyboard, devices.master), old, new)
+            exchange(devices, old, new)
         touched.loans = kept | new
         self._guard(touched.state())
         self._lent = {name: key for name, key in self._lent.items() if key.code in busy} | {

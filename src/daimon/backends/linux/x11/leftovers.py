@@ -6,8 +6,8 @@ A slow application shows those pixels for a moment, and a frozen one for good.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from daimon.backends.linux.processes import is_stopped, is_working
 from daimon.model.geometry import Rect
@@ -17,87 +17,87 @@ _PAINT_SECONDS = 0.1
 """From an application's answer to the end of its next frame."""
 _TITLE_SECONDS = 0.5
 """A browser changes its title before another process draws the page."""
-_SILENCE_SECONDS = 0.1
+_SILENCE_SECONDS = 0.15
 _STARVED_SECONDS = 1.0
+_MOST_DOUBTS = 256
 _NOWHERE = Rect(0, 0, 0, 0)
 
 Sources = Sequence[tuple[Window, Rect]]
 """Who was on the screen, and where."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    source: Window
+    place: Rect
+    """From the corner of the window that holds it."""
+
+
 @dataclass(slots=True)
 class _Doubt:
     pid: int
-    since: float = 0
-    token: int | None = None
+    since: float
+    until: float
+    token: int | None
     """The ping that is still unanswered."""
-    until: float = 0
-    pieces: dict[Window, set[Rect]] = field(default_factory=dict)
-    """By whose pixels they are. Placed from the corner of the window that holds them."""
-    anything: bool = False
-    """It was on the screen before we were, so it may hold pixels of windows that we never saw."""
+    pieces: set[_Piece]
+    anything: bool
+    """It may hold pixels of windows that we never saw, as it was on the screen before we were."""
 
 
 class Leftovers:
     def __init__(self, ping: Callable[[Window], int | None]) -> None:
         self._ping = ping
-        self._doubts: dict[int, _Doubt] = {}
+        self._doubts: dict[int, list[_Doubt]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._doubts)
 
     def filled(self, window: Window, sources: Sources, now: float, anything: bool = False) -> None:
         here = window.bounds
-        pieces = [
-            (identity, overlap.moved(-here.x, -here.y))
-            for identity, bounds in sources
-            if identity.id != window.id and (overlap := bounds.overlap(here))
-        ]
+        pieces = {
+            _Piece(source, overlap.moved(-here.x, -here.y))
+            for source, bounds in sources
+            if source.id != window.id and (overlap := bounds.overlap(here))
+        }
         if pieces or anything:
-            doubt = self._doubt(window, now, _PAINT_SECONDS)
-            doubt.anything |= anything and (doubt.token is not None or is_stopped(window.pid))
-            for identity, place in pieces:
-                doubt.pieces.setdefault(identity, set()).add(place)
+            self._doubt(window, pieces, now, _PAINT_SECONDS, anything)
 
     def renamed(self, before: Window, now: float) -> None:
         whole = Rect(0, 0, before.bounds.width, before.bounds.height)
-        self._doubt(before, now, _TITLE_SECONDS).pieces.setdefault(identity_of(before), set()).add(whole)
+        self._doubt(before, {_Piece(identity_of(before), whole)}, now, _TITLE_SECONDS, anything=False)
 
     def answered(self, token: int, now: float) -> None:
-        for doubt in self._doubts.values():
+        for doubt in self._every():
             if doubt.token == token:
                 doubt.token, doubt.anything = None, False
                 doubt.until = max(doubt.until, now + _PAINT_SECONDS)
 
-    def expire(self, drawn: Mapping[int, Window], now: float) -> None:
-        """`drawn` is by window id."""
-        self._doubts = {
-            holder: doubt
-            for holder, doubt in self._doubts.items()
-            if holder in drawn and (doubt.token is not None or now < doubt.until or is_stopped(doubt.pid))
-        }
+    def expire(self, drawn: Container[int], now: float) -> None:
+        def stands(doubt: _Doubt) -> bool:
+            return doubt.token is not None or now < doubt.until or is_stopped(doubt.pid)
+
+        standing = ((holder, list(filter(stands, doubts))) for holder, doubts in self._doubts.items())
+        self._doubts = {holder: doubts for holder, doubts in standing if doubts and holder in drawn}
 
     def undecided(self, now: float) -> bool:
         """Whether a window that may hold anything could yet prove to be alive."""
         return any(
             now - doubt.since < (_STARVED_SECONDS if is_working(doubt.pid) else _SILENCE_SECONDS)
-            for doubt in self._doubts.values()
+            for doubt in self._every()
             if doubt.anything and not is_stopped(doubt.pid)
         )
 
     def inside(self, window: Window, parts: Sequence[Rect]) -> list[Window]:
         """What these parts of the window may hold."""
-        doubt = self._doubts.get(window.id)
-        if doubt is None:
-            return []
-        if doubt.anything:
+        doubts = self._doubts.get(window.id, ())
+        if any(doubt.anything for doubt in doubts):
             return [replace(identity_of(window), bounds=part, private=True) for part in parts]
         return [
-            replace(identity, bounds=overlap)
+            replace(piece.source, bounds=overlap)
+            for piece in set().union(*(doubt.pieces for doubt in doubts))
             for part in parts
-            for identity, places in doubt.pieces.items()
-            for place in places
-            if (overlap := place.moved(window.bounds.x, window.bounds.y).overlap(part))
+            if (overlap := piece.place.moved(window.bounds.x, window.bounds.y).overlap(part))
         ]
 
     def showing(self, stack: Iterable[Window]) -> list[Window]:
@@ -111,10 +111,18 @@ class Leftovers:
                 covers.append(window.bounds.grown(-window.rim))
         return shown
 
-    def _doubt(self, window: Window, now: float, seconds: float) -> _Doubt:
-        doubt = self._doubts.setdefault(window.id, _Doubt(window.pid))
-        doubt.since, doubt.token, doubt.until = now, self._ping(window), max(doubt.until, now + seconds)
-        return doubt
+    def _every(self) -> Iterator[_Doubt]:
+        return (doubt for doubts in self._doubts.values() for doubt in doubts)
+
+    def _doubt(self, window: Window, pieces: set[_Piece], now: float, seconds: float, anything: bool) -> None:
+        token = self._ping(window)
+        doubts = self._doubts.setdefault(window.id, [])
+        # Each ends by itself, or a title that keeps changing would keep the first one alive.
+        if len(doubts) >= _MOST_DOUBTS:
+            doubts.clear()
+            anything = True
+        anything &= token is not None or is_stopped(window.pid)
+        doubts.append(_Doubt(window.pid, now, now + seconds, token, pieces, anything))
 
 
 def identity_of(window: Window) -> Window:

@@ -22,7 +22,10 @@ class Scene:
     def __init__(self, link: Link) -> None:
         self._link = link
         link.atoms.load(ATOMS)
-        link.listen(link.root, EventMask.SubstructureNotify | EventMask.PropertyChange)
+        # Qt answers pings to those who follow the root window's own structure.
+        link.listen(
+            link.root, EventMask.StructureNotify | EventMask.SubstructureNotify | EventMask.PropertyChange
+        )
         self._watched = {link.atoms[name] for name in PROPERTIES}
         self._shape_event = link.numbers(xcffib.shape.key)[1]
         self._probe = link.hidden_window()
@@ -42,7 +45,7 @@ class Scene:
 
     def note(self, event: bytes) -> None:
         parent, window = struct.unpack_from("=II", event, 4)
-        if event[0] in _STRUCTURE and parent == self._link.root:
+        if event[0] in _STRUCTURE and parent == self._link.root != window:
             self._note_toplevel(event, window)
         elif event[0] in (_FOCUS_IN, _FOCUS_OUT):
             left = event[0] == _FOCUS_OUT and event[1] != NotifyDetail.Inferior

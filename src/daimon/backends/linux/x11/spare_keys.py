@@ -13,6 +13,7 @@ from collections.abc import Mapping, Sequence
 import xcffib.xkb
 
 from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.devices import Devices
 
 Loans = Mapping[int, Sequence[int]]
 """By keycode, the keysyms of its two levels."""
@@ -25,17 +26,18 @@ _UNUSABLE = 8
 """Keycode 8 is "no key" to the kernel, and to Chromium."""
 
 
-def spare_codes(link: Link, device: int) -> list[int]:
-    modifiers = set(link.core.GetModifierMapping().reply().keycodes)
-    entries = _read(link, device)
+def spare_codes(devices: Devices) -> list[int]:
+    modifiers = set(devices.link.core.GetModifierMapping().reply().keycodes)
+    entries = _read(devices.link, devices.keyboard)
     return [
         code for code, entry in entries.items() if not any(entry[8:]) and code not in {_UNUSABLE, *modifiers}
     ]
 
 
-def exchange(link: Link, devices: Sequence[int], old: Loans, new: Loans) -> None:
+def exchange(devices: Devices, old: Loans, new: Loans) -> None:
     """A key that was given another use meanwhile, by a change of layout, is left alone."""
-    for device in devices:
+    link = devices.link
+    for device in (devices.master, devices.keyboard):
         entries = _read(link, device)
         changes = {code: _EMPTY for code, keysyms in old.items() if entries[code] == _entry(keysyms)}
         changes |= {code: _entry(keysyms) for code, keysyms in new.items()}
@@ -44,7 +46,8 @@ def exchange(link: Link, devices: Sequence[int], old: Loans, new: Loans) -> None
         first, last = min(changes), max(changes)
         span = [changes.get(code, entries[code]) for code in range(first, last + 1)]
         total = sum(len(entry) - 8 for entry in span) // 4
-        limits = (min(entries), max(entries))
+        # Chromium reloads only for a new keyboard. Naming a narrower range announces one, and cuts nothing.
+        limits = (min(entries) + (device == devices.master), max(entries))
         header = struct.pack("=4x3H2B2x2BH18x", device, _KEYSYMS, 0, *limits, first, len(span), total)
         request = io.BytesIO(header + b"".join(span))
         link.x(xcffib.xkb.key).send_request(_SET_MAP, request, is_checked=True).check()

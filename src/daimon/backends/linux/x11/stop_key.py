@@ -14,7 +14,8 @@ from collections.abc import Callable, Iterable
 
 import xcffib.xinput
 
-from daimon.backends.linux.x11.connection import Channel, Link
+from daimon.backends.linux.x11.channel import Channel
+from daimon.backends.linux.x11.connection import Link
 from daimon.backends.linux.x11.devices import Devices
 from daimon.model.errors import DaimonError
 
@@ -84,18 +85,16 @@ class _Listener:
 class StopKey:
     def __init__(self, display: str, own: OwnKeys) -> None:
         self._channel = Channel(display, lambda link: _Listener(link, own))
-        self._closed = False
 
     def watch(self, pressed: Callable[[], None]) -> None:
         self._channel.call(_Listener.chords)
         threading.Thread(target=self._listen, args=(pressed,), daemon=True).start()
 
     def close(self) -> None:
-        self._closed = True
         self._channel.close()
 
     def _listen(self, pressed: Callable[[], None]) -> None:
-        while not self._closed:
+        while not self._channel.closed:
             try:
                 link, count = self._channel.call_once(lambda listener: (listener.link, listener.chords()))
             except DaimonError:

@@ -54,8 +54,8 @@ class View:
 
     @property
     def busy(self) -> bool:
-        """Something will expire without an event to say so."""
-        return bool(self._leftovers or (self._compositor and self._compositor.busy))
+        """Something is yet to be read, or will expire, with no event to say so."""
+        return self.scene.changed or bool(self._leftovers or (self._compositor and self._compositor.busy))
 
     def toplevel(self, window: int | None) -> Toplevel | None:
         return next((found for found in self.scene.tops.values() if found.client == window), None)
@@ -93,7 +93,7 @@ class View:
         if changed:
             self._remember(before, self._visitors(visits, before, old_tops), redirected, now)
         if self._leftovers:
-            self._leftovers.expire({window.id: window for window in _drawn(self.windows).values()}, now)
+            self._leftovers.expire({window.id for window in _drawn(self.windows).values()}, now)
         if self._compositor:
             self._compositor.expire(now)
             was_covered, self._covered = self._covered, self._shell_has_keys()

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
-import threading
 import time
 from collections.abc import Callable
 
-from daimon.backends.linux.x11.connection import Channel, Link, Result
+from daimon.backends.linux.x11.channel import Channel, Result
+from daimon.backends.linux.x11.connection import Link
 from daimon.backends.linux.x11.pings import Pongs
 from daimon.backends.linux.x11.view import View
-from daimon.model.errors import DaimonError
 
 _PACE_SECONDS = 0.005
+"""Lets the events of a window in motion gather."""
+_TICK_SECONDS = 0.05
 
 
 class Watcher:
@@ -21,37 +21,28 @@ class Watcher:
     def __init__(self, display: str) -> None:
         self.pongs = Pongs()
         self._channel = Channel(display, self._connect)
-        self._view: View | None = None
 
     def call(self, job: Callable[[View], Result]) -> Result:
         return self._channel.call(lambda view: _run(job, view))
 
     def close(self) -> None:
-        self._view = None
         self._channel.close()
 
     def _connect(self, link: Link) -> View:
-        view = self._view = View(link, self.pongs)
-        threading.Thread(target=self._follow, args=(view,), daemon=True).start()
+        view = View(link, self.pongs)
+        self._channel.follow(link, self._catch_up, lambda: _TICK_SECONDS if view.busy else 1)
         return view
 
-    def _follow(self, view: View) -> None:
-        def catch_up(view: View) -> bool:
-            due = view.read_events() or view.busy
-            if due:
-                _run(View.refresh, view)
-            return due
+    def _catch_up(self) -> None:
+        if self._channel.call_once(_refresh_if_due):
+            time.sleep(_PACE_SECONDS)
 
-        # After a failure the next call connects again, and starts another of these.
-        with contextlib.suppress(DaimonError):
-            while True:
-                view.link.wait(0.05 if view.busy or view.scene.changed else 1)
-                if self._view is not view:
-                    return
-                if self._channel.call_once(catch_up):
-                    time.sleep(_PACE_SECONDS)
-        if self._view is view:
-            self.close()
+
+def _refresh_if_due(view: View) -> bool:
+    due = view.read_events() or view.busy
+    if due:
+        _run(View.refresh, view)
+    return due
 
 
 def _run(job: Callable[[View], Result], view: View) -> Result:
