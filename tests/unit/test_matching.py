@@ -46,6 +46,7 @@ def test_the_same_label_scores_one(wanted, read):
         ("Insert", "lnsert"),
         ("Select All", "Select AII"),
         ("OK", "0K"),
+        ("AI tools", "Al tools"),
         ("Item 10", "Item 1O"),
         ("Save As", "SaveAs"),
         ("Open...", "Open.."),
@@ -105,6 +106,10 @@ def test_a_whole_label_beats_a_part_even_when_misread():
 def test_equally_good_hits_all_come_back():
     assert rows("OK", "OK", "Cancel", "ok") == [0, 2]
     assert rows("Save", "Save the file?", "Save As") == [1, 0]
+
+
+def test_a_key_comes_before_a_window_button_of_the_same_shape():
+    assert rows("×", "x", "Undo", "Basic", "6", "x") == [4, 0]
 
 
 def test_a_part_is_bounded_by_its_own_words():

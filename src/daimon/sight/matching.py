@@ -65,6 +65,12 @@ def match(lines: Sequence[TextLine], wanted: str, min_score: float) -> Matches:
     best = max((hit.score for hit, _ in found), default=0)
     # Among parts of labels, the shortest label is the likeliest; the sort keeps reading order otherwise.
     found.sort(key=lambda pair: len(pair[1].text) - len(pair[0].text))
+    if len(target) == 1 and not target.isdigit():
+        # A window's close and minimise buttons look like × and -, but keys are among digits.
+        digits = [line.bounds for line in lines if len(line.text) == 1 and line.text.isdigit()]
+        found.sort(
+            key=lambda pair: min((box.distance_to(pair[0].bounds.centre) for box in digits), default=0)
+        )
     labels = dict.fromkeys(line.text for line in lines)
     nearest = sorted(labels, key=lambda label: -_closeness(target, fold(label).translate(_SAME_SHAPE)))
     return Matches([hit for hit, _ in found if hit.score == best], nearest[:_NEAREST])
@@ -148,7 +154,7 @@ def _spelling(target: str, seen: str, as_read: str) -> float:
         inside = bool(before) and len(after) > len(meant) and start < len(packed)
         # A capital I and a small l are one glyph in most interface fonts.
         capital = (meant, got) == ("l", "i") and "I" in as_read
-        capital |= (meant, got) == ("i", "l") and (not before or as_read.replace("l", "I").isupper())
+        capital |= (meant, got) == ("i", "l") and (not before or _in_capitals(before + after, as_read))
         typo = inside and length >= _TYPO_WORD and len(meant) <= 1 and len(got) <= 1
         if capital or (meant, got) in _TWINS:
             score *= _TWIN
@@ -157,6 +163,10 @@ def _spelling(target: str, seen: str, as_read: str) -> float:
         else:
             return other_word
     return score if score >= _SLIP**2 and (score >= _SLIP * _TWIN or len(packed) >= 20) else other_word
+
+
+def _in_capitals(word: str, as_read: str) -> bool:
+    return word.upper() in as_read.replace("l", "I")
 
 
 def _differences(packed: str, seen: str) -> Iterator[tuple[int, str, str]]:

@@ -87,7 +87,8 @@ class Crop:
             inked = (
                 inked[1:-1, 1:-1] & inked[2:, 1:-1] & inked[:-2, 1:-1] & inked[1:-1, 2:] & inked[1:-1, :-2]
             )
-        return bool(inked.any())
+        # Strokes of a bold glyph are as thick only where they meet.
+        return bool(inked.sum() > 0.4 * self.bounds.height)
 
     def symbol(self) -> str | None:
         """A lone mark that Tesseract can't read without a line around it; "" for one that is no text."""
@@ -99,6 +100,9 @@ class Crop:
             if max(width, height) <= 4 and abs(width - height) <= 1:
                 return "."
             return "-" if 1.5 * height <= width <= 7 * height + 4 and height <= 7 else ""
+        tops, bottoms = stretches(inked.any(axis=1))
+        if len(tops) == 3 and across[tops[1] : bottoms[1]].any() and bars == 1 and width <= 1.5 * height:
+            return "÷"
         if len(self.starts) == 1 and not inked[~across][:, ~down].any():
             if bars == 2 and not down.any() and 1.2 * height < width <= 3.5 * height:
                 return "="
@@ -147,7 +151,10 @@ def icon_width(grey: Grey) -> int:
     text = marked[:, end:]
     weight = text.sum(axis=1)
     top, baseline = np.flatnonzero(weight)[0], np.flatnonzero(weight >= 0.4 * weight.max())[-1]
-    square = height >= 11 and 0.7 * height <= end - starts[0] <= 1.5 * height
+    square = (
+        11 <= height <= ends[-1] - starts[apart[0] + 1] + 2
+        and 0.7 * height <= end - starts[0] <= 1.5 * height
+    )
     second = np.flatnonzero(marked[:, starts[apart[0] + 1] : ends[apart[0] + 1]].any(axis=1))
     capital = (second[0], second[-1]) == (rows[0], rows[-1])
     return end + 2 if square and not capital and rows[0] <= top + 1 and rows[-1] >= baseline + 2 else 0

@@ -83,7 +83,10 @@ def with_margin(grey: Grey, box: Rect) -> tuple[Rect, Grey]:
 
 def _is_heading(grey: Grey) -> bool:
     rim = np.concatenate((grey[0], grey[-1], grey[:, 0], grey[:, -1]))
-    return bool(np.ptp(grey) >= 80 and 4 * np.ptp(np.percentile(rim, (3, 97))) < np.ptp(grey))
+    contrast = int(np.ptp(grey))
+    # Not a row of buttons with small labels: the ink must fill its height.
+    inked_rows = (np.ptp(grey, axis=1) > contrast // 2).mean()
+    return bool(contrast >= 80 and inked_rows > 0.55 and 4 * np.ptp(np.percentile(rim, (3, 97))) < contrast)
 
 
 def _search(grey: Grey, scale: float, step: int = FAINT_EDGE) -> list[Rect]:

@@ -28,6 +28,7 @@ from daimon.model.text import TextLine
 Value = TypeVar("Value")
 
 _SECONDS = 18.0
+_HEADING = 24
 _BATCH = 24
 """Lines queued at once, so that the guard's small reading never waits for a whole screen."""
 
@@ -203,7 +204,8 @@ def _advance(char: str) -> float:
 
 def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
     """In rows from the top, each from the left, without the pieces of large letters."""
-    large = [line for line, is_large in read if is_large]
+    # What reads as small text in a large place is no heading, and the search at full size has it.
+    large = [line for line, is_large in read if is_large and line.bounds.height >= _HEADING]
     small = [line for line, is_large in read if not is_large]
     small = [line for line in small if not any(big.bounds.contains(line.bounds.centre) for big in large)]
     rows: list[list[TextLine]] = []

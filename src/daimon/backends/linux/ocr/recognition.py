@@ -126,7 +126,9 @@ def _character(crop: Crop, recognise: Recognise) -> list[Reading]:
         ):
             text, confidence = text[0], max(confidence, _LEGIBLE_SHORT)
         # A round icon passes for a digit in all but its width.
-        if text in ("", "@", "©", "®", "|") or (text in set("0123456789()?") and width > 0.92 * height):
+        if text in ("", "@", "©", "®", "|") or (
+            text in set("0123456789()?") and width > max(0.92 * height, 10)
+        ):
             continue
         same = votes.setdefault(text.lower(), [])
         same.append(Reading(text, 0, width, confidence))
