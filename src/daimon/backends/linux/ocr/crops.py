@@ -100,7 +100,7 @@ class Crop:
             if max(width, height) <= 4 and abs(width - height) <= 1:
                 return "."
             return "-" if 1.5 * height <= width <= 7 * height + 4 and height <= 7 else ""
-        tops, bottoms = stretches(inked.any(axis=1))
+        tops, bottoms = stretches(inked.sum(axis=1) > 0)
         if len(tops) == 3 and across[tops[1] : bottoms[1]].any() and bars == 1 and width <= 1.5 * height:
             return "÷"
         if len(self.starts) == 1 and not inked[~across][:, ~down].any():
