@@ -245,7 +245,7 @@ class Atspi:
         try:
             async with asyncio.timeout(seconds):
                 bus = await self._directory.bus()
-                if any(app.silence >= seconds / 2 for app in bus.known(window.pid)):
+                if any(app.silence >= min(seconds, _PATIENCE) / 2 for app in bus.known(window.pid)):
                     return None
                 if wanted is None or wanted.roles == frozenset({Role.TAB}):
                     return await secret_boxes(await self._directory.view(window), wanted, bus.listening_since)

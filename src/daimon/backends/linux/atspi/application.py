@@ -58,7 +58,11 @@ _MENU_EVENTS = (
 _EVENTS = {
     Toolkit.GTK3: _MENU_EVENTS,
     Toolkit.OTHER: _MENU_EVENTS,
-    Toolkit.OFFICE: (*_MENU_EVENTS, "member='ActiveDescendantChanged'"),
+    Toolkit.OFFICE: (
+        *_MENU_EVENTS,
+        "member='ActiveDescendantChanged'",
+        "member='StateChanged',arg0='focused'",
+    ),
     Toolkit.GTK4: (*_LAYOUT_EVENTS, "member='StateChanged',arg0='visible'"),
     Toolkit.QT: _LAYOUT_EVENTS,
 }
@@ -73,10 +77,11 @@ class Application:
         self.toolkit = Toolkit.OTHER
         self.gone = False
         self.layout = 0
-        """Goes up whenever a node appears or goes, in the toolkits that can't be searched."""
+        """Goes up when Qt or GTK 4 tells of a node that appears or goes."""
         self.shown: deque[Node] = deque(maxlen=32)
         """What appeared last. Qt's context menus can be found in no other way."""
         self.active_descendant: Node | None = None
+        self.last_focused: Node | None = None
         self.watched: set[str] = set()
         """Paths that are taken out when their node changes."""
         self.fillers: set[str] = set()
@@ -158,6 +163,8 @@ class Application:
         path, body = event.path or "", event.body
         if event.member == "ActiveDescendantChanged":
             self.active_descendant = self.node(body[3].value) if body[3].signature == "(so)" else None
+        elif body[0] == "focused":
+            self.last_focused = Node(self, path) if body[1] else self.last_focused
         elif event.member == "ChildrenChanged" or body[0] in ("showing", "visible"):
             self.layout += 1
             if body[0] == "showing" and body[1]:

@@ -29,6 +29,7 @@ _LAUNCHER, _LAUNCHER_PATH = "org.a11y.Bus", "/org/a11y/bus"
 _EVENTS = (
     "object:children-changed",
     "object:state-changed:showing",
+    "object:state-changed:focused",
     "object:active-descendant-changed",
 )
 

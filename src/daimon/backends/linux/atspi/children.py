@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from daimon.backends.linux.atspi.application import MENUS_ARE_ITEMS, Node, Toolkit
 from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, PARENT, Is, common, get, method
-from daimon.backends.linux.atspi.view import Placement, Seen, glance
+from daimon.backends.linux.atspi.view import EVERYWHERE, WRAP, Placement, Seen, glance
 from daimon.model.geometry import Point, Rect
 
 LISTS = frozenset({"table", "tree_table", "tree", "list", "list_box", "layered_pane"})
@@ -25,6 +25,11 @@ def is_sheet(seen: Seen) -> bool:
         and seen.has(Is.MANAGES_DESCENDANTS)
         and (seen.node.app.toolkit is Toolkit.OFFICE and seen.has(Is.EDITABLE))
     )
+
+
+def worth_counting(toolkit: Toolkit, role: str) -> bool:
+    """Whether to count its children before asking for them all."""
+    return role in LISTS if toolkit is Toolkit.GTK4 else role not in ("filler", "viewport", "scroll_pane")
 
 
 def is_long(seen: Seen, count: int) -> bool:
@@ -48,7 +53,7 @@ def is_closed_menu(seen: Seen, parent: Seen) -> bool:
 
 async def children_of(seen: Seen, placement: Placement, clip: Rect, count: int | None = None) -> list[Seen]:
     """All of them, or only the showing ones of a long list. None for a spreadsheet."""
-    if count is None and seen.role not in ("filler", "viewport", "scroll_pane"):
+    if count is None and worth_counting(seen.node.app.toolkit, seen.role):
         count = await seen.node.get(CHILD_COUNT) or 0
     if count == 0 or is_sheet(seen):
         return []
@@ -87,7 +92,11 @@ async def _showing_children(seen: Seen, placement: Placement, clip: Rect, count:
         return [child for child in await glance(nodes, placement) if child.shows_in(clip)]
 
     headers = columns + 1 if columns else 0
-    anchor = max(await _showing_index(seen, placement, clip), headers)
+    if seen.box and seen.box is not EVERYWHERE and seen.box.height > 2 * clip.height:
+        anchor = await _estimated_index(seen.node, placement, clip, count, seen.box)
+    else:
+        anchor = await _showing_index(seen, placement, clip)
+    anchor = max(anchor, headers)
     found: list[Seen] = []
     for start in range(anchor, min(count, anchor + _MOST_SHOWING), stretch):
         if not (more := await read(start, start + stretch)):
@@ -98,6 +107,20 @@ async def _showing_children(seen: Seen, placement: Placement, clip: Rect, count:
             break
         found = more + found
     return await read(0, headers) + found
+
+
+async def _estimated_index(node: Node, placement: Placement, clip: Rect, count: int, whole: Rect) -> int:
+    """For a list of real widgets, where a hit test takes GTK 3 the square of the length."""
+    guesses = [count * y // whole.height for y in range(clip.centre.y - whole.y, whole.height, WRAP)]
+    for stride in (1, 3, 9, 27, 81):
+        near = (guess + step * stride for guess in guesses for step in range(-5, 6))
+        indices = [index for index in near if 0 <= index < count]
+        answers = await node.ask(*(method("Accessible.GetChildAtIndex", "i", index) for index in indices))
+        by_node = {node.app.node(answer): index for answer, index in zip(answers, indices, strict=True)}
+        for child in await glance(node.app.nodes(answers), placement, exact=True):
+            if child.shows_in(clip):
+                return by_node[child.node]
+    return 0
 
 
 async def _showing_index(seen: Seen, placement: Placement, clip: Rect) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 from daimon.backends.linux.atspi import text
 from daimon.backends.linux.atspi.application import MENUS_ARE_ITEMS, Node, Toolkit, ask_each
-from daimon.backends.linux.atspi.children import BROWSERS
+from daimon.backends.linux.atspi.children import BROWSERS, worth_counting
 from daimon.backends.linux.atspi.protocol import (
     ATTRIBUTES,
     CHILD_COUNT,
@@ -102,7 +102,7 @@ def role_of(seen: Seen, parent: Seen | None) -> Role:
         return Role.LIST
     if seen.role == "icon" and parent and parent.role == "layered_pane":
         return Role.LISTITEM
-    if seen.role == "frame" and parent and toolkit is Toolkit.QT:
+    if parent and (seen.role.endswith("_chooser") or (seen.role == "frame" and toolkit is Toolkit.QT)):
         return Role.GROUP
     return role
 
@@ -113,7 +113,8 @@ async def describe(seen: Seen, parent: Seen | None, chars: int) -> Draft:
     role = role_of(seen, parent)
     draft = Draft(seen, node, role, states_of(seen.state), None if seen.box is EVERYWHERE else seen.box)
     calls = _calls_for(toolkit, seen.role, role)
-    draft.whole = role is Role.SEPARATOR or (toolkit is Toolkit.GTK3 and seen.role in GTK3_LEAVES)
+    leaves = GTK3_LEAVES if toolkit is Toolkit.GTK3 else ("label", "image") if toolkit is Toolkit.GTK4 else ()
+    draft.whole = role is Role.SEPARATOR or seen.role in leaves
     if not calls:
         return draft
     answers = dict(zip(calls, await node.ask(*calls), strict=True))
@@ -135,6 +136,12 @@ async def describe(seen: Seen, parent: Seen | None, chars: int) -> Draft:
         _apply_attributes(draft, answers[ATTRIBUTES] or {})
     if role in (Role.TEXT, Role.HEADING, Role.CELL):
         draft.name = draft.name[:chars]
+    if role in COMMANDS:
+        draft.name = draft.name.strip()
+        # In GTK 4, a named control holds only its label and icon, unless it opens something.
+        draft.whole |= (
+            toolkit is Toolkit.GTK4 and bool(draft.name) and not seen.has(Is.EXPANDABLE | Is.HAS_POPUP)
+        )
     return draft
 
 
@@ -158,7 +165,7 @@ def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
     browser_field = toolkit in BROWSERS and (role is Role.COMBOBOX or native == "landmark")
     wanted = {
         NAME: True,
-        CHILD_COUNT: native not in ("filler", "viewport") and not (gtk3 and native in GTK3_LEAVES),
+        CHILD_COUNT: worth_counting(toolkit, native) and not (gtk3 and native in GTK3_LEAVES),
         DESCRIPTION: role in _HINTED,
         KEY_BINDING: role in COMMANDS and role is not Role.LINK and toolkit is not Toolkit.GTK4,
         ATTRIBUTES: role in FIELDS or browser_field,

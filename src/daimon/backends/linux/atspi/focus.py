@@ -11,8 +11,9 @@ from daimon.backends.linux.atspi.children import LISTS, children_of, is_sheet
 from daimon.backends.linux.atspi.describe import describe, name_root
 from daimon.backends.linux.atspi.frames import frames_of
 from daimon.backends.linux.atspi.lineage import TEXT_CHARS, clip_for, lineage_of, path_to
+from daimon.backends.linux.atspi.menus import menu_bar
 from daimon.backends.linux.atspi.popups import open_popups, qt_menus
-from daimon.backends.linux.atspi.protocol import Is
+from daimon.backends.linux.atspi.protocol import Is, get
 from daimon.backends.linux.atspi.search import Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.model.elements import Lineage, Role
@@ -33,18 +34,44 @@ _HAND_ON = LISTS | {
 
 async def focus(view: View, wayland: bool) -> Lineage:
     app, key = view.app, ("focus", view.window)
-    if app.toolkit is Toolkit.QT and not view.popup and (menus := await qt_menus(app, view.placement)):
-        return await lineage_of(view, await _in_popup(view, menus[-1]))
-    if app.toolkit is Toolkit.CHROMIUM and not view.popup and (menu := await _in_menu_window(view, wayland)):
-        return await lineage_of(view, menu)
+    if not view.popup and (path := await _despite_states(view, wayland)):
+        return await lineage_of(view, path)
     last: tuple[list[Seen], Lineage] | None = app.recall(key)
     if last and (lineage := await _if_still_focused(view, *last)):
         return lineage
     path = await (_in_popup(view, view.root) if view.popup else _in_frame(view, wayland))
     lineage = await lineage_of(view, path) if path else ()
-    steady = path and not view.popup and path[-1].has(Is.FOCUSED) and path[-1].role not in _HAND_ON
+    steady = (
+        path
+        and not view.popup
+        and app.toolkit is not Toolkit.OFFICE
+        and path[-1].has(Is.FOCUSED)
+        and path[-1].role not in _HAND_ON
+    )
     app.remember(key, (path, lineage) if steady else None)
     return lineage
+
+
+async def _despite_states(view: View, wayland: bool) -> list[Seen]:
+    """GTK takes the focused state away while a menu is open. The others leave it where it was."""
+    app = view.app
+    if app.toolkit is Toolkit.QT:
+        menus = await qt_menus(app, view.placement)
+        return await _in_popup(view, menus[-1]) if menus else []
+    if app.toolkit is Toolkit.CHROMIUM:
+        return await _in_menu_window(view, wayland)
+    if app.toolkit is not Toolkit.OFFICE:
+        return []
+    menu, bar, _ = await asyncio.gather(_in_menu_window(view, wayland), menu_bar(view), app.catch_up())
+    if menu:
+        return menu
+    if bar and await bar.node.get(get("Selection.NSelectedChildren")):
+        return await _in_popup(view, bar)
+    # Several of its nodes may claim the focus at once, so the last to announce it counts.
+    path = await path_to(view, app.last_focused) if app.last_focused and view.window.active else []
+    if len(path) > 1 and is_sheet(path[-2]):
+        path.pop()
+    return await _into_list(view, path) if path and path[-1].has(Is.FOCUSED) else []
 
 
 async def _if_still_focused(view: View, path: list[Seen], lineage: Lineage) -> Lineage:
@@ -77,14 +104,21 @@ async def _in_frame(view: View, wayland: bool) -> list[Seen]:
         for seen in await search.under(view.root, view.window.bounds)
         if seen.role != "page_tab" or app.toolkit is not Toolkit.QT
     ]
-    if not focused or focused[-1].role == "combo_box" or app.toolkit is Toolkit.OFFICE:
+    if not focused or focused[-1].role == "combo_box":
         if menu := await _in_menu_window(view, wayland):
             return menu
         for popup in reversed(await open_popups(view.root, view.placement)):
             return await _in_popup(view, popup.holder)
     # Chromium's list of suggestions is a page, which claims the focus along with the address bar.
-    focused.sort(key=lambda seen: seen.role != "document_web")
+    # And LibreOffice's formula bar keeps it after the sheet has taken it back.
+    focused.sort(key=lambda seen: (seen.role != "document_web", is_sheet(seen)))
     path = await path_to(view, focused[-1].node) if focused else []
+    if path and app.toolkit is Toolkit.OFFICE:
+        app.last_focused = path[-1].node
+    return await _into_list(view, path)
+
+
+async def _into_list(view: View, path: list[Seen]) -> list[Seen]:
     if path and path[-1].role in (*LISTS, "page_tab_list") and (row := await _current_row(view, path)):
         return await path_to(view, row) or path
     return path

@@ -88,7 +88,9 @@ async def lineage_of(view: View, path: list[Seen]) -> Lineage:
         gtk4_choice = draft.role is Role.COMBOBOX and view.app.toolkit is Toolkit.GTK4
         if parent and is_sheet(parent) and (cell := Cell.named(parent.node, draft.name)):
             draft.handle, draft.name = cell, cell.name
-        elif gtk4_choice or (draft.role in _NAMELESS and not draft.name and draft.child_count):
+        elif gtk4_choice or (
+            draft.role in _NAMELESS and not draft.name and not draft.whole and draft.child_count != 0
+        ):
             await _fill_from_content(view, draft, parent)
     return tuple(draft.element() for draft in drafts)
 

@@ -33,7 +33,7 @@ class _Reading:
 
 async def menu_items(view: View) -> tuple[Element, ...]:
     app, key = view.app, ("menus", view.root.node)
-    bar = await _menu_bar(view)
+    bar = await menu_bar(view)
     if bar is None:
         return ()
     nodes = []
@@ -67,7 +67,7 @@ def _closed(element: Element, top: bool = False) -> Element:
     return replace(element, states=states | State.OFFSCREEN, bounds=None, children=children)
 
 
-async def _menu_bar(view: View) -> Seen | None:
+async def menu_bar(view: View) -> Seen | None:
     app, key = view.app, ("menu bar", view.root.node)
     last = app.recall(key)
     for seen in await glance([last] if last else [], view.placement):

@@ -46,14 +46,15 @@ async def _below(view: View, top: Seen, point: Point, depth: int) -> list[Seen]:
         return await glance([cell] if cell else [], view.placement)
     if top.role == "document_web" and top.node.app.toolkit in BROWSERS:
         return await _in_page(view, top, point)
-    if top.box is EVERYWHERE:
-        return await _in_box(view, top, point, depth)
+    if top.box is EVERYWHERE and (path := await _in_box(view, top, point, depth)):
+        return path
     count = None
-    if top.has(Is.MANAGES_DESCENDANTS):
+    if top.has(Is.MANAGES_DESCENDANTS) and top.role != "list_box":
         count = await top.node.get(CHILD_COUNT) or 0
         if is_long(top, count) and (child := await _checked_hit(view, top, point)):
             return [child, *await _below(view, child, point, depth + 1)]
-    children = await children_of(top, view.placement, view.window.bounds, count)
+    near = Rect(*point, 1, 1).grown(50)
+    children = await children_of(top, view.placement, view.window.bounds if count else near, count)
     backdrop: list[Seen] = []
     # Later children are drawn on top.
     for child in reversed(children):

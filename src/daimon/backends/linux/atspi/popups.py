@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from daimon.backends.linux.atspi.application import Application, Toolkit, ask_each
+from daimon.backends.linux.atspi import skeleton
+from daimon.backends.linux.atspi.application import Application, Toolkit
 from daimon.backends.linux.atspi.children import children_of
 from daimon.backends.linux.atspi.frames import POPUP_FRAMES, Frame, frames_of, is_relative, origin_for
-from daimon.backends.linux.atspi.protocol import NAME, PARENT, ROLE, SCREEN, Is
+from daimon.backends.linux.atspi.protocol import PARENT, ROLE, SCREEN, Is
 from daimon.backends.linux.atspi.search import Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, glance, hull, role_name
 from daimon.model.geometry import Point, Rect
@@ -19,15 +20,11 @@ _HOLDERS = frozenset({"menu", "popup_menu", "combo_box"})
 @dataclass(frozen=True, slots=True)
 class Popup:
     holder: Seen
-    items: list[Seen]
     box: Rect
 
 
 def is_popover(seen: Seen, name: str) -> bool:
-    """GTK 4 draws it in a window of its own, but places it as if it lay on its button."""
-    return seen.node.app.toolkit is Toolkit.GTK4 and (
-        seen.role == "menu" or (seen.role == "filler" and name.endswith(("Popover", "Chooser")))
-    )
+    return seen.node.app.toolkit is Toolkit.GTK4 and skeleton.is_popover(seen.role, name)
 
 
 async def qt_menus(app: Application, placement: Placement) -> list[Seen]:
@@ -54,13 +51,9 @@ async def open_popups(top: Seen, placement: Placement) -> list[Popup]:
     """Outermost first."""
     app = top.node.app
     if app.toolkit is Toolkit.GTK4:
-        found = await Search(placement, frozenset({"menu", "filler"})).under(top, EVERYWHERE)
-        names = await ask_each([seen.node for seen in found], NAME)
-        return [
-            Popup(seen, [], seen.box)
-            for seen, (name,) in zip(found, names, strict=True)
-            if seen.box and is_popover(seen, name or "")
-        ]
+        nodes = [node for node, kind in (await skeleton.survey(top.node)).items() if kind == skeleton.POPOVER]
+        found = await glance(nodes, placement)
+        return [Popup(seen, seen.box) for seen in found if seen.box and seen.has(Is.SHOWING)]
     found = await Search(placement, _HOLDERS, Is.SHOWING, into_long_lists=False).under(top, EVERYWHERE)
     if app.toolkit is Toolkit.QT:
         found += await qt_menus(app, placement)
@@ -76,11 +69,13 @@ async def open_popups(top: Seen, placement: Placement) -> list[Popup]:
     for holder in filter(None, holders.values()):
         items = [item for item in await children_of(holder, placement, EVERYWHERE) if item.has(Is.SHOWING)]
         if box := hull(items):
-            popups.append(Popup(holder, items, holder.box if holder.role == "list" and holder.box else box))
+            popups.append(Popup(holder, holder.box if holder.role == "list" and holder.box else box))
     return popups
 
 
 async def popup_view(window: Window, app: Application, frames: list[Frame], wayland: bool) -> View | None:
+    if app.recall(("unplaced", window.content)):
+        return None
     placement = Placement(origin_for(app, wayland), scale=app.recall("scale") or 1)
     relative, content = is_relative(app, wayland), window.content
     candidates = []
@@ -104,9 +99,18 @@ async def popup_view(window: Window, app: Application, frames: list[Frame], wayl
 
 
 async def popup_boxes(view: View, wayland: bool) -> list[tuple[WindowKind, Rect]]:
-    """Front first. GTK 4 and Qt on Wayland don't tell where theirs are."""
+    """Front first."""
     if view.placement.origin != SCREEN:
-        return []
+        # GTK 4 and Qt don't tell where theirs are, so one may cover anything in the window.
+        app, bounds = view.app, view.window.bounds
+        menus = (
+            qt_menus(app, view.placement)
+            if app.toolkit is Toolkit.QT
+            else open_popups(view.root, view.placement)
+        )
+        unplaced = bool(await menus)
+        app.remember(("unplaced", bounds), unplaced)
+        return [(WindowKind.MENU, bounds)] if unplaced else []
     tops = [frame.seen for frame in await frames_of(view.app, wayland) if frame.seen.role in POPUP_FRAMES]
     boxes = [(WindowKind.MENU, popup.box) for popup in await open_popups(view.root, view.placement)]
     for top in await glance([seen.node for seen in tops], view.placement):

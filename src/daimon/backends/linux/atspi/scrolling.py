@@ -12,7 +12,7 @@ from daimon.backends.linux.atspi.children import BROWSERS, INDEX, children_betwe
 from daimon.backends.linux.atspi.describe import describe
 from daimon.backends.linux.atspi.frames import origin_for
 from daimon.backends.linux.atspi.lineage import ancestry
-from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, NAME, NUMBER, Is, common, get
+from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, NAME, NUMBER, Is, common, get, matches
 from daimon.backends.linux.atspi.view import Placement, Seen, View, glance
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Element, State, Walk
@@ -25,6 +25,8 @@ _MOST_STEPS = 400
 
 
 async def out_of_view(view: View, accept: Callable[[str], bool], deadline: float) -> list[Element]:
+    if view.app.toolkit in BROWSERS:
+        return await _down_the_page(view, accept)
     walker = Walker(view, Walk(0, 50_000, offscreen=True))
     tree = await walker.tree(view.root, None, view.window.bounds, deadline)
     elements = tree.root.walk() if tree else ()
@@ -42,6 +44,16 @@ async def out_of_view(view: View, accept: Callable[[str], bool], deadline: float
                     draft.states |= State.OFFSCREEN
                     found.append(draft.element())
     return found[:_FEW]
+
+
+async def _down_the_page(view: View, accept: Callable[[str], bool]) -> list[Element]:
+    nodes = await view.root.node.follow_all(matches(states=Is.VISIBLE))
+    names = await ask_each(nodes, NAME)
+    named = [node for node, (name,) in zip(nodes, names, strict=True) if name and accept(name)]
+    away = [seen for seen in await glance(named[:_STRETCH], view.placement) if not seen.has(Is.SHOWING)]
+    # A control's words are also a text inside it.
+    away = [seen for seen in away if seen.role != "static"] or away
+    return [(await describe(seen, None, 200)).element() for seen in away[:_FEW]]
 
 
 async def scroll_into_view(node: Node, wayland: bool) -> None:

@@ -37,6 +37,11 @@ class Search:
     def accepts(self, seen: Seen) -> bool:
         return (not self.roles or seen.role in self.roles) and seen.state & self.states == self.states
 
+    def _may_hold_one(self, seen: Seen, parent: Seen) -> bool:
+        if seen.role == "menu_bar" and self.roles:
+            return "menu" in self.roles
+        return seen.role not in _LEAVES and not is_closed_menu(seen, parent)
+
     async def under(self, top: Seen, clip: Rect, depth: int = 0) -> list[Seen]:
         """The showing descendants that match, in reading order."""
         nodes = await self.matches(top)
@@ -47,9 +52,7 @@ class Search:
             return []
         children = [child for child in await children_of(top, self.placement, clip) if child.has(Is.SHOWING)]
         inner = clip_inside(top, clip)
-        branches = [
-            child for child in children if child.role not in _LEAVES and not is_closed_menu(child, top)
-        ]
+        branches = [child for child in children if self._may_hold_one(child, top)]
         below = await asyncio.gather(*(self.under(child, inner, depth + 1) for child in branches))
         by_node = {child.node: more for child, more in zip(branches, below, strict=True)}
         found = []

@@ -6,10 +6,10 @@ import asyncio
 import time
 from dataclasses import dataclass, replace
 
-from daimon.backends.linux.atspi import text
+from daimon.backends.linux.atspi import skeleton, text
 from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to, shows
-from daimon.backends.linux.atspi.protocol import CHILDREN, ROLE, Is
+from daimon.backends.linux.atspi.protocol import ROLE, Is
 from daimon.backends.linux.atspi.search import UNSEARCHABLE, Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, role_name
 from daimon.model.elements import Wanted
@@ -17,16 +17,6 @@ from daimon.model.geometry import Rect
 
 _PASSWORD, _TAB = "password_text", "page_tab"
 _ENTRIES = frozenset({_PASSWORD, _TAB, "text", "entry"})
-_WITHOUT_ENTRIES = {
-    "label",
-    "image",
-    "scroll_bar",
-    "slider",
-    "separator",
-    "check_box",
-    "menu_item",
-}
-_DEEPEST = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,14 +28,10 @@ class _Survey:
 async def secret_boxes(view: View, tabs: Wanted | None, events_since: float) -> list[Rect]:
     """Of the password fields, and of the tabs that are wanted."""
     if view.app.toolkit in UNSEARCHABLE:
-        nodes = await _entries(view, events_since)
-        # No event tells that an entry has become masked.
-        roles = [role_name(role) for (role,) in await ask_each(nodes, ROLE)]
-        looks = (
-            _if_showing(view, node, role)
-            for node, role in zip(nodes, roles, strict=True)
-            if role != _TAB or tabs
+        roles = await (
+            _qt_entries(view, events_since) if view.app.toolkit is Toolkit.QT else _gtk4_entries(view)
         )
+        looks = (_if_showing(view, node, role) for node, role in roles.items() if role != _TAB or tabs)
         found = [seen for seen in await asyncio.gather(*looks) if seen]
     else:
         wanted = frozenset({_PASSWORD, _TAB} if tabs else {_PASSWORD})
@@ -71,41 +57,25 @@ async def _if_showing(view: View, node: Node, role: str) -> Seen | None:
     return replace(path[-1], box=path[-1].box.overlap(clip_for(view, path)))
 
 
-async def _entries(view: View, events_since: float) -> list[Node]:
-    """These toolkits can only be walked, so the walk is kept until an event says that something appeared."""
+async def _gtk4_entries(view: View) -> dict[Node, str]:
+    return {node: kind for node, kind in (await skeleton.survey(view.root.node)).items() if kind in _ENTRIES}
+
+
+async def _qt_entries(view: View, events_since: float) -> dict[Node, str]:
+    """Qt can only be walked, so the walk is kept until an event says that something appeared."""
     app, key = view.app, ("entries", view.root.node)
     await app.catch_up()
     survey: _Survey | None = app.recall(key)
     if survey is None or survey.layout != app.layout:
-        if survey:
-            survey.entries.cancel()
         # It goes on if the snapshot can't wait, and serves the next one.
-        walk = _all_entries([view.root.node]) if app.toolkit is Toolkit.GTK4 else _showing_entries(view)
-        survey = _Survey(app.layout, asyncio.create_task(walk))
+        survey = _Survey(app.layout, asyncio.create_task(_showing_entries(view)))
         # Qt takes a moment to learn that its events are wanted.
-        heard = app.toolkit is Toolkit.GTK4 or time.monotonic() > events_since + 0.5
-        app.remember(key, survey if heard else None)
-    await asyncio.wait([survey.entries])
-    return await _entries(view, events_since) if survey.entries.cancelled() else survey.entries.result()
+        app.remember(key, survey if time.monotonic() > events_since + 0.5 else None)
+    nodes = await asyncio.shield(survey.entries)
+    # No event tells that an entry has become masked.
+    return {node: role_name(role) for node, (role,) in zip(nodes, await ask_each(nodes, ROLE), strict=True)}
 
 
 async def _showing_entries(view: View) -> list[Node]:
     search = Search(Placement(view.placement.origin), _ENTRIES, Is.SHOWING, into_long_lists=False)
     return [seen.node for seen in await search.under(view.root, EVERYWHERE)]
-
-
-async def _all_entries(level: list[Node]) -> list[Node]:
-    """Those on hidden pages too, as GTK 4 turns a page without an event."""
-    found = []
-    for _ in range(_DEEPEST):
-        if not level:
-            break
-        answers = await ask_each(level, ROLE, CHILDREN)
-        below = []
-        for node, (role, children) in zip(level, answers, strict=True):
-            if role_name(role) in _ENTRIES:
-                found.append(node)
-            elif role_name(role) not in _WITHOUT_ENTRIES:
-                below += node.app.nodes(children)
-        level = below
-    return found

@@ -22,6 +22,9 @@ from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 
 EVERYWHERE = Rect(-100_000, -100_000, 200_000, 200_000)
+WRAP = 1 << 16
+"""X11 has 16 bits for a position."""
+_TALLEST_SCREEN = 8192
 _MOST_FILLERS = 10_000
 _NOWHERE = 1 << 30
 """Toolkits give positions past this for what has none."""
@@ -128,12 +131,31 @@ def _placed(
 ) -> Seen:
     box = None
     if extents and extents[2] > 0 and extents[3] > 0 and abs(extents[0]) < _NOWHERE:
+        if node.app.toolkit is Toolkit.GTK3:
+            extents = _unwrapped(*extents)
         box = placement.to_global(extents, inset="toolkit" not in (attributes or ()))
     if node.app.toolkit is Toolkit.GTK4:
         # Older releases mark only windows as showing.
         shows = state & Is.VISIBLE and (box or extents is None)
         state = state | Is.SHOWING if shows else state & ~Is.SHOWING
+    if box is None and state & Is.VISIBLE and role_name(role) == "viewport":
+        # Once scrolled by more than its height, GTK 3 takes a viewport to be out of its own view.
+        box, state = EVERYWHERE, state | Is.SHOWING
+    elif (
+        box is None
+        and state & Is.SELECTED
+        and role_name(role) == "page_tab"
+        and node.app.toolkit is Toolkit.GTK3
+    ):
+        # A notebook that hides its tabs still keeps its page inside one.
+        return Seen(node, "panel", state & ~Is.SELECTED | Is.SHOWING, EVERYWHERE)
     return Seen(node, role_name(role), state, box)
+
+
+def _unwrapped(x: int, y: int, width: int, height: int) -> tuple[int, int, int, int]:
+    """Far down a list, GTK 3 is off by multiples of `WRAP`. It places only what is in view."""
+    lowest = -WRAP // 2 if height < WRAP // 2 else _TALLEST_SCREEN - WRAP
+    return x, (y - lowest) % WRAP + lowest, width, height
 
 
 def state_bits(words: Sequence[int] | None) -> int:
