@@ -69,8 +69,10 @@ def test_any_script_arrives_as_the_same_code_points(ports, stage):
 def test_long_text_is_exact(ports, stage, layout):
     layout("it")
     text = "log_a0_b1.csv" * 100 + "Più {di} 700 CARATTERI, così: ~`@#[]aa" * 20
-    type_text(ports, text)
-    assert stage.value("name") == text
+    for part in (text[:700], text[700:1400], text[1400:]):  # GTK lays a field out anew at each key
+        stage.do("set", widget="name", value="")
+        type_text(ports, part)
+        assert stage.value("name") == part
 
 
 def test_a_slow_field_loses_no_borrowed_character_and_the_keymap_is_put_back(rig, ports, stage):
@@ -90,6 +92,24 @@ def test_a_terminal_that_takes_no_pings_gets_any_script(ports, start, tmp_path):
     type_text(ports, f"É {CJK}!")
     press(ports, "return")
     wait_equal(received.read_text, f"É {CJK}!\n")
+
+
+def test_a_slow_field_that_takes_no_pings_loses_no_borrowed_character(ports, start):
+    script = """if True:
+        import time, tkinter
+        root = tkinter.Tk()
+        field = tkinter.Entry(root)
+        field.pack()
+        field.bind("<Key>", lambda event: time.sleep(0.02))
+        field.bind("<KeyRelease>", lambda event: root.title(f"[{field.get()}]"))
+        field.bind("<FocusIn>", lambda event: root.title("[]"))
+        field.focus()
+        root.mainloop()
+    """
+    start(sys.executable, "-c", script)
+    assert not ports.windows.listener(window(ports, title="[]", active=True))
+    type_text(ports, CJK[:45])
+    window(ports, title=f"[{CJK[:45]}]")
 
 
 def test_chromium_understands_borrowed_keys(ports, start, layout, tmp_path):

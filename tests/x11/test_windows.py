@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 
 import pytest
 
@@ -156,9 +157,10 @@ def test_a_ping_is_answered_only_behind_the_keys(ports, stage):
     with stage.frozen():
         assert not ports.windows.responds(main, 0.1)
     stage.focus("slow")
+    sent = time.monotonic()
     ports.input.keys([("a", True), ("a", False)] * 25)
-    assert not ports.windows.responds(main, 0.01)
     assert ports.windows.responds(main, 15)
+    assert time.monotonic() - sent >= 25 * 0.02
 
 
 def test_qt_answers_pings_too(ports, start):

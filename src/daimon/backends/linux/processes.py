@@ -41,6 +41,11 @@ def is_working(pid: int) -> bool:
     return _state(pid) in ("R", "D")
 
 
+def is_pausing(pid: int) -> bool:
+    """In a timed sleep, which is not how a program waits for its next event."""
+    return "nanosleep" in _read(pid, "wchan")
+
+
 def wakeups(pid: int) -> list[str]:
     """Changes each time the main thread runs."""
     return re.findall(r"ctxt_switches:\s*(\d+)", _read(pid, "status"))

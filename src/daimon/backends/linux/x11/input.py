@@ -122,10 +122,10 @@ class X11Input:
         if self._touched.loans:
             window = self._active()
             try:
-                if listener := window and self._windows.listener(window):
+                if window and self._windows.listener(window):
                     self._require(self._windows.responds(window, _PATIENCE_SECONDS))
-                if not listener:
-                    self._await_idle(window)
+                else:
+                    self._await_idle(window, 1)
             finally:
                 self._give_back()
 
@@ -182,17 +182,19 @@ class X11Input:
                 for answered in list(answers.values())[: math.ceil(count / _PING_EVERY)]:
                     self._require(self._windows.heard(listener, answered, _PATIENCE_SECONDS))
             elif self._touched.loans:
-                self._await_idle(window)
+                self._await_idle(window, count)
         return count
 
-    def _await_idle(self, window: Window | None) -> None:
+    def _await_idle(self, window: Window | None, keys: int) -> None:
         """With no ping, a process that has stopped waking is the best sign that it has read its keys."""
         pid = window.pid if window else 0
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _PATIENCE_SECONDS * math.ceil(keys / _PING_EVERY / 2)
         while time.monotonic() < deadline:
             before = processes.wakeups(pid)
             time.sleep(_IDLE_SECONDS if before else 5 * _IDLE_SECONDS)
-            if processes.wakeups(pid) == before and not processes.is_working(pid):
+            if processes.wakeups(pid) == before and not (
+                processes.is_working(pid) or processes.is_pausing(pid)
+            ):
                 break
         self._require(not processes.is_stopped(pid))
 
