@@ -7,8 +7,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
+from typing import Any
 
 
 class Guardian:
@@ -32,9 +32,10 @@ class Guardian:
 
 def _start_apart(command: list[str]) -> subprocess.Popen[bytes]:
     """Outside the server's process group or job, so that what ends the server spares it."""
-    start: Callable[..., subprocess.Popen[bytes]] = partial(
-        subprocess.Popen, command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
-    )
+
+    def start(**apart: Any) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, **apart)
+
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         with contextlib.suppress(PermissionError):  # a job may forbid leaving it

@@ -32,7 +32,7 @@ def encode(pixels: Pixels) -> bytes:
     rows = np.zeros((height, 1 + 3 * width), np.uint8)
     rows[:, 0] = _UP_FILTER
     for run in np.split(changed, np.flatnonzero(np.diff(changed) > 8) + 1):
-        top, bottom = run[0], run[-1] + 1
+        top, bottom = int(run[0]), int(run[-1]) + 1
         steps = pixels[top:bottom].copy()
         steps[top == 0 :] -= pixels[max(top - 1, 0) : bottom - 1]
         colours = rows[top:bottom, 1:].reshape(bottom - top, width, 3)
