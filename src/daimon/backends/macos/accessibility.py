@@ -1,0 +1,225 @@
+"""The accessibility port."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from daimon.backends import walking
+from daimon.backends.macos import ax, contents, roots, secrets, session
+from daimon.backends.macos.census import Census
+from daimon.backends.macos.node import Node
+from daimon.backends.macos.roles import WINDOW_BUTTONS
+from daimon.backends.walking import Walker
+from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
+from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef, Unsupported
+from daimon.model.geometry import Point, Rect
+from daimon.model.windows import Window, WindowKind
+
+_SECONDS = 2.0
+_SPARE_SECONDS = 0.5
+"""For the last messages of a walk, so that it ends by its own limit and keeps what it has read."""
+_MENUS = Walk(seconds=1.5, max_nodes=3000, value_chars=0)
+_BLANK = (Role.WINDOW, Role.GROUP, Role.SCROLLAREA, Role.UNKNOWN)
+_UNDESCRIBED = "The application draws its own controls there, and describes none of them."
+_HAVE_MENUS = (WindowKind.NORMAL, WindowKind.DIALOG, WindowKind.DESKTOP)
+_SEARCHERS = 8
+
+
+class Accessibility:
+    def __init__(self, census: Census) -> None:
+        self._roots = roots.Roots(census)
+        self._searchers = ThreadPoolExecutor(_SEARCHERS)
+
+    def tree(self, window: Window, root: Element | None, walk: Walk) -> Tree:
+        with _reading(walk.seconds + _SPARE_SECONDS):
+            walker = Walker(walk)
+            if root:
+                return Tree(walker.tree(_node(root).afresh()), walker.cut)
+            top = self._roots.of(window)
+            bars = roots.showing_menu_bar(window.pid) if window.kind in _HAVE_MENUS else []
+            whole = walker.tree(top, bars)
+            own = replace(whole, children=whole.children[: len(whole.children) - len(bars)])
+            if not walker.cut and not _describes_something(own):
+                raise NoTree(_UNDESCRIBED)
+            return Tree(whole, walker.cut)
+
+    def at(self, window: Window, point: Point) -> Lineage:
+        with _reading():
+            self._roots.wake(window)
+            if not (hit := ax.reached_at(point)) or not (path := Node(hit, window.pid).path()):
+                raise NoTree(_UNDESCRIBED)
+            # A status item is drawn by one process and described by another.
+            if window.kind is not WindowKind.PANEL and all(ax.pid_of(n.ref) != window.pid for n in path):
+                raise Refused("A click there would reach another application's window. Look again.")
+            lineage = walking.lineage(path)
+            last = lineage[-1]
+            is_blank = last.role in _BLANK and State.PRESSABLE not in last.states
+            # As in a browser that has not described its page yet.
+            if is_blank and not path[-1].on_web and not any(map(_is_content, path[-1].children())):
+                raise NoTree(_UNDESCRIBED)
+            return lineage
+
+    def focus(self, window: Window) -> Lineage:
+        with _reading():
+            if window.kind is WindowKind.MENU:
+                return _highlighted(self._roots.of(window))
+            self._roots.wake(window)
+            if not window.active or not (ref := ax.get(ax.application(window.pid), "AXFocusedUIElement")):
+                return ()
+            lineage = walking.lineage(Node(ref, window.pid).path())
+            return () if not lineage or lineage[-1].role is Role.WINDOW else lineage
+
+    def lineage(self, window: Window, element: Element) -> Lineage:
+        with _on(element) as node:
+            return walking.lineage(node.path())
+
+    def menus(self, window: Window) -> tuple[Element, ...]:
+        with _reading(_MENUS.seconds + _SPARE_SECONDS):
+            bar, walker = roots.menu_bar(window.pid), Walker(_MENUS, closed_menus=True)
+            items = walker.tree(bar).children if bar else ()
+            if walker.cut:
+                raise NotAnswering(f"The menus could not be read in full. {walker.cut} Try again.")
+            return items
+
+    def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
+        with _reading(seconds + _SPARE_SECONDS):
+            return walking.out_of_view(self._roots.of(window), accept, seconds)
+
+    def secret_fields(
+        self, windows: Sequence[Window], wanted: Wanted | None, seconds: float
+    ) -> Mapping[int, Sequence[Rect] | None]:
+        deadline = time.monotonic() + seconds
+        searches = {w.id: self._searchers.submit(self._search, w, wanted, deadline) for w in windows}
+        wait(searches.values(), seconds)
+        return {number: search.result() if search.done() else None for number, search in searches.items()}
+
+    def text(self, element: Element, start: int, end: int) -> str:
+        with _on(element) as node:
+            return contents.text(node)[start:end]
+
+    def caret(self, element: Element) -> Caret:
+        with _on(element) as node:
+            return contents.caret(node)
+
+    def table_size(self, element: Element) -> tuple[int, int]:
+        with _on(element) as node:
+            return contents.table_size(node)
+
+    def cells(self, element: Element, rows: range, columns: range) -> list[list[str]]:
+        found = []
+        for index in rows:
+            with _on(element) as node:
+                found.append(contents.row(node, index, columns))
+        return found
+
+    def press(self, element: Element) -> None:
+        with _changing(element) as node:
+            ax.press(node.ref, node.pid)
+
+    def grab_focus(self, element: Element) -> None:
+        with _changing(element) as node:
+            ax.put(node.ref, "AXFocused", True)
+
+    def scroll_into_view(self, element: Element) -> None:
+        with _changing(element) as node:
+            if "AXScrollToVisible" in ax.actions(node.ref):
+                ax.perform(node.ref, "AXScrollToVisible")
+            else:
+                _scroll_to(node)
+
+    def insert_text(self, element: Element, text: str) -> None:
+        with _changing(element) as node:
+            contents.insert_text(node, text)
+
+    def set_number(self, element: Element, number: float) -> None:
+        with _changing(element) as node:
+            ax.put(node.ref, "AXValue", float(number))
+
+    def options(self, element: Element) -> list[Element]:
+        """AppKit makes a pop-up button's items only as it opens, so a closed one has none."""
+        with _on(element) as node:
+            inside = list(node.children(everything=True))
+            holder = next((child for child in inside if child.role in (Role.MENU, Role.LIST)), None)
+            items = holder.children(everything=True) if holder else inside if node.role is Role.LIST else ()
+            return [option for item in items if (option := item.describe()).name]
+
+    def choose(self, element: Element, option: Element) -> None:
+        with _changing(option) as node:
+            if node.role is Role.MENUITEM:
+                ax.press(node.ref, node.pid)
+            else:
+                ax.put(node.ref, "AXSelected", True)
+
+    def _search(self, window: Window, wanted: Wanted | None, deadline: float) -> list[Rect] | None:
+        try:
+            with _reading(deadline - time.monotonic()):
+                return list(secrets.search(self._roots.of(window).ref, window.pid, window.bounds, wanted))
+        except NoTree:
+            return []
+        except (Failed, StaleRef):
+            return None
+
+
+@contextlib.contextmanager
+def _reading(seconds: float = _SECONDS) -> Iterator[None]:
+    session.require_accessibility()
+    with ax.within(seconds):
+        yield
+
+
+def _node(element: Element) -> Node:
+    assert isinstance(element.handle, Node)
+    return element.handle
+
+
+@contextlib.contextmanager
+def _on(element: Element) -> Iterator[Node]:
+    with _reading():
+        yield _node(element).afresh()
+
+
+@contextlib.contextmanager
+def _changing(element: Element) -> Iterator[Node]:
+    node = _node(element).afresh()
+    with ax.awake(node.pid, _SECONDS):
+        yield node
+
+
+def _is_content(node: Node) -> bool:
+    """Every window has its three buttons and its title, whatever draws the rest."""
+    return node.values["AXSubrole"] not in WINDOW_BUTTONS and node.role is not Role.TEXT
+
+
+def _describes_something(root: Element) -> bool:
+    parts = (part for part in islice(root.walk(), 1, None) if part.role not in _BLANK)
+    return any(
+        part.name != root.name or part.role is not Role.TEXT
+        for part in parts
+        if _node(part).values["AXSubrole"] not in WINDOW_BUTTONS
+    )
+
+
+def _highlighted(menu: Node) -> Lineage:
+    if menu.role is not Role.MENU:
+        return ()
+    selected = ax.get(menu.ref, "AXSelectedChildren")
+    path = (Node(selected[0], menu.pid) if selected else menu).path()
+    # A submenu that the pointer has opened takes no keys until one of its items is highlighted.
+    if not selected and len(path) > 1 and path[-2].values["AXRole"] == "AXMenuItem":
+        path.pop()
+    return walking.lineage(path)
+
+
+def _scroll_to(node: Node) -> None:
+    """By the scroll bar, which runs from 0 to 1."""
+    path = node.path()
+    for area, document in reversed(list(pairwise(path))):
+        view, whole, target = ax.frame(area.values), ax.frame(document.values), ax.frame(node.values)
+        if area.role is Role.SCROLLAREA and view and whole and target and whole.height > view.height:
+            share = (target.centre.y - whole.y - view.height / 2) / (whole.height - view.height)
+            if bar := ax.get(area.ref, "AXVerticalScrollBar"):
+                return ax.put(bar, "AXValue", min(max(share, 0.0), 1.0))
+    raise Unsupported("That element can't be scrolled to. Use main_navigate.")

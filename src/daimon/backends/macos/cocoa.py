@@ -1,0 +1,49 @@
+"""Calling the frameworks from threads that they know nothing of."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from typing import Any
+
+import objc
+
+from daimon.model.errors import Failed, NotAnswering
+from daimon.model.geometry import Rect
+
+
+@contextlib.contextmanager
+def pool() -> Iterator[None]:
+    """Frees what the frameworks autorelease: on a thread with no run loop, nothing else would."""
+    with objc.autorelease_pool():
+        try:
+            yield
+        except objc.error:
+            # Its message may quote the screen.
+            raise Failed(
+                "A macOS framework raised an exception. Try again, or run `daimon doctor`."
+            ) from None
+
+
+class Completion:
+    """The answer to a call that takes a block of a result and an error, and runs it on a queue of its own."""
+
+    def __init__(self, peer: str) -> None:
+        self._peer = peer
+        self._future: Future[tuple[Any, int]] = Future()
+
+    @property
+    def handler(self) -> Callable[[Any, Any], None]:
+        return lambda result, error: self._future.set_result((result, error.code() if error else 0))
+
+    def wait(self, seconds: float) -> tuple[Any, int]:
+        """The result, or None and the error's code."""
+        try:
+            return self._future.result(seconds)
+        except TimeoutError:
+            raise NotAnswering(f"{self._peer} did not answer within {seconds:g} s. Try again.") from None
+
+
+def outward(x: float, y: float, width: float, height: float) -> Rect:
+    """The whole points that hold a fractional rectangle."""
+    return Rect.between(math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))

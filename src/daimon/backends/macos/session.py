@@ -1,0 +1,53 @@
+"""The login session, and the permissions without which macOS drops input and hides windows silently."""
+
+import os
+from functools import cache
+from pathlib import PurePosixPath
+
+import ApplicationServices
+import psutil
+import Quartz
+
+from daimon.backends.macos import native
+from daimon.backends.macos.cocoa import pool
+from daimon.model.errors import NoDesktop, PermissionDenied
+
+
+@pool()
+def require_on_screen() -> None:
+    session = Quartz.CGSessionCopyCurrentDictionary()
+    if session is None:
+        raise NoDesktop("Daimon runs outside the desktop, as over SSH. Start it in the person's login.")
+    if session.get("CGSSessionScreenIsLocked") or not session.get(Quartz.kCGSessionOnConsoleKey):
+        raise PermissionDenied("The screen is locked, or another user has it. Ask the person to unlock it.")
+
+
+@pool()
+def require_screen_recording() -> None:
+    """Windows have no titles without it either, so no rule could protect one by its title."""
+    if not Quartz.CGPreflightScreenCaptureAccess():
+        raise missing("Screen Recording")
+
+
+@pool()
+def require_accessibility() -> None:
+    if not ApplicationServices.AXIsProcessTrusted():
+        raise missing("Accessibility")
+
+
+def missing(permission: str) -> PermissionDenied:
+    return PermissionDenied(
+        f"{responsible()} lacks the {permission} permission. Ask the person to add it in System Settings > "
+        f"Privacy & Security > {permission}, then to quit and reopen it."
+    )
+
+
+@cache
+def responsible() -> str:
+    """The application whose permissions count: usually the one that started Daimon."""
+    pid = native.call("responsibility_get_pid_responsible_for_pid", os.getpid())
+    try:
+        program = PurePosixPath(psutil.Process(pid if pid > 0 else None).exe())
+    except psutil.Error:
+        return "The application that started Daimon"
+    return str(next((folder for folder in reversed(program.parents) if folder.suffix == ".app"), program))
