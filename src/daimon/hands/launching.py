@@ -8,17 +8,19 @@ from urllib.request import url2pathname
 
 from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
+from daimon.model.elements import Role
 from daimon.model.errors import Failed, InvalidArguments, Refused
 from daimon.model.labels import fold
 from daimon.model.system import Application
 from daimon.model.windows import Window
 from daimon.policy import privacy
-from daimon.policy.applications import TERMINALS, belongs_to, spellings
+from daimon.policy.applications import BROWSERS, TERMINALS, belongs_to, spellings
 from daimon.policy.controls import judge_label
 from daimon.touch.reader import name_window
 from daimon.touch.scene import PROTECTED, Scene
 
 _WINDOW_SECONDS = 40
+_PAGE_SECONDS = 8
 _STEADY_SECONDS = 0.25
 _REUSE_SECONDS = 4
 """An application that is already running may open nothing new."""
@@ -46,7 +48,10 @@ def launch(turn: Turn, name: str, document: str) -> Result:
     if not window.active:
         turn.bring_forward(window)
     kit.attention.turn_to(window)
-    shown = name_window(kit.surveyor.scene(), window)
+    if document and belongs_to(window, BROWSERS):
+        turn.call.poll(lambda: _shows_page(turn, window), _PAGE_SECONDS)
+    scene = kit.surveyor.scene()
+    shown = name_window(scene, scene.by_id(window.id) or window)
     return {"action": "launch", "target": {"title": application.name}, "window": shown}
 
 
@@ -73,6 +78,15 @@ def _await_window(turn: Turn, before: Scene, pid: int, names: frozenset[str]) ->
     if running:
         return running[0]
     raise Failed("The application was started, but showed no window. See touche_windows in a moment.")
+
+
+def _shows_page(turn: Turn, window: Window) -> bool:
+    """A browser's window comes before its page does."""
+    try:
+        root = turn.kit.surveyor.survey(turn.kit.surveyor.scene(), window).root
+    except (Failed, Refused):
+        return False
+    return any(element.role is Role.DOCUMENT and element.name and element.children for element in root.walk())
 
 
 def _named(applications: Sequence[Application], name: str) -> Application:

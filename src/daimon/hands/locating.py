@@ -66,7 +66,7 @@ def observe(turn: Turn, spot: Spot) -> Target:
     """What is at the spot now. Raises if something else has come between."""
     target = turn.kit.probe.under(spot.point)
     wanted, found = spot.window, target.window
-    if wanted is not None and (found is None or not _belongs(found, wanted)):
+    if wanted is not None and not target.scene.shows(wanted, spot.point):
         raise Blocked(
             "That point is not in the window, or another covers it. Look again, or main_activate it."
         )
@@ -100,8 +100,7 @@ def locate_once(turn: Turn, address: Address) -> Spot:
             return _read(turn, scene, window, address.label)
     require_unblocked(scene, window)
     point = _centre(window, lineage)
-    covering = scene.at(point) if point else None
-    hidden = window.minimized or not (window.active or (covering and _belongs(covering, window)))
+    hidden = window.minimized or not (window.active or (point and scene.shows(window, point)))
     if address.ensure_focus and hidden and window.kind is not WindowKind.MENU:
         turn.bring_forward(window)
         window = turn.kit.probe.scene().by_id(window.id) or window
@@ -198,8 +197,3 @@ def _centre(window: Window, lineage: Lineage) -> Point | None:
     for frame in [] if in_menu or nearest(lineage, Role.MENUBAR) else [window.bounds, *frames]:
         part = part.overlap(frame) if part and frame and frame.area else part
     return part.centre if part and part.area else None
-
-
-def _belongs(found: Window, wanted: Window) -> bool:
-    popup = found.kind is WindowKind.MENU or found.kind is WindowKind.PANEL
-    return found.id == wanted.id or found.owner == wanted.id or (popup and found.pid == wanted.pid)

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from daimon.hands.target import Finding, Target
 from daimon.model.call import Call
-from daimon.model.elements import Role, State
+from daimon.model.elements import Element, Role, State
 from daimon.model.errors import Failed, Refused
 from daimon.model.geometry import Point
 from daimon.model.keys import Chord
-from daimon.model.roles import nearest
+from daimon.policy.keystrokes import lineages
 from daimon.ports import Input
+from daimon.touch.scene import WindowQuery
 
 if TYPE_CHECKING:
     from daimon.hands.kit import Kit
@@ -49,16 +50,17 @@ def close(kit: "Kit", call: Call) -> None:
 
 def way_back(kit: "Kit", call: Call, target: Target) -> Callable[[], None]:
     """How to get to this menu item again. Raises before anything is closed, if there is no way."""
-    path = [element for element in target.lineage[:-1] if State.SUBMENU in element.states]
-    openers = list(kit.openers)
+    path, openers = _path_from_bar(kit, target), list(kit.openers)
 
     def by_path() -> None:
-        for depth, item in enumerate(path, 1):
-            assert item.bounds
-            there = kit.probe.under(item.bounds.centre).element
-            if there is None or (there.name, State.SUBMENU in there.states) != (item.name, True):
+        for depth, title in enumerate(path, 1):
+            scene = kit.probe.scene()
+            front = kit.surveyor.survey(scene, scene.menus[0] if scene.menus else scene.window(WindowQuery()))
+            items = (item for child in front.root.children for item in child.walk())
+            place = next((item.bounds for item in items if _is_submenu(item, title)), None)
+            if place is None or not _is_submenu(kit.probe.under(place.centre).element, title):
                 raise Refused(_CHANGED)
-            click(kit.desktop.input, item.bounds.centre)
+            click(kit.desktop.input, place.centre)
             _await_menus(kit, call, depth)
 
     def by_gestures() -> None:
@@ -69,7 +71,7 @@ def way_back(kit: "Kit", call: Call, target: Target) -> Callable[[], None]:
             opener.send(kit.desktop.input)
             _await_menus(kit, call, len(next_target.scene.menus))
 
-    if nearest(target.lineage, Role.MENUBAR) and path and all(item.bounds for item in path):
+    if path:
         reopen = by_path
     elif openers and not kit.attention.person_came() and _opened(openers[0], target):
         reopen = by_gestures
@@ -85,6 +87,20 @@ def way_back(kit: "Kit", call: Call, target: Target) -> Callable[[], None]:
             call.poll(lambda: kit.probe.focused().identity == target.identity, _MENU_SECONDS)
 
     return reopen_and_highlight
+
+
+def _path_from_bar(kit: "Kit", target: Target) -> list[str]:
+    """The titles of the menus above the item. Empty for a context menu, or without a tree."""
+    window, item = target.scene.active, target.element
+    if window is None or item is None:
+        return []
+    found = (path for top in kit.surveyor.accessibility.menus(window) for path in lineages(top))
+    path = next((path for path in found if path[-1].handle == item.handle), ())
+    return [above.name for above in path[:-1] if above.role is Role.MENUITEM]
+
+
+def _is_submenu(element: Element | None, title: str) -> bool:
+    return element is not None and element.name == title and State.SUBMENU in element.states
 
 
 def _opened(opener: Opener, target: Target) -> bool:

@@ -9,10 +9,11 @@ from functools import partial
 from daimon.hands.kit import Kit
 from daimon.model.budget import fitting
 from daimon.model.call import Call
-from daimon.model.elements import State
+from daimon.model.elements import Role, State
 from daimon.model.errors import DaimonError, Failed
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
+from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.sight.waiting import settle
 from daimon.touch import outline
 from daimon.touch.scene import Scene
@@ -99,7 +100,7 @@ def _elements(
 ) -> dict[str, object]:
     """A window that was already open, and was not looked at before, is not news: only its focus is."""
     groups: dict[str, list[str]] = {"focus": [], "values": [], "new": []}
-    for handle, (window, line) in after.items():
+    for handle, (window, line) in _without_browser_frame(after).items():
         now, was = line.element, before[handle][1].element if handle in before else None
         text = partial(line.text, partial(kit.surveyor.refs.name, window.id))
         if was is None and not only_focus:
@@ -121,9 +122,24 @@ def _elements(
     return found
 
 
+def _without_browser_frame(lines: outline.Lines) -> outline.Lines:
+    """A browser's own buttons are always the same. Its page and its dialogs are what a model needs."""
+    pages = [line.element for window, line in lines.values() if line.element.role is Role.DOCUMENT]
+    front = [window for window, _ in lines.values()][-1:]
+    if not pages or not belongs_to(front[0], BROWSERS):
+        return lines
+    dialogs = (
+        e for _, line in lines.values() if (e := line.element).role is Role.DIALOG and e.states & State.MODAL
+    )
+    inside = {element.handle for top in (*pages, *dialogs) for element in top.walk()}
+    return {handle: found for handle, found in lines.items() if handle in inside or found[0] != front[0]}
+
+
 def _read(kit: Kit, window: Window) -> list[str]:
     with contextlib.suppress(DaimonError):
-        return fitting((line.text for line in kit.probe.text_in(window.content)), _ROOM)[0]
+        # Icons are often read as a stray mark.
+        texts = (line.text for line in kit.probe.text_in(window.content))
+        return fitting((text for text in texts if len(text) > 1 or text.isdigit()), _ROOM)[0]
     return []
 
 

@@ -11,7 +11,7 @@ from daimon.model.errors import Failed, StaleRef, Unsupported
 from daimon.model.roles import takes_text
 from daimon.touch.veil import may_read
 
-_QUIET_SECONDS = 0.7
+QUIET_SECONDS = 0.7
 _MARGIN = 200
 
 
@@ -59,7 +59,7 @@ def verify(turn: Turn, mark: Bookmark, text: str) -> str | None:
     try:
         seen = added()
         # Wait for as long as the field is still filling.
-        while not seen.startswith(expected) and turn.call.poll(lambda: added() != seen, _QUIET_SECONDS):  # noqa: B023
+        while not seen.startswith(expected) and turn.call.poll(lambda: added() != seen, QUIET_SECONDS):  # noqa: B023
             seen = added()
         if seen.startswith(expected):
             return seen if len(seen) > len(text) and mark.readable else ""

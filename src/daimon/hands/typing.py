@@ -16,9 +16,10 @@ from daimon.model.errors import DaimonError, Failed, InvalidArguments, Refused, 
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.windows import Window
 from daimon.policy.chords import shortcut
-from daimon.policy.keystrokes import is_multiline, writes_into
+from daimon.policy.keystrokes import is_display, is_multiline, writes_into
 from daimon.policy.verdict import Verdict, worst
 from daimon.touch.scene import WindowQuery
+from daimon.touch.veil import may_read
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LINE = re.compile(r"[^\n\t]+")
@@ -75,6 +76,8 @@ class Typist:
             with self._session:
                 while self._sent < len(self._text):
                     self._advance(target if self._sent == 0 else None)
+            if self._text and target.element and is_display(target.element):
+                self._verify_display(target)
         except DaimonError as error:
             kind = Refused if isinstance(error, Refused) else Failed
             raise kind(f"{error} {self._sent} of {len(self._text)} characters were typed.") from None
@@ -215,6 +218,18 @@ class Typist:
             self._unverified()
         elif shown:
             self.report["field_made_it"] = shown[:300]
+
+    def _verify_display(self, before: Target) -> None:
+        def changed() -> Target | None:
+            now = self._look()
+            return now if now.element != before.element else None
+
+        after = self._turn.call.poll(changed, readback.QUIET_SECONDS)
+        if after is None:
+            self._sent = 0
+            raise Shortfall(0)
+        if after.element and _handle(after) == _handle(before) and may_read(after.scene, after.lineage):
+            self.report["field_made_it"] = after.element.value
 
     def _unverified(self) -> None:
         self.report["read_back"] = False

@@ -24,6 +24,7 @@ class WindowKind(StrEnum):
     PANEL = "panel"
     """A task bar, dock or system menu bar."""
     DESKTOP = "desktop"
+    SPLASH = "splash"
 
 
 @dataclass(frozen=True, slots=True)

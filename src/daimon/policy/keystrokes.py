@@ -29,7 +29,12 @@ def is_spreadsheet(focus: Lineage) -> bool:
 
 
 def writes_into(focus: Lineage) -> bool:
-    return bool(focus) and (takes_text(focus[-1]) or is_spreadsheet(focus))
+    return bool(focus) and ((takes_text(focus[-1]) and not is_display(focus[-1])) or is_spreadsheet(focus))
+
+
+def is_display(element: Element) -> bool:
+    """A field that can't be edited, though keys may change it, as on a calculator."""
+    return element.role is Role.TEXTBOX and State.EDITABLE not in element.states
 
 
 def is_search(field: Element) -> bool:

@@ -1,6 +1,6 @@
 """Places what is secret inside windows that are not protected: password fields, tabs, task-bar entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from daimon.model.elements import Element, Wanted
@@ -13,8 +13,9 @@ from daimon.touch.scene import Scene
 from daimon.touch.surveyor import Surveyor
 from daimon.touch.veil import conceals
 
-_SECONDS = 0.17
-"""A frozen application may delay a snapshot by 200 ms at most."""
+# A frozen application may delay a snapshot by 200 ms at most.
+_SECONDS, _PING_SECONDS = 0.12, 0.05
+_SLOW_SECONDS = 1.5
 
 
 class Secrets:
@@ -32,7 +33,13 @@ class Secrets:
             if window.id not in scene.protected and window.kind is not WindowKind.TOOLTIP
             if (part := window.bounds.overlap(area)) and uncovered(part, stack[:depth])
         }
-        answers = self._ask(scene, list(in_view))
+        answers = self._ask(scene, list(in_view), _SECONDS)
+        # One that answers a ping is slow, not frozen, and worth the wait.
+        late = [window for window in in_view if answers.get(window.id) is None]
+        slow = [
+            window for window in late if self._surveyor.windows.responds(window, _PING_SECONDS / len(late))
+        ]
+        answers |= self._ask(scene, slow, _SLOW_SECONDS)
         self._last_known = {w.id: self._last_known[w.id] for w in scene.stack if w.id in self._last_known}
         later = self._surveyor.scene() if any(answers.values()) or any(self._last_known.values()) else scene
         masks = []
@@ -49,14 +56,14 @@ class Secrets:
             masks += [piece for rect in rects for piece in uncovered(rect, covers)]
         return masks, all(answers.get(window.id) is not None for window in in_view)
 
-    def _ask(self, scene: Scene, windows: list[Window]) -> Mapping[int, Sequence[Rect] | None]:
+    def _ask(self, scene: Scene, windows: list[Window], seconds: float) -> dict[int, Sequence[Rect] | None]:
         if not windows:
             return {}
         rules, ask = scene.rules, self._surveyor.accessibility.secret_fields
         has_entries = bool(scene.protected or rules.apps or rules.window_titles)
         panels = [window for window in windows if window.kind is WindowKind.PANEL and has_entries]
         others = [window for window in windows if window not in panels]
-        seconds = _SECONDS / (1 + bool(panels))
+        seconds /= 1 + bool(panels)
 
         def is_secret(window: Window, element: Element) -> bool:
             return privacy.is_secret(rules, element) or conceals(scene, window, element)

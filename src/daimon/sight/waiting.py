@@ -60,7 +60,7 @@ class Watch:
     def _found(self) -> Fields | None:
         scene = self.surveyor.scene()
         if scene.unplaced and not self.window_title:
-            return self._on_screen(None)
+            return self._on_screen(scene, None)
         windows = [w for w in scene.candidates(WindowQuery(title=self.window_title)) if not w.minimized]
         if not (self.label or self.roles or self.text):
             return {"window": name_window(scene, windows[0])} if windows else None
@@ -70,7 +70,7 @@ class Watch:
         try:
             surveys = self.surveyor.survey_with_menus(scene, window)
         except NoTree:
-            return self._on_screen(window) if self.label or self.text else None
+            return self._on_screen(scene, window) if self.label or self.text else None
         wanted = fold(self.text)
         for match in finder.find(surveys, self.label, self.roles):
             element = match.element
@@ -89,10 +89,11 @@ class Watch:
             self.surveyor.accessibility.text(element, 0, 1_000_000) if may_read(scene, match.lineage) else ""
         )
 
-    def _on_screen(self, window: Window | None) -> Fields | None:
+    def _on_screen(self, scene: Scene, window: Window | None) -> Fields | None:
         wanted = self.text or self.label
         area = window.content if window else self.eyes.displays()[0].bounds
         if display_under(self.eyes.displays(), area) is None:
             return None
         hits = self.eyes.read(self.eyes.framing_of(area), wanted).find(wanted).hits
+        hits = [hit for hit in hits if window is None or scene.shows(window, hit.bounds.centre)]
         return {"text": hits[0].text, **hits[0].bounds.centre._asdict()} if hits else None

@@ -1,7 +1,9 @@
 """Blocks of parameters that several tools share."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
@@ -13,6 +15,9 @@ from daimon.model.roles import parse_role
 from daimon.tools.arguments import Arguments
 from daimon.tools.base import Name, Senses
 from daimon.touch.scene import WindowQuery
+
+if TYPE_CHECKING:
+    from daimon.sight.eyes import Reading
 
 Displays = Callable[[], list[Display]]
 MaxWidth = Annotated[int, Field(ge=0)]
@@ -53,18 +58,39 @@ class OfDisplay(Arguments):
         return Framing.of(display_at(displays, self.display), _rect(self.region), max_width)
 
 
+@dataclass(frozen=True, slots=True)
+class View:
+    framing: Framing
+    own: Callable[[Point], bool] | None = None
+    """For a window that others cover: whether a point shows it."""
+
+    @property
+    def remarks(self) -> dict[str, object]:
+        return (
+            {"covered": "Another window lies over it. Use main_activate to see it whole."} if self.own else {}
+        )
+
+    def read(self, senses: Senses, wanted: str = "") -> "Reading":
+        if self.own is None:
+            return senses.eyes.read(self.framing, wanted)
+        reading = senses.eyes.read(self.framing)
+        return replace(reading, lines=[line for line in reading.lines if self.own(line.bounds.centre)])
+
+
 class OfScreen(OfDisplay, InWindow):
     """A display, a region of one, or a window."""
 
-    def view(self, senses: Senses, max_width: int) -> Framing:
+    def view(self, senses: Senses, max_width: int) -> View:
         if not self.query:
-            return self.framing(senses.eyes.displays(), max_width)
+            return View(self.framing(senses.eyes.displays(), max_width))
         if self.region is not None:
             raise InvalidArguments("Give a window or a region, not both.")
-        window = senses.surveyor.scene().window(self.query)
+        scene = senses.surveyor.scene()
+        window = scene.window(self.query)
         if window.minimized:
             raise InvalidArguments("That window is not showing. Bring it back with main_window_show.")
-        return senses.eyes.framing_of(window.bounds, max_width)
+        framing = senses.eyes.framing_of(window.bounds, max_width)
+        return View(framing, partial(scene.shows, window) if scene.is_covered(window) else None)
 
 
 class Positioning(Arguments):

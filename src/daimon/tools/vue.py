@@ -56,7 +56,8 @@ class Snapshot(OfScreen, Tool):
 
     def run(self, organs: Organs, call: Call) -> Illustrated:
         senses = organs.senses
-        framing = self.view(senses, self.max_width)
+        view = self.view(senses, self.max_width)
+        framing = view.framing
         shot = senses.eyes.snapshot(framing, self._marks(senses) if self.marks else {})
         display, (width, height) = framing.display, framing.size
         space = {
@@ -74,7 +75,7 @@ class Snapshot(OfScreen, Tool):
         if framing.area != display.bounds:
             click_with["region"] = space["region"]
         fields = {"coord_space": space, "click_with": click_with} | _censored(shot.censoring, rects=True)
-        return Illustrated(fields, shot.png)
+        return Illustrated(fields | view.remarks, shot.png)
 
     def _marks(self, senses: Senses) -> dict[str, Rect]:
         scene = senses.surveyor.scene()
@@ -124,8 +125,8 @@ class Find(OfScreen, Tool):
     source: Source = "probe"
 
     def run(self, organs: Organs, call: Call) -> Fields:
-        framing = self.view(organs.senses, self.max_width)
-        reading = organs.senses.eyes.read(framing, self.text)
+        view = self.view(organs.senses, self.max_width)
+        framing, reading = view.framing, view.read(organs.senses, self.text)
         found = reading.find(self.text, self.min_score)
         hits = [
             {"text": hit.text[:200], "score": round(hit.score, 3)} | _both_ways(framing, hit.bounds.centre)
@@ -138,7 +139,7 @@ class Find(OfScreen, Tool):
             reply["also"] = hits[1:]
         if len(hits) < len(found.hits):
             reply["truncated"] = "There are more hits: search a region."
-        return reply | _censored(reading.censoring)
+        return reply | _censored(reading.censoring) | view.remarks
 
 
 class Read(OfScreen, Tool):
@@ -148,10 +149,11 @@ class Read(OfScreen, Tool):
     name_ = "vue_read"
 
     def run(self, organs: Organs, call: Call) -> Fields:
-        reading = organs.senses.eyes.read(self.view(organs.senses, 0))
+        view = self.view(organs.senses, 0)
+        reading = view.read(organs.senses)
         lines, cut = fitting({"text": line.text, **line.bounds.centre._asdict()} for line in reading.lines)
         advice = {"reason": "Read a region lower down for the rest."} if cut else {}
-        return {"lines": lines, "truncated": cut, **advice} | _censored(reading.censoring)
+        return {"lines": lines, "truncated": cut, **advice} | _censored(reading.censoring) | view.remarks
 
 
 class Wait(Tool):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
@@ -67,6 +68,20 @@ class Scene:
         """The window that a click there would reach."""
         solid = (window for window in self.showing if window.kind is not WindowKind.TOOLTIP)
         return next((window for window in solid if window.bounds.contains(point)), None)
+
+    def shows(self, window: Window, point: Point) -> bool:
+        """Whether what is drawn there is the window's own, or its menu's or dialog's."""
+        found = self.at(point)
+        if found is None:
+            return False
+        popup = found.kind in (WindowKind.MENU, WindowKind.PANEL)
+        return window.id in (found.id, found.owner) or (popup and found.pid == window.pid)
+
+    def is_covered(self, window: Window) -> bool:
+        """By a part of another application's window."""
+        above = takewhile(lambda other: other.id != window.id, self.showing)
+        others = (other for other in above if other.kind in _LISTED and other.owner != window.id)
+        return any(other.bounds.overlap(window.content) for other in others)
 
     def menus_of(self, window: Window) -> list[Window]:
         own = (menu for menu in self.menus if menu.owner == window.id or menu.pid == window.pid)

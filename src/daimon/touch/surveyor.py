@@ -33,7 +33,7 @@ class Surveyor:
     def __init__(self, windows: Windows, accessibility: Accessibility, settings: LiveSettings) -> None:
         self.accessibility = accessibility
         self.refs = Refs()
-        self._windows = windows
+        self.windows = windows
         self._settings = settings
 
     def rules(self) -> Exclusions:
@@ -42,7 +42,7 @@ class Surveyor:
     def scene(self) -> Scene:
         rules = self.rules()
         try:
-            return self.scene_of(rules, self._windows.stack())
+            return self.scene_of(rules, self.windows.stack())
         except Unsupported as error:
             return Scene(rules, (), set(), unplaced=str(error))
 
