@@ -47,16 +47,19 @@ _PRESS_NAMES = (
 )
 
 
-async def perform(node: Node, *calls: Call, patient: bool = False) -> list[Any] | None:
-    """None if the application is still at it."""
-    link = await node.app.action_link()
-    # The last request keeps the connection marked as busy until the action has really ended.
-    answers = link.send(node.app.name, [(node.path, call) for call in (*calls, ROLE)])
-    await asyncio.wait([answers], timeout=None if patient else _DIALOG_SECONDS)
+async def perform(node: Node, call: Call, patient: bool = False) -> bool:
+    """False if the application declined. Unless `patient`, one that is still at it has not."""
+    if link := await node.app.action_link():
+        answers, ended = link.act(node.app.name, node.path, call)
+        awaited: list[asyncio.Future[Any]] = [answers, ended]
+    else:
+        answers = node.app.send(node.path, call)
+        awaited = [answers]
+    await asyncio.wait(awaited, timeout=None if patient else _DIALOG_SECONDS)
     if answers.done():
-        return answers.result()[:-1]
+        return answers.result()[0] not in (False, None)
     await node.get(ROLE)
-    return None
+    return True
 
 
 async def require(node: Node, interface: str, advice: str) -> None:
@@ -73,18 +76,24 @@ async def press(seen: Seen) -> None:
     node, advice = seen.node, "This element has no action of its own. Click it instead."
     _require_enabled(seen)
     await require(node, "Action", advice)
+    if node.app.toolkit in (Toolkit.GTK3, Toolkit.OFFICE) and not await node.app.action_link():
+        # On the bus, a dialog that the press opened would hang the application.
+        raise Unsupported(advice)
     count = len(await node.get(common("Action.GetActions")) or ())
     names = await node.ask(*(common("Action.GetName", "i", index) for index in range(min(count, 8))))
     # The first action is not always a press: it may be `SetFocus`, `clipboard.copy` or `window.close`.
     known = [index for index, name in enumerate(names) if (name or "").lower() in _PRESS_NAMES]
+    if node.app.toolkit is Toolkit.QT:
+        # Its toggle changes the look of a button without running the command.
+        known = [index for index in known if names[index] != "Toggle"]
     if not known and not (names and (node.app.toolkit in BROWSERS or not names[0])):
         raise Unsupported(advice)
-    if await perform(node, method("Action.DoAction", "i", known[0] if known else 0)) in ([False], [None]):
+    if not await perform(node, method("Action.DoAction", "i", known[0] if known else 0)):
         raise Unsupported("The application declined the action. Click the element instead.")
 
 
 async def grab_focus(seen: Seen) -> None:
-    if await perform(seen.node, common("Component.GrabFocus")) in ([False], [None]):
+    if not await perform(seen.node, common("Component.GrabFocus")):
         raise Unsupported("This element can't be given focus directly. Click it instead.")
 
 
@@ -102,9 +111,11 @@ async def insert_text(seen: Seen, words: str) -> None:
         raise Unsupported(advice)
     before = await text.native_caret(node)
     size = len(words.encode("utf-16-le")) // 2 if toolkit is Toolkit.QT else len(words.encode())
-    calls = [method("EditableText.DeleteText", "ii", before.start, before.end)] * (before.end > before.start)
-    calls += [method("EditableText.InsertText", "isi", before.start, words, size)] * bool(words)
-    *_, length = await perform(node, *calls, LENGTH, patient=True) or [None]
+    if before.end > before.start:
+        await perform(node, method("EditableText.DeleteText", "ii", before.start, before.end), patient=True)
+    if words:
+        await perform(node, method("EditableText.InsertText", "isi", before.start, words, size), patient=True)
+    length = await node.get(LENGTH)
     # A field may have cut or reworded the text.
     end = (length or 0) - (before.length - before.end)
     await perform(node, method("Text.SetCaretOffset", "i", max(end, 0)), patient=True)
@@ -145,10 +156,10 @@ async def choose(seen: Seen, option: Seen) -> None:
     _require_enabled(seen)
     _require_enabled(option)
     advice = "This list takes a choice only from the pointer or keyboard. Open it and click the option."
-    if toolkit is Toolkit.QT and seen.role == "combo_box":
+    if toolkit is Toolkit.QT:
         # Qt would highlight the option without choosing it.
         raise Unsupported(advice)
-    if toolkit in BROWSERS or toolkit is Toolkit.QT:
+    if toolkit in BROWSERS:
         await press(option)
         return
     reference, index = await option.node.ask(PARENT, INDEX)
@@ -157,5 +168,5 @@ async def choose(seen: Seen, option: Seen) -> None:
         raise Unsupported(advice)
     holder = seen.node if role_name(await parent.get(ROLE)) == "menu" else parent
     await require(holder, "Selection", advice)
-    if await perform(holder, method("Selection.SelectChild", "i", index)) in ([False], [None]):
+    if not await perform(holder, method("Selection.SelectChild", "i", index)):
         raise Unsupported(advice)

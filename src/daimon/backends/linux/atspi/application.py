@@ -121,22 +121,26 @@ class Application:
         link = link or (self._link if self._link.open else self._bus)
         return link.send(self.name, requests, self._answered)
 
+    def send(self, path: str, call: Call) -> asyncio.Future[list[Any]]:
+        """For an action, whose answer may wait for a dialog although the application is well."""
+        return self._bus.send(self.name, [(path, call)])
+
     async def catch_up(self) -> None:
         """Returns once every event that it sent before now has arrived."""
         await self.ask([(ROOT_PATH, ROLE)], self._bus)
 
-    async def action_link(self) -> Link:
-        """A connection for one action: ATK serves none further on it until a dialog that it opens closes."""
+    async def action_link(self) -> Link | None:
+        """A direct link that is free for an action, where the application offers them."""
         self._action_links = [link for link in self._action_links if link.open]
         for link in self._action_links:
             if link.idle:
                 return link
         if not self._address:
-            return self._bus
+            return None
         try:
-            self._action_links.append(await Link.to(self._address))
+            self._action_links.append(await Link.to(self._address, direct=True))
         except OSError:
-            return self._bus
+            return None
         return self._action_links[-1]
 
     def node(self, reference: Sequence[str] | None) -> Node | None:
@@ -198,7 +202,7 @@ class Application:
             return
         if address := await self.root.get(common("Application.GetApplicationBusAddress")):
             try:
-                self._link, self._address = await Link.to(address), address
+                self._link, self._address = await Link.to(address, direct=True), address
             except OSError:
                 # A sandbox keeps its socket to itself.
                 return

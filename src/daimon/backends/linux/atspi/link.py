@@ -50,13 +50,14 @@ class Link:
         self._decoder = Unmarshaller(None, stream, False)
         self._outbox = bytearray()
         self._blocked = False
+        self._action_ended: asyncio.Future[None] | None = None
         self._serial = 0
         self._awaited: dict[int, tuple[_Batch, int]] = {}
         self._loop.add_reader(stream, self._receive)
 
     @classmethod
-    async def to(cls, address: str) -> Link:
-        """Raises `OSError`."""
+    async def to(cls, address: str, direct: bool = False) -> Link:
+        """Raises `OSError`. A `direct` link goes to an application, with no bus between."""
         loop = asyncio.get_running_loop()
         stream = socket.socket(socket.AF_UNIX)
         try:
@@ -65,17 +66,22 @@ class Link:
             stream.send(b"\0AUTH EXTERNAL %s\r\n" % str(os.getuid()).encode().hex().encode())
             if not (await loop.sock_recv(stream, 512)).startswith(b"OK "):
                 raise ConnectionRefusedError
+            if direct:
+                stream.send(b"NEGOTIATE_UNIX_FD\r\n")
+                if not (await loop.sock_recv(stream, 512)).startswith(b"AGREE_UNIX_FD"):
+                    raise ConnectionRefusedError
             stream.send(b"BEGIN\r\n")
         except BaseException:
             stream.close()
             raise
         link = cls(stream)
-        link.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, "Hello"))])
+        if not direct:
+            link.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, "Hello"))])
         return link
 
     @property
     def idle(self) -> bool:
-        return not self._awaited
+        return not self._awaited and (self._action_ended is None or self._action_ended.done())
 
     def send(
         self, peer: str, requests: Sequence[tuple[str, Call]], finished: Callable[[], None] | None = None
@@ -91,12 +97,35 @@ class Link:
         if not self._outbox:
             self._loop.call_soon(self._flush)
         for index, (path, call) in enumerate(requests):
-            message = (_encode_again if call.common else _encode)(peer, path, call)
-            self._serial = serial = self._serial % 0xFFFFFFFF + 1
-            message[_SERIAL] = serial.to_bytes(4, "little")
-            self._outbox += message
-            self._awaited[serial] = batch, index
+            self._queue((_encode_again if call.common else _encode)(peer, path, call), batch, index)
         return batch.done
+
+    def act(self, peer: str, path: str, call: Call) -> tuple[asyncio.Future[list[Any]], asyncio.Future[None]]:
+        """Sends one request on an idle direct link. Gives its answer, and the end of its handling.
+
+        ATK runs a dialog inside the request that opened it. If anything else arrives on that link meanwhile,
+        even its closing, the application deadlocks at the next key press. So the request carries this very
+        socket, which then stays open however Daimon ends, and a pipe, which closes when the request is freed.
+        """
+        batch, ended = _Batch(1, self._loop.create_future(), None), self._loop.create_future()
+        reader, writer = os.pipe()
+        carried = [self._socket.fileno(), writer]
+        self._queue(_encode(peer, path, call, carried), batch, 0)
+        self._action_ended = ended
+
+        def freed() -> None:
+            self._loop.remove_reader(reader)
+            os.close(reader)
+            ended.set_result(None)
+
+        self._loop.add_reader(reader, freed)
+        try:
+            del self._outbox[: socket.send_fds(self._socket, [self._outbox[:4096]], carried)]
+        except OSError:
+            self.close()
+        os.close(writer)
+        self._flush()
+        return batch.done, ended
 
     async def ask(self, peer: str, path: str, call: Call) -> Any:
         return (await self.send(peer, [(path, call)]))[0]
@@ -111,6 +140,12 @@ class Link:
         for batch, _ in self._awaited.values():
             batch.finish()
         self._awaited.clear()
+
+    def _queue(self, message: bytearray, batch: _Batch, index: int) -> None:
+        self._serial = serial = self._serial % 0xFFFFFFFF + 1
+        message[_SERIAL] = serial.to_bytes(4, "little")
+        self._outbox += message
+        self._awaited[serial] = batch, index
 
     def _flush(self) -> None:
         if not self.open:
@@ -156,11 +191,12 @@ class Link:
             self._flush()
 
 
-def _encode(peer: str, path: str, call: Call) -> bytearray:
+def _encode(peer: str, path: str, call: Call, descriptors: Sequence[int] = ()) -> bytearray:
     message = Message(
         peer, path, call.interface, call.member, signature=call.signature, body=[*call.body], validate=False
     )
-    return message._marshall(False)
+    message.unix_fds = [*descriptors]
+    return message._marshall(bool(descriptors))
 
 
 _encode_again = lru_cache(maxsize=4096)(_encode)

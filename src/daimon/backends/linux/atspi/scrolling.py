@@ -58,7 +58,7 @@ async def _down_the_page(view: View, accept: Callable[[str], bool]) -> list[Elem
 
 async def scroll_into_view(node: Node, wayland: bool) -> None:
     placement = Placement(origin_for(node.app, wayland))
-    if node.app.toolkit in (*BROWSERS, Toolkit.OFFICE) and await perform(node, _SCROLL_ANYWHERE) == [True]:
+    if node.app.toolkit in (*BROWSERS, Toolkit.OFFICE) and await perform(node, _SCROLL_ANYWHERE):
         return
     # GTK and Qt know no such request, but their scroll bars can be set.
     path = await glance(await ancestry(node), placement)

@@ -23,14 +23,15 @@ _SELECTION = common("Text.GetSelection", "i", 0)
 _FIRST_DRAWN = common("Text.GetStringAtOffset", "iu", 0, 0)
 _BULLETS = "•●∙✱⬤"
 _BLOCKS = ("paragraph", "section", "heading", "list_item", "list", "block_quote", "table_row")
+_COUNT_IN_UTF16 = (Toolkit.QT, Toolkit.OFFICE)
 _DEEPEST = 12
 
 
 async def raw(node: Node, start: int, end: int, length: int | None = None) -> str:
     if length is None:
         length = await node.get(LENGTH) or 0
-    if node.app.toolkit is Toolkit.QT:
-        # It counts in UTF-16, where a code point takes one unit or two.
+    if node.app.toolkit in _COUNT_IN_UTF16:
+        # A code point takes one unit or two.
         units = min(length, 2 * end + 1)
         return (await _slice(node, 0, units))[start:end]
     # Some toolkits give nothing for a range that passes the end.
@@ -75,7 +76,7 @@ async def native_caret(node: Node) -> Caret:
 
 async def caret(node: Node, secret: bool) -> Caret:
     native = await native_caret(node)
-    if node.app.toolkit is Toolkit.QT and not secret:
+    if node.app.toolkit in _COUNT_IN_UTF16 and not secret:
         units = (await _slice(node, 0, native.length)).encode("utf-16-le")
         start, end, length = (
             len(units[: 2 * offset].decode("utf-16-le", "ignore"))
