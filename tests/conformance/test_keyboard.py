@@ -1,6 +1,7 @@
 """Typing, keys and the clipboard."""
 
 import re
+import time
 
 import pytest
 
@@ -144,6 +145,7 @@ def test_keys_go_to_the_window_that_is_named(stage, l2, other):
 def test_keys_do_not_follow_the_person(stage, l2, other, person):
     l2.ok("main_click", **stage.at("name"))
     stage.wait_active()
+    time.sleep(0.1)  # a person's reaction time, which is how their input is told from Daimon's
     person.click(**other.at("secret"))
     other.wait_active()
     before = other.value("secret")

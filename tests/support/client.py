@@ -116,7 +116,10 @@ class Server:
         )
 
     async def _call(self, tool, arguments):
-        return Reply(await self.client.call_tool(tool, arguments))
+        reply = Reply(await self.client.call_tool(tool, arguments))
+        if reply.is_error:
+            print(self.stderr()[-3000:], end="")  # pytest shows it if the test fails
+        return reply
 
     def call(self, tool, /, **arguments):
         return self.start(tool, **arguments).result(70)

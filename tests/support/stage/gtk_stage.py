@@ -26,6 +26,7 @@ _POINTER = {
     Gdk.EventType.BUTTON_RELEASE: "release",
     Gdk.EventType.DOUBLE_BUTTON_PRESS: "double",
 }
+_CROSSINGS = (Gdk.EventType.ENTER_NOTIFY, Gdk.EventType.LEAVE_NOTIFY)
 _KEYS = {Gdk.EventType.KEY_PRESS: "key_down", Gdk.EventType.KEY_RELEASE: "key_up"}
 _NOTCHES = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 _KEY_NAMES = {"control": "ctrl", "super": "win", "meta": "alt", "isolefttab": "tab", "print": "printscreen"}
@@ -137,6 +138,9 @@ class Stage:
             self.note("motion", held=bool(event.get_state()[1] & _HELD), **self.where(event))
         elif event.type == Gdk.EventType.SCROLL:
             self.scrolled(event)
+        elif event.type in _CROSSINGS and (clock := event.get_window().get_frame_clock()):
+            # GTK holds back the motion that comes behind a crossing until the next frame, and asks for none.
+            clock.request_phase(Gdk.FrameClockPhase.FLUSH_EVENTS)
         Gtk.main_do_event(event)
 
     def where(self, event):
