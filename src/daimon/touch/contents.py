@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from daimon.model.budget import CONTENT_BYTES, clipped, fitting
-from daimon.model.elements import Element, Lineage, Role, Walk
+from daimon.model.budget import CONTENT_BYTES, Item, clipped, fitting
+from daimon.model.elements import Element, Lineage, Role, State, Walk
 from daimon.model.errors import InvalidArguments, Unsupported
 from daimon.model.geometry import Rect
 from daimon.model.roles import COLLECTIONS, COMMANDS, TEXT_FIELDS
@@ -34,7 +34,7 @@ def read(
     cut = ""
     if element.role in TEXT_FIELDS or element.role is Role.TERMINAL:
         rest = surveyor.accessibility.text(element, offset, offset + CONTENT_BYTES + 1)
-    elif element.role is Role.CELL and element.value:
+    elif element.role is Role.CELL and (element.value or State.EDITABLE in element.states):
         rest = element.value[offset:]
     else:
         survey = surveyor.survey(scene, window, element, _WHOLE)
@@ -70,18 +70,21 @@ def _rows(surveyor: Surveyor, scene: Scene, table: Element, cells: str, offset: 
         raise InvalidArguments(f"Read at most {_PAGE_CELLS} columns at a time.")
     wanted = rows[offset : offset + _PAGE_CELLS // max(len(columns), 1)]
     found = surveyor.accessibility.cells(table, wanted, columns) if wanted else []
-    if not cells and width > _UNRANGED_COLUMNS:
-        found = [_trimmed(row) for row in found]
+    # A sheet has a million rows, nearly all empty.
+    is_sheet = not cells and width > _UNRANGED_COLUMNS
+    if is_sheet:
+        found = _trimmed([_trimmed(row) for row in found])
     page = fitting(found)[0] or [[clipped(cell, CONTENT_BYTES // len(r)) for cell in r] for r in found[:1]]
     following = offset + len(page)
-    reply: dict[str, object] = {"rows": page, "next_offset": following if following < len(rows) else None}
-    if not cells and width > _UNRANGED_COLUMNS:
-        reply["truncated"] = "Columns A to Z only: give a range for others."
+    ended = following >= len(rows) or (is_sheet and len(page) == len(found) < len(wanted))
+    reply: dict[str, object] = {"rows": page, "next_offset": None if ended else following}
+    if is_sheet:
+        reply["truncated"] = f"Read A{offset + 1}:Z{offset + len(wanted)} only. Give a range for other cells."
     return reply
 
 
-def _trimmed(row: list[str]) -> list[str]:
-    return row[: max((index + 1 for index, cell in enumerate(row) if cell), default=0)]
+def _trimmed(items: list[Item]) -> list[Item]:
+    return items[: max((index + 1 for index, item in enumerate(items) if item), default=0)]
 
 
 def _flattened(root: Element) -> str:

@@ -64,7 +64,9 @@ def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role]
         (element.role, element.name): element
         for survey in surveys
         for element in survey.root.walk()
-        if element.name and (element.role in roles if roles else element.role not in _FRAMES)
+        if element.name
+        and not _is_blank_cell(element)
+        and (element.role in roles if roles else element.role not in _FRAMES)
     }
     wanted = fold(label)[:80]
 
@@ -72,6 +74,10 @@ def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role]
         return SequenceMatcher(None, wanted, fold(element.name)[:80]).ratio()
 
     return sorted(named.values(), key=likeness, reverse=True)[:5]
+
+
+def _is_blank_cell(element: Element) -> bool:
+    return element.role is Role.CELL and State.EDITABLE in element.states and not element.value
 
 
 def _way(element: Element, caption: str, wanted: str) -> int | None:

@@ -1,12 +1,13 @@
 """Elements as the few words that a model needs."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
 from daimon.model.elements import Element, Role, State
 from daimon.model.labels import fold
 from daimon.model.roles import COLLECTIONS, FIELDS, SURFACES, is_control
 from daimon.model.windows import Window
+from daimon.touch.refs import Refs
 from daimon.touch.surveyor import Survey
 
 _SPOKEN = State.DISABLED | State.FOCUSED | State.SELECTED | State.CHECKED | State.MIXED | State.EXPANDED
@@ -51,14 +52,14 @@ class Line:
     depth: int
     element: Element
 
-    def text(self, name: Callable[[Element], str]) -> str:
+    def text(self, window: Window, refs: Refs) -> str:
         element = self.element
         parts = [mention(element)]
         if element.value and element.value != element.name:
             parts.append(f"={quoted(element.value)}")
         parts += _words(element.states & _SPOKEN)
         if is_control(element) or element.role in _READABLE or len(element.name) > _LONGEST:
-            parts.append(f"[{name(element)}]")
+            parts.append(f"[{refs.name(window.id, element)}]")
         return " " * self.depth + " ".join(parts)
 
 
@@ -80,7 +81,11 @@ def lines(root: Element, roles: frozenset[Role] | None, max_depth: int) -> list[
     """What is worth a line. Unnamed containers, empty cells and words said twice are folded away."""
     said = {fold(element.name) for element in root.walk() if element.role in FIELDS}
     top = root.children if root.role is Role.WINDOW else (root,)
-    found = (line for child in top for line in _lines(child, 0, "", said, roles))
+    found = (
+        line
+        for child in top
+        for line in _lines(child, 0, root.name if root.role is Role.WINDOW else "", said, roles)
+    )
     return [line for line in found if not max_depth or line.depth < max_depth]
 
 

@@ -1,14 +1,13 @@
 """The answers of the `touche_*` tools."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from daimon.model.budget import CONTENT_BYTES, fitting
 from daimon.model.elements import Element, Lineage, Role, State
 from daimon.model.errors import InvalidArguments, NoTree
 from daimon.model.framing import display_under
 from daimon.model.geometry import Display, Point
-from daimon.model.roles import COLLECTIONS, SURFACES, TEXT_FIELDS, to_target
+from daimon.model.roles import COLLECTIONS, SURFACES, TEXT_FIELDS, nearest, to_target
 from daimon.model.windows import Window
 from daimon.policy.keystrokes import is_multiline, lineages
 from daimon.touch import contents, finder, outline
@@ -18,7 +17,7 @@ from daimon.touch.veil import require_readable, require_unveiled, veil_last
 
 Fields = dict[str, object]
 
-_USE_OCR = "Use vue_read for its text, and a label or vue_find to click."
+_USE_OCR = "Labels still work: they are found by OCR."
 _MOST_FOUND = 25
 
 
@@ -80,8 +79,9 @@ class Reader:
     ) -> tuple[str, str]:
         """The indented text, and why it is not whole."""
         unique = outline.unique_lines(surveys, roles, max_depth)
-        name = self._surveyor.refs.name
-        kept, cut = fitting((line.text(partial(name, window.id)) for window, line in unique.values()), room)
+        kept, cut = fitting(
+            (line.text(window, self._surveyor.refs) for window, line in unique.values()), room
+        )
         reasons = [survey.cut for survey in surveys if survey.cut]
         if cut:
             reasons.append(f"{len(unique) - len(kept)} more lines did not fit.")
@@ -112,11 +112,20 @@ class Reader:
         else:
             window = scene.window(query)
             try:
-                survey = self._surveyor.survey(scene, window)
+                lineage = self._to_read(scene, window, label, cells)
             except NoTree as error:
                 raise NoTree(f"{error} {_USE_OCR}") from None
-            lineage = self.choose([survey], label, None).lineage if label else _main_content(survey, cells)
         return contents.read(self._surveyor, scene, window, lineage, cells, offset)
+
+    def _to_read(self, scene: Scene, window: Window, label: str, cells: str) -> Lineage:
+        if cells and not label:
+            # The table that has the focus is found without reading its thousand showing cells.
+            focus = self._surveyor.accessibility.focus(window)
+            if table := nearest(focus, *COLLECTIONS):
+                require_unveiled(scene, window, focus)
+                return focus[: focus.index(table) + 1]
+        survey = self._surveyor.survey(scene, window)
+        return self.choose([survey], label, None).lineage if label else _main_content(survey, cells)
 
     def choose(self, surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> finder.Match:
         """The one element with this label, or an error that lists the candidates."""
