@@ -69,6 +69,15 @@ def test_other_languages_at_13_pixels(ocr, label, family, theme):
     assert missed(ocr, picture, picture.buttons(["Help", label])) == []
 
 
+def test_keys_that_touch_are_not_taken_for_one_large_glyph(ocr):
+    picture = Picture()
+    boxes = {
+        key: picture.button(Rect(8 + at % 4 * 68, 8 + at // 4 * 34, 67, 33), key)
+        for at, key in enumerate("789÷456×123-0.%+")
+    }
+    assert missed(ocr, picture, boxes) == []
+
+
 def test_the_users_language_is_read_unasked(ocr, monkeypatch):
     monkeypatch.setenv("LANG", "ru_RU.UTF-8")
     picture = Picture()
@@ -153,6 +162,13 @@ def test_a_window_on_busy_wallpaper(ocr, grain):
     picture = Picture(image=Image.fromarray(noise).resize((960, 540), Image.Resampling.BICUBIC))
     picture.image.paste(picture.ground, (0, 0, 600, 120))
     assert missed(ocr, picture, picture.buttons(LABELS)) == []
+
+
+def test_a_sliver_with_a_dashed_line_has_no_text(ocr):
+    pixels = np.zeros((4, 90, 4), np.uint8)
+    for rows in (slice(0, 1), slice(3, 4), slice(0, 4)):
+        pixels[rows, 2::4] = 255
+        assert not any(line.text.isalpha() for line in ocr.read(pixels, 1, "Save"))
 
 
 def test_no_line_of_a_4k_screen_is_lost_or_doubled(ocr):

@@ -46,6 +46,8 @@ def test_the_same_label_scores_one(wanted, read):
         ("Insert", "lnsert"),
         ("Select All", "Select AII"),
         ("OK", "0K"),
+        ("Sheet1", "Sheetl1"),
+        ("Ctrl+F", "Ctri+F"),
         ("AI tools", "Al tools"),
         ("Item 10", "Item 1O"),
         ("Save As", "SaveAs"),

@@ -153,10 +153,14 @@ def _spelling(target: str, seen: str, as_read: str) -> float:
         length = len(before + after)
         inside = bool(before) and len(after) > len(meant) and start < len(packed)
         # A capital I and a small l are one glyph in most interface fonts.
-        capital = (meant, got) == ("l", "i") and "I" in as_read
-        capital |= (meant, got) == ("i", "l") and (not before or _in_capitals(before + after, as_read))
+        same_glyph = (meant, got) == ("l", "i") and "I" in as_read
+        same_glyph |= (meant, got) == ("i", "l") and (not before or _in_capitals(before + after, as_read))
+        # Ctrl is read as Ctri, and no word differs from another in that way.
+        same_glyph |= (meant, got) == ("l", "i") and before[-1:] == "r" and not after[1:2].isalpha()
+        # One 1 may be read twice, as l1.
+        same_glyph |= (meant, got) == ("", "l") and after[:1] == "1" and start < len(packed)
         typo = inside and length >= _TYPO_WORD and len(meant) <= 1 and len(got) <= 1
-        if capital or (meant, got) in _TWINS:
+        if same_glyph or (meant, got) in _TWINS:
             score *= _TWIN
         elif (before + after).isalpha() and (typo or ((meant, got) in _SLIPS and length >= _SLIP_WORD)):
             score *= _SLIP

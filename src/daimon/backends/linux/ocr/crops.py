@@ -71,7 +71,8 @@ class Crop:
             and tip[-1] < 0.75 * width
             and np.ptp(np.flatnonzero(last[0])) > 0.6 * width
         )
-        if not (pointed and height >= 3 and 1.35 * height <= width <= 2.6 * height):
+        symmetric = (last & last[:, ::-1]).sum() >= 0.65 * last.sum()
+        if not (pointed and symmetric and height >= 3 and 1.35 * height <= width <= 2.6 * height):
             return self
         if len(self.starts) == 1:
             return None
@@ -175,7 +176,7 @@ def possible_labels(grey: Grey) -> tuple[tuple[int, float], ...]:
 def _typewritten(grey: Grey) -> bool:
     """Whether the letters come at a steady beat, in which case an ordinary space is wide."""
     inked = np.ptp(grey, axis=0) > np.ptp(grey) // 2
-    size, height = 4 * len(inked), len(grey) - 2
+    size, height = 4 * len(inked), max(len(grey) - 2, 1)
     beats = np.abs(np.fft.rfft(inked - inked.mean(), size))
     return bool(
         beats[int(size / (0.85 * height)) : int(size / (0.45 * height))].max(initial=0) > 0.155 * len(inked)

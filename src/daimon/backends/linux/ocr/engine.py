@@ -63,7 +63,5 @@ class Engine(threading.local):
             for word in tesserocr.iterate_level(results, level):
                 if not word.Empty(level) and (text := word.GetUTF8Text(level).strip()):
                     left, _, right, _ = word.BoundingBox(level)
-                    # It may give a 1 as l1, which some words do hold: that deserves a second look.
-                    confidence = min(word.Confidence(level), 65 if "l1" in text or "1l" in text else 100)
-                    words.append(Reading(_ECHO.sub(r"\1", text), left, right, confidence))
+                    words.append(Reading(_ECHO.sub(r"\1", text), left, right, word.Confidence(level)))
         return words

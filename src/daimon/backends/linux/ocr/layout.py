@@ -58,16 +58,20 @@ def find_large_lines(grey: Grey, lines: list[Rect], scale: float) -> list[Rect]:
         return []
     shrunk = np.asarray(Image.fromarray(grey).reduce(_SHRINK))
     boxes = (Rect(*(_SHRINK * side for side in box)).grown(_SHRINK) for box in _search(shrunk, scale))
-    words = [line for line in lines if line.width > 2.5 * line.height >= 15]
     return [
         box
         for box in boxes
         if 0.8 * _TALLEST * scale <= box.height <= 2.2 * box.width
-        and _is_heading(with_margin(grey, box)[1])
-        and not any(
-            2 * word.height < box.height < 2 * word.width and box.contains(word.centre) for word in words
-        )
+        and _stands_alone(with_margin(grey, box)[1])
+        and not _holds_small_text(grey, box, lines)
     ]
+
+
+def _holds_small_text(grey: Grey, box: Rect, lines: list[Rect]) -> bool:
+    """Shrunk, a paragraph or a keypad is one blot too. But a heading's pieces don't stand alone."""
+    small = (line for line in lines if box.contains(line.centre) and 7 <= line.height < 0.4 * box.height)
+    widths = (line.width / line.height for line in small if _stands_alone(with_margin(grey, line)[1]))
+    return sum(widths) > 2.2
 
 
 def find_boldest_lines(grey: Grey) -> list[Rect]:
@@ -81,10 +85,10 @@ def with_margin(grey: Grey, box: Rect) -> tuple[Rect, Grey]:
     return box, grey[box.y : box.bottom, box.x : box.right].copy()
 
 
-def _is_heading(grey: Grey) -> bool:
+def _stands_alone(grey: Grey) -> bool:
+    """Whether strong ink fills most of the height, inside a blank margin."""
     rim = np.concatenate((grey[0], grey[-1], grey[:, 0], grey[:, -1]))
     contrast = int(np.ptp(grey))
-    # Not a row of buttons with small labels: the ink must fill its height.
     inked_rows = (np.ptp(grey, axis=1) > contrast // 2).mean()
     return bool(contrast >= 80 and inked_rows > 0.55 and 4 * np.ptp(np.percentile(rim, (3, 97))) < contrast)
 
@@ -136,6 +140,7 @@ def _glyphs(
     solid = np.bincount(group, found.end - found.start, len(width)) >= width * (height - 1)
     strength = np.zeros(len(width), np.int16)
     np.maximum.at(strength, group, np.abs(across[found.row, found.start]))
+    end |= (height >= 22 * scale) & (height >= 4 * width) & (strength < 70)
     end |= solid & (height >= 15 * scale) & (height >= 7 * width) & (strength < 50)
     walls[found.where(end[group]).pixels()] = True
     corner = (np.maximum(width, height) <= 8 * scale) & _ends_rule(boxes, rules)

@@ -202,12 +202,21 @@ def _advance(char: str) -> float:
     return 0.35 if char in "iljtfr.,:;'!|()/" else 0.95 if char in "mw%@" else 0.68
 
 
+def _is_piece(line: TextLine, heading: TextLine) -> bool:
+    tall = line.bounds.height >= 0.35 * heading.bounds.height
+    return heading.bounds.contains(line.bounds.centre) and (tall or not any(map(str.isalnum, line.text)))
+
+
 def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
     """In rows from the top, each from the left, without the pieces of large letters."""
-    # What reads as small text in a large place is no heading, and the search at full size has it.
-    large = [line for line, is_large in read if is_large and line.bounds.height >= _HEADING]
     small = [line for line, is_large in read if not is_large]
-    small = [line for line in small if not any(big.bounds.contains(line.bounds.centre) for big in large)]
+    # What reads as small text, or as a mere shape, in a large place is no heading.
+    large = [
+        line
+        for line, is_large in read
+        if is_large and line.bounds.height >= _HEADING and any(map(str.isalnum, line.text))
+    ]
+    small = [line for line in small if not any(_is_piece(line, big) for big in large)]
     rows: list[list[TextLine]] = []
     for line in sorted(large + small, key=lambda line: line.bounds.centre.y):
         if not rows or line.bounds.y >= rows[-1][0].bounds.centre.y:

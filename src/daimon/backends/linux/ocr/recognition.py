@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from rapidfuzz.distance import Levenshtein
 
 from daimon.backends.linux.ocr.components import Numbers
 from daimon.backends.linux.ocr.crops import Crop, icon_width
@@ -69,9 +70,7 @@ def _read(grey: Grey, recognise: Recognise) -> list[TextLine]:
     elif lone:
         words = [] if crop.solid else _character(crop, recognise)
     else:
-        words = _enlarged(crop, 36, recognise)
-        if words and _LEGIBLE / 2 < min(word.confidence for word in words) < _SURE and width < 25 * height:
-            words = max(words, _enlarged(crop, 27, recognise, spaced=True), key=_confidence)
+        words = _words(crop, recognise)
     return list(_labels(crop, words))
 
 
@@ -104,6 +103,25 @@ def _enlarged(crop: Crop, height: int, recognise: Recognise, spaced: bool = Fals
         return int(columns[min(max(round((x - _MARGIN) / zoom), 0), len(columns) - 1)]) - 1
 
     return [word._replace(left=column(word.left), right=column(word.right)) for word in recognise(page)]
+
+
+def _words(crop: Crop, recognise: Recognise) -> list[Reading]:
+    """A doubtful reading gets a second one, at another size."""
+    words = _enlarged(crop, 36, recognise)
+    if (
+        not words
+        or min(word.confidence for word in words) >= _SURE
+        or crop.bounds.width > 25 * crop.bounds.height
+    ):
+        return words
+    again = _enlarged(crop, 27, recognise, spaced=True)
+    if max(_confidence(words), _confidence(again)) >= _LEGIBLE_SHORT:
+        return max(words, again, key=_confidence)
+    # Icons are not read alike twice; a shortcut or a code is, however unlike a word it looks.
+    first, second = ("".join(word.text for word in each).lower() for each in (words, again))
+    if len(first) > 3 and Levenshtein.distance(first, second) <= len(first) // 5:
+        return [word._replace(confidence=max(word.confidence, _LEGIBLE_SHORT)) for word in words]
+    return max(words, again, key=_confidence)
 
 
 def _character(crop: Crop, recognise: Recognise) -> list[Reading]:
