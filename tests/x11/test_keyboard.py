@@ -84,6 +84,20 @@ def test_a_slow_field_loses_no_borrowed_character_and_the_keymap_is_put_back(rig
     assert keymap(rig) == before
 
 
+def test_words_that_recur_keep_their_borrowed_keys(ports, stage):
+    press(ports, "shift")
+    listener = xcffib.connect()
+    with ports.input.typing(window(ports, active=True)) as send:
+        for word in ("保存", "😀") * 20:
+            send(word)
+            press(ports, "space")
+    assert stage.value("name") == "保存 😀 " * 20
+    listener.core.GetInputFocus().reply()
+    changes = list(iter(listener.poll_for_event, None))
+    listener.disconnect()
+    assert 0 < len(changes) < 20
+
+
 def test_a_terminal_that_takes_no_pings_gets_any_script(ports, start, tmp_path):
     received = tmp_path / "received"
     start("xterm", "-u8", "-T", "Terminal", "-e", "sh", "-c", 'cat > "$0"', received)

@@ -30,7 +30,8 @@ def test_scrolling_moves_whole_notches_the_right_way(ports, stage, mapping):
     wait_equal(lambda: [(event["dx"], event["dy"]) for event in stage.events("scroll")], expected)
 
 
-def test_a_point_that_the_pointer_cannot_reach_is_an_error(ports):
+def test_a_point_that_the_pointer_cannot_reach_is_an_error(ports, monkeypatch):
+    monkeypatch.setattr("daimon.backends.linux.x11.pointer._WAIT_SECONDS", 0.1)
     with pytest.raises(Failed, match="can't go there"):
         ports.input.move(Point(5000, 10))
 

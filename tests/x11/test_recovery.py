@@ -6,12 +6,13 @@ import subprocess
 import threading
 
 import pytest
+from xcffib.xproto import CW, EventMask
 
 from daimon.backends import open_desktop
 from daimon.model.errors import NoDesktop, NotAnswering, Unsupported
 from daimon.model.geometry import Point, Rect
 from tests.support.waiting import wait_for
-from tests.x11.helpers import Painter, connected, find, press, stopped, window
+from tests.x11.helpers import Painter, click, connected, find, press, stopped, window
 
 
 @pytest.fixture
@@ -62,6 +63,23 @@ def test_windows_keep_their_identity_as_window_managers_come_and_go(serve, start
         wait_for(lambda: (one := find(ports, id=own)) and one.bounds == one.content)
         ports.windows.place(find(ports, id=own), Rect(7, 8, 90, 90))
         window(ports, id=own, bounds=Rect(7, 8, 90, 90))
+
+
+def test_a_click_that_a_stalled_window_manager_would_hold_back_is_never_sent(serve, start, enter):
+    serve()
+    ports, painter = enter(connected()), enter(Painter())
+    own = painter.window(Rect(50, 50, 100, 100))
+    manager = start("openbox", env=os.environ)
+    target = wait_for(
+        lambda: (one := find(ports, id=own, minimized=False)) and one.bounds != one.content and one
+    )
+    painter.core.ChangeWindowAttributesChecked(own, CW.EventMask, [EventMask.ButtonPress]).check()
+    click(ports, target.content.centre)
+    assert wait_for(painter.x.poll_for_event).detail == 1
+    with stopped(manager.pid), pytest.raises(NotAnswering, match="nothing was clicked"):
+        click(ports, target.content.centre, "middle")
+    click(ports, target.content.centre, "right")
+    assert wait_for(painter.x.poll_for_event).detail == 3
 
 
 def test_a_stopped_server_is_an_error_and_gets_no_late_input(serve, enter):

@@ -152,11 +152,13 @@ class Link:
     def listen(self, window: int, mask: int) -> None:
         self.core.ChangeWindowAttributes(window, xcffib.xproto.CW.EventMask, [mask])
 
-    def hidden_window(self, mask: int = 0) -> int:
+    def hidden_window(self, mask: int = 0, *, managed: bool = False) -> int:
         window: int = self.x.generate_id()
         values = xcffib.xproto.CW.OverrideRedirect | xcffib.xproto.CW.EventMask
         input_only = xcffib.xproto.WindowClass.InputOnly
-        self.core.CreateWindow(0, window, self.root, -1, -1, 1, 1, 0, input_only, 0, values, [1, mask])
+        self.core.CreateWindow(
+            0, window, self.root, -1, -1, 1, 1, 0, input_only, 0, values, [not managed, mask]
+        )
         return window
 
     def get(self, window: int, name: str) -> Cookie:

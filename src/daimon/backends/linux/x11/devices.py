@@ -14,6 +14,7 @@ from daimon.backends.linux.xkb import Keymap
 from daimon.model.geometry import Point
 
 CORE_KEYBOARD = 0x100
+SET_MAP = 9
 _KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = 2, 3, 4, 5, 6
 _NEW_KEYBOARD, _MAP_CHANGED = 0, 1
 
@@ -38,8 +39,8 @@ class Devices:
 
     def note(self, event: bytes, own_changes: bool = False) -> bool:
         """Whether the layout changed. `own_changes` says that single keys are being remapped by us."""
-        kinds = (_NEW_KEYBOARD,) if own_changes else (_NEW_KEYBOARD, _MAP_CHANGED)
-        changed = event[0] == self._xkb_event and event[1] in kinds and event[8] == self.keyboard
+        ours = own_changes and (event[1] == _MAP_CHANGED or event[14:16] == bytes((self._xkb, SET_MAP)))
+        changed = event[0] == self._xkb_event and event[8] == self.keyboard and not ours
         if changed:
             self._keymap = None
         return changed

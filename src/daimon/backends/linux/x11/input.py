@@ -19,6 +19,7 @@ from daimon.backends.linux.x11.devices import Devices
 from daimon.backends.linux.x11.input_method import is_composing
 from daimon.backends.linux.x11.keyboard import Keyboard, Touched
 from daimon.backends.linux.x11.pings import ping_request
+from daimon.backends.linux.x11.pointer import BUTTONS, DOWN, LEFT, RIGHT, UP, Pointer
 from daimon.backends.linux.x11.spare_keys import exchange
 from daimon.backends.linux.x11.stop_key import OwnKeys, StopKey
 from daimon.backends.linux.x11.view import View
@@ -31,8 +32,6 @@ from daimon.model.keys import Stroke
 from daimon.model.windows import Window, WindowKind
 from daimon.ports import Button
 
-_BUTTONS = {"left": 1, "middle": 2, "right": 3}
-_UP, _DOWN, _LEFT, _RIGHT = 4, 5, 6, 7
 _PING_EVERY = 25
 """Characters. Each answer shows that a slow application is getting on."""
 _PATIENCE_SECONDS = 2.5
@@ -44,13 +43,11 @@ class _Hands:
         self.link = link
         self.devices = Devices(link)
         self.keyboard = keyboard(self.devices)
+        self.pointer = Pointer(self.devices)
 
-    def physical(self, *buttons: int) -> list[int]:
-        """The server maps our buttons as it does the person's, who may have swapped them."""
-        mapping = list(self.link.core.GetPointerMapping().reply().map)
-        if not set(buttons) <= set(mapping):
-            raise Unsupported("That mouse button is switched off. Run `xmodmap -e 'pointer = default'`.")
-        return [mapping.index(button) + 1 for button in buttons]
+    def await_manager(self) -> None:
+        if not self.pointer.manager_keeps_up():
+            raise NotAnswering("The window manager is not answering, so nothing was clicked. Try again.")
 
 
 class X11Input:
@@ -61,6 +58,7 @@ class X11Input:
         self._touched = Touched({}, {}, {})
         self._guardian = Guardian(__name__)
         self._guarded: Mapping[str, object] = self._touched.state()
+        self._typing = 0
         own = OwnKeys()
         self._stop_key = StopKey(display, own)
         keyboard = functools.partial(Keyboard, touched=self._touched, own=own, guard=self._guard)
@@ -74,52 +72,45 @@ class X11Input:
             )
 
     def pointer(self) -> Point:
-        return self._channel.call(lambda hands: _pointer(hands.link))
+        return self._channel.call(lambda hands: hands.pointer.position())
 
     def move(self, point: Point) -> None:
-        def job(hands: _Hands) -> Point:
-            # Each action asks the server something first: a stopped one would carry it out late.
-            hands.link.sync()
-            hands.link.send([hands.devices.motion(point)])
-            return _pointer(hands.link)
-
-        # A second try, as the person's hand may have been on the mouse.
-        if self._channel.call(job) != point and self._channel.call(job) != point:
+        if not self._channel.call(lambda hands: hands.pointer.move(point)):
             raise Failed(
-                "The pointer can't go there: an application confines it. Press Escape, then try again."
+                "The pointer can't go there: an application holds it, or the person is moving it. Try again."
             )
 
     def button(self, button: Button, down: bool, clicks: int = 1) -> None:
         def job(hands: _Hands) -> None:
             held = self._touched.buttons
-            number = held.get(button) or hands.physical(_BUTTONS[button])[0]
+            number = held.get(button) or hands.pointer.physical(BUTTONS[button])[0]
             if down:
+                hands.await_manager()
                 held[button] = number
                 self._guard(self._touched.state())
             hands.link.send([hands.devices.button(number, down)])
             hands.link.sync()
-            if not down:
-                held.pop(button, None)
+            if not down and held.pop(button, 0):
                 self._guard(self._touched.state())
+                if not hands.pointer.released(BUTTONS[button]):
+                    raise NotAnswering("The desktop is holding the click back. It may land late: look first.")
 
         self._channel.call(job)
 
     def scroll(self, dx: int, dy: int) -> None:
-        turns = {_UP if dy > 0 else _DOWN: abs(notches(dy)), _RIGHT if dx > 0 else _LEFT: abs(notches(dx))}
+        turns = {UP if dy > 0 else DOWN: abs(notches(dy)), RIGHT if dx > 0 else LEFT: abs(notches(dx))}
         wheels = [wheel for wheel, count in turns.items() for _ in range(count)]
 
         def job(hands: _Hands) -> None:
-            numbers = hands.physical(*wheels)
-            hands.link.send(
-                [hands.devices.button(number, down) for number in numbers for down in (True, False)]
-            )
+            numbers = hands.pointer.physical(*wheels)
+            hands.await_manager()
+            hands.link.send([hands.devices.button(one, down) for one in numbers for down in (True, False)])
             hands.link.sync()
 
         self._channel.call(job)
 
     def keys(self, strokes: Sequence[Stroke]) -> None:
-        self._channel.call(lambda hands: hands.keyboard.press(strokes))
-        if self._touched.loans:
+        if self._channel.call(lambda hands: hands.keyboard.press(strokes)):
             window = self._active()
             try:
                 if window and self._windows.listener(window):
@@ -143,9 +134,11 @@ class X11Input:
             while text:
                 text = text[self._type_some(text, window, listener) :]
 
+        self._typing += 1
         try:
             yield type_text
         finally:
+            self._typing -= 1
             self._give_back()
 
     def idle_seconds(self) -> float | None:
@@ -176,6 +169,8 @@ class X11Input:
             pings = [ping_request(hands.link, listener, token) for token in answers] if listener else []
             return hands.keyboard.type_some(text, pings, _PING_EVERY)
 
+        if self._touched.loans:
+            self._keep_pace()
         with self._watcher.pongs.awaited(math.ceil(len(text) / _PING_EVERY)) as answers:
             count = self._channel.call(job)
             if listener:
@@ -209,8 +204,13 @@ class X11Input:
         return next((window for window in self._windows.stack() if window.active), None)
 
     def _give_back(self) -> None:
-        if self._touched.loans:
+        if self._touched.loans and not self._typing:
+            self._keep_pace()
             self._channel.call(lambda hands: hands.keyboard.give_back())
+
+    def _keep_pace(self) -> None:
+        """A window manager takes long over each change of keymap, and holds clicks back until it is done."""
+        self._channel.call(lambda hands: hands.pointer.manager_keeps_up())
 
     def _guard(self, state: Mapping[str, object]) -> None:
         if state != self._guarded:
@@ -232,11 +232,6 @@ def _undo(devices: Devices, state: Mapping[str, Any]) -> None:
     for loans in (dict(state["loans"]), dict(reversed(state["loans"]))):
         exchange(devices, loans, {})
     link.sync()
-
-
-def _pointer(link: Link) -> Point:
-    reply = link.core.QueryPointer(link.root).reply()
-    return Point(reply.root_x, reply.root_y)
 
 
 def _xim_runs(link: Link) -> bool:

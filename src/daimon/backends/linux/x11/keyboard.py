@@ -56,7 +56,8 @@ class Keyboard:
         self._guard = guard
         self._lent: dict[str, Key] = {}
 
-    def press(self, strokes: Sequence[Stroke]) -> None:
+    def press(self, strokes: Sequence[Stroke]) -> bool:
+        """Whether a borrowed key was among them."""
         state = self._read_state()
         plan = self._plan([name for name, down in strokes if down], state)
         held = dict(self._touched.keys)
@@ -86,6 +87,7 @@ class Keyboard:
         self._link.send(requests)
         self._link.sync()
         self._guard(self._touched.state())
+        return any(name in self._lent for name, _ in strokes)
 
     def type_some(self, text: str, pings: Sequence[bytes], every: int) -> int:
         """Types as much as one set of borrowed keys allows, with a ping behind `every` few characters."""
@@ -125,7 +127,7 @@ class Keyboard:
         state = asked.reply()
         for event in self._link.events():
             if self._devices.note(event, own_changes=bool(self._touched.loans)):
-                self._lent = {}
+                self._lent, self._touched.loans = {}, {}
         down = [code for code in range(bitmap.bit_length()) if bitmap >> code & 1]
         return _State(state.lockedMods, state.lockedGroup, down)
 
@@ -140,7 +142,8 @@ class Keyboard:
             elif name in (*MODIFIERS, *_LOCK_KEYS):
                 raise Unsupported(f"This keyboard layout has no {name} key. Use a menu instead.")
         missing = [name for name in dict.fromkeys(names) if name not in plan]
-        if not self._lent.keys() >= set(missing):
+        # A chord can't take a loan that needs Shift.
+        if any(name not in self._lent or self._lent[name].helpers for name in missing):
             self._lend(missing, levels=1)
         if not self._lent.keys() >= set(missing):
             raise _no_spare_key()
@@ -159,7 +162,9 @@ class Keyboard:
         """The start of the text that can now be typed."""
         missing = [letter for letter in dict.fromkeys(text) if letter not in layout]
         if not self._lent.keys() >= set(missing):
-            self._lend(missing, levels=2 if "shift" in layout else 1)
+            # Earlier loans stay while there is room, as the next word may well need them.
+            earlier = [name for name in self._lent if len(name) == 1 and name not in missing]
+            self._lend([*missing, *earlier], levels=2 if "shift" in layout else 1)
         lacking = next((letter for letter in missing if letter not in self._lent), None)
         if lacking and lacking == missing[0]:
             raise _no_spare_key()

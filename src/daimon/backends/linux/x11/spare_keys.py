@@ -13,12 +13,12 @@ from collections.abc import Mapping, Sequence
 import xcffib.xkb
 
 from daimon.backends.linux.x11.connection import Link
-from daimon.backends.linux.x11.devices import Devices
+from daimon.backends.linux.x11.devices import SET_MAP, Devices
 
 Loans = Mapping[int, Sequence[int]]
 """By keycode, the keysyms of its two levels."""
 
-_GET_MAP, _SET_MAP = 8, 9
+_GET_MAP = 8
 _KEYSYMS = 1 << 1
 _TWO_LEVELS = 1
 _EMPTY = bytes(8)
@@ -37,20 +37,21 @@ def spare_codes(devices: Devices) -> list[int]:
 def exchange(devices: Devices, old: Loans, new: Loans) -> None:
     """A key that was given another use meanwhile, by a change of layout, is left alone."""
     link = devices.link
-    for device in (devices.master, devices.keyboard):
+    # Newer servers pass the first change on to the master keyboard, and leave nothing to do for it.
+    for device in (devices.keyboard, devices.master):
         entries = _read(link, device)
         changes = {code: _EMPTY for code, keysyms in old.items() if entries[code] == _entry(keysyms)}
         changes |= {code: _entry(keysyms) for code, keysyms in new.items()}
-        if not changes:
+        if all(entries[code] == entry for code, entry in changes.items()):
             continue
         first, last = min(changes), max(changes)
         span = [changes.get(code, entries[code]) for code in range(first, last + 1)]
         total = sum(len(entry) - 8 for entry in span) // 4
         # Chromium reloads only for a new keyboard. Naming a narrower range announces one, and cuts nothing.
-        limits = (min(entries) + (device == devices.master), max(entries))
+        limits = (min(entries) + 1, max(entries))
         header = struct.pack("=4x3H2B2x2BH18x", device, _KEYSYMS, 0, *limits, first, len(span), total)
         request = io.BytesIO(header + b"".join(span))
-        link.x(xcffib.xkb.key).send_request(_SET_MAP, request, is_checked=True).check()
+        link.x(xcffib.xkb.key).send_request(SET_MAP, request, is_checked=True).check()
 
 
 def _entry(keysyms: Sequence[int]) -> bytes:

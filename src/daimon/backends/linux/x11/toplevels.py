@@ -23,7 +23,8 @@ PROPERTIES = (
 _KINDS = {
     f"_NET_WM_WINDOW_TYPE_{name}": kind
     for kind, names in {
-        WindowKind.NORMAL: "NORMAL UTILITY TOOLBAR SPLASH",
+        WindowKind.NORMAL: "NORMAL UTILITY TOOLBAR",
+        WindowKind.SPLASH: "SPLASH",
         WindowKind.DIALOG: "DIALOG",
         WindowKind.MENU: "MENU DROPDOWN_MENU POPUP_MENU COMBO",
         WindowKind.TOOLTIP: "TOOLTIP DND",
