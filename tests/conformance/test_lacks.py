@@ -28,7 +28,7 @@ def test_no_ocr(l2, tool, arguments):
 @pytest.mark.parametrize("tool", ["main_window_minimize", "main_window_hide"])
 def test_no_minimising(stage, l2, tool):
     assert l2.call(tool, title=stage.title()).expect("error")["reason"]
-    assert not stage.windows()["main"]["minimized"]
+    assert not stage.rig.minimized(stage, "main")
 
 
 @pytest.mark.lacking("place")

@@ -8,7 +8,7 @@ from tests.support.waiting import wait_equal, wait_for
 
 
 def is_drawn(stage, window="main"):
-    return not stage.windows().get(window, {"minimized": True})["minimized"]
+    return window in stage.windows() and not stage.rig.minimized(stage, window)
 
 
 def test_the_list_is_true_and_front_first(rig, stage, l2, other):

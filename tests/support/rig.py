@@ -68,6 +68,9 @@ class Rig(ABC):
         """Of the content of one of the stage's windows, in global points."""
         return tuple(stage.windows()[window]["origin"])
 
+    def minimized(self, stage, window: str) -> bool:
+        return stage.windows()[window]["minimized"]
+
     def place(self, stage, x: int, y: int) -> None:
         """Returns once the main window's content is within 60 points of there."""
         stage.do("move", x=x, y=y)

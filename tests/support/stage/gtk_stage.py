@@ -136,7 +136,7 @@ class Stage:
             self.note(_POINTER[event.type], button=button, modifiers=modifiers, **self.where(event))
         elif event.type == Gdk.EventType.MOTION_NOTIFY:
             self.note("motion", held=bool(event.get_state()[1] & _HELD), **self.where(event))
-        elif event.type == Gdk.EventType.SCROLL:
+        elif event.type == Gdk.EventType.SCROLL and not event.get_pointer_emulated():
             self.scrolled(event)
         elif event.type in _CROSSINGS and (clock := event.get_window().get_frame_clock()):
             # GTK holds back the motion that comes behind a crossing until the next frame, and asks for none.
