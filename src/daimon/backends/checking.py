@@ -7,9 +7,13 @@ from daimon.model.system import Check
 
 
 def tried(name: str, attempt: Callable[[], str]) -> Check:
-    """An error's first sentence is the problem, and the rest its remedy."""
     try:
         return Check(name, True, attempt())
     except DaimonError as error:
-        problem, _, remedy = str(error).partition(". ")
-        return Check(name, False, f"{problem}.", remedy)
+        return failed(name, error)
+
+
+def failed(name: str, error: DaimonError) -> Check:
+    """An error's first sentence is the problem, and the rest its remedy."""
+    problem, _, remedy = str(error).partition(". ")
+    return Check(name, False, f"{problem}.", remedy)

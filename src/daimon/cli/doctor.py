@@ -1,28 +1,50 @@
 import contextlib
+import dataclasses
+import importlib
+import platform
 import sys
 from typing import Any
 
 import click
 
+from daimon import __version__
 from daimon.cli.terminal import say
 from daimon.model.budget import to_json
 from daimon.model.call import Call
+from daimon.model.errors import NoDesktop
+from daimon.model.settings import Level
 from daimon.server.wiring import Daimon
 from daimon.store.paths import data_root
 
 
 @click.command("doctor")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-def command(as_json: bool) -> None:
+@click.option("--self-test", is_flag=True, help="Also capture, click, type into and read a small window.")
+def command(as_json: bool, self_test: bool) -> None:
     """Say what works, what does not, and how to mend it."""
     with contextlib.closing(Daimon(data_root(), None)) as daimon:
         report: Any = daimon.call("daimon_doctor", {}, Call("daimon doctor")).fields
+    if "checks" not in report:
+        raise click.ClickException(report["message"])
+    if self_test:
+        # Without a desktop, the report already says so.
+        with contextlib.closing(Daimon(data_root(), Level.L2)) as daimon, contextlib.suppress(NoDesktop):
+            checks = importlib.import_module("daimon.server.self_test").self_test(daimon)
+            report["checks"] += map(dataclasses.asdict, checks)
+            report["ok"] &= all(check.ok for check in checks)
     if as_json:
         click.echo(to_json(report).encode())
     else:
-        say(f"Daimon on {report['platform']}, ceiling {report['ceiling']}")
-        for check in report["checks"]:
-            say(f"{'ok  ' if check['ok'] else 'FAIL'}  {check['name']}: {check['detail']}")
-            if not check["ok"]:
-                say(f"      {check['remedy']}")
+        _print(report)
     sys.exit(0 if report["ok"] else 1)
+
+
+def _print(report: Any) -> None:
+    say(f"Daimon {__version__}, Python {platform.python_version()}, {platform.platform(terse=True)}")
+    width = max(len(check["name"]) for check in report["checks"])
+    for check in report["checks"]:
+        say(f"{'ok  ' if check['ok'] else 'FAIL'}  {check['name']:{width}}  {check['detail']}")
+        if not check["ok"]:
+            say(f"{'':{width + 8}}{check['remedy']}")
+    failures = sum(not check["ok"] for check in report["checks"])
+    say(f"{failures} to mend." if failures else "All is well.")

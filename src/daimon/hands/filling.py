@@ -5,14 +5,14 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from daimon.hands import keyboard, pointer
-from daimon.hands.locating import Address, Spot, locate, observe
+from daimon.hands import keyboard, menus, pointer
+from daimon.hands.locating import Address, Spot, locate, locate_once, observe
 from daimon.hands.probe import Claim, require_enabled
 from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
 from daimon.hands.typing import Typist
 from daimon.model.elements import Element, Role, State
-from daimon.model.errors import Failed, InvalidArguments, NoTree, Unsupported
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoTree, Unsupported
 from daimon.model.keys import Chord
 from daimon.model.labels import fold
 from daimon.model.roles import FILLABLE, SWITCHES, nearest, takes_text
@@ -142,7 +142,11 @@ class _Filling:
         turn = self._turn
         pointer.click_spot(turn, self._spot, Address())
         option = Address(label=value, among=frozenset({Role.LISTITEM, Role.MENUITEM, Role.CELL}))
-        pointer.click_spot(turn, turn.patiently(lambda: locate(turn, option), _SECONDS), option)
+        try:
+            pointer.click_spot(turn, turn.patiently(lambda: locate_once(turn, option), _SECONDS), option)
+        except DaimonError:
+            menus.close(turn.kit, turn.call)
+            raise
 
     def _entry_of(self, combo: Element) -> Element | None:
         root = self._turn.kit.surveyor.survey(self._turn.kit.probe.scene(), self._window, combo).root

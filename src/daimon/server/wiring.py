@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from daimon import backends
+from daimon.backends.checking import failed
 from daimon.hands.gate import Gate
 from daimon.model.call import Call
 from daimon.model.errors import DaimonError, ExclusionsUnreadable, Failed, InvalidArguments, NoDesktop
@@ -79,8 +80,7 @@ class Daimon:
         try:
             desktop = self.senses.hands.kit.desktop.checks()
         except NoDesktop as error:
-            cause, _, remedy = str(error).partition(". ")
-            desktop = [Check("desktop", False, cause, remedy or cause)]
+            desktop = [failed("desktop", error)]
         return [*desktop, *self._own_checks()]
 
     def let_go(self) -> None:

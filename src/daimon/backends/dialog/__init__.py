@@ -28,6 +28,7 @@ class Dialog:
     """`surface_module` shows the window, as `surface.py` describes. `env` is added to the child's."""
 
     def __init__(self, surface_module: str, env: Mapping[str, str] | None = None) -> None:
+        self.surface_module = surface_module
         self._command = [sys.executable, "-P", "-m", f"{__name__}.child", surface_module]
         self._env = env or {}
 

@@ -1,6 +1,6 @@
 """What a platform provides to show the dialog. It draws nothing and decides nothing.
 
-A platform's `surface.py` has `open_surface() -> Surface`, which raises `Failed` if there is no display.
+A platform's `surface.py` has `open_surface(title) -> Surface`, which raises `Failed` without a display.
 It runs on the main thread of the dialog's own process. Every length is in the image's pixels.
 """
 
@@ -48,7 +48,7 @@ class Surface(Protocol):
     def show(self, image: Image) -> None:
         """Shows an RGB image, always of the same size, and repaints it whenever the system asks.
 
-        The first call opens a window titled `DIALOG_TITLE`, of that size, on top, focused and centred on
+        The first call opens a window with that title, of that size, on top, focused and centred on
         the main display, and returns once it is on the screen.
         """
 

@@ -38,15 +38,16 @@ _PAGER = 2
 """As the source of a request for focus, it is not taken for focus stealing."""
 
 
-def open_surface() -> Surface:
+def open_surface(title: str = DIALOG_TITLE) -> Surface:
     try:
-        return X11Surface(xcffib.connect())
+        return X11Surface(xcffib.connect(), title)
     except xcffib.ConnectionException:
         raise Failed("The X display can't be reached. Check DISPLAY and XAUTHORITY.") from None
 
 
 class X11Surface:
-    def __init__(self, connection: Any) -> None:
+    def __init__(self, connection: Any, title: str) -> None:
+        self._title = title
         self._x = connection
         self._core = connection.core
         self._screen = connection.get_setup().roots[connection.pref_screen]
@@ -114,8 +115,8 @@ class X11Surface:
         core.CreateGC(self._brush, self._pixmap, 0, [])
         kind = xproto.WindowClass.InputOutput
         core.CreateWindow(24, self._window, root, x, y, width, height, 0, kind, 0, CW.EventMask, [_EVENTS])
-        self._set("WM_NAME", "STRING", DIALOG_TITLE.encode())
-        self._set("_NET_WM_NAME", "UTF8_STRING", DIALOG_TITLE.encode())
+        self._set("WM_NAME", "STRING", self._title.encode())
+        self._set("_NET_WM_NAME", "UTF8_STRING", self._title.encode())
         self._set("WM_CLASS", "STRING", b"daimon\0daimon\0")
         self._set("WM_CLIENT_MACHINE", "STRING", os.fsencode(socket.gethostname()))
         self._set("_NET_WM_PID", "CARDINAL", [os.getpid()])
