@@ -15,7 +15,7 @@ TEXTS = {
     "null": "null",
     "list": "[1]",
     "repeats": "log_a0_b1.csv" * 100,
-    "mixed": "".join(f"{n}é-Жx 保_" for n in range(200))[:2000],
+    "mixed": "".join(f"{n}é-Жx 保_" for n in range(250))[:2000],
 }
 
 
