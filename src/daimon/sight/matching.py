@@ -30,7 +30,7 @@ _EDGES = ".,:;!?'\"‘“”«»()[]|_。、「」"
 _UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(f"[{_UNSPACED}]|[^{_UNSPACED}]+")
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
-_SAME_SHAPE = str.maketrans("авекмнорстухі—–“”‘×ー一", 'abekmhopctyxi--""\'x--')
+_SAME_SHAPE = str.maketrans("авекмнорстухі—–“”‘×∶ー一", 'abekmhopctyxi--""\'x:--')
 
 
 def _pairs(groups: str) -> frozenset[tuple[str, str]]:

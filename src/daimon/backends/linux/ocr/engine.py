@@ -1,5 +1,6 @@
 """Tesseract itself: an image of one line in, its words out."""
 
+import ctypes
 import re
 import threading
 from typing import Any, NamedTuple
@@ -12,6 +13,12 @@ from daimon.model.errors import OcrUnavailable
 
 _ECHO = re.compile("(W(?=w)|X(?=x)|V(?=v)).")
 """Unsure of a letter's case, Tesseract may give both."""
+
+
+def release_memory() -> None:
+    """glibc keeps what a thread frees for that thread alone. Other C libraries need no asking."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 class Reading(NamedTuple):
@@ -33,6 +40,7 @@ class Engine(threading.local):
             return
         if self._api is not None:
             self._api.End()
+            release_memory()
         self._model = self._api = None
         damaged = OcrUnavailable(
             f"Tesseract could not load {model.languages} from {model.folder}. Reinstall that language data."

@@ -73,6 +73,8 @@ _LETTERS = {
     "srp": "ђјљњћџ",
 }
 """Letters that English, or Russian, may misread."""
+_ENGLISH = {"é"}
+"""The one accented letter in the data for English."""
 
 
 class Model(NamedTuple):
@@ -112,11 +114,13 @@ class Languages:
                 self._among([name] if name not in _BY_SCRIPT["LATIN"] else ["eng"])
             return [self._model(usual)]
         latin = [name for name in usual if name in _BY_SCRIPT["LATIN"]]
-        spellers = self._ranked([name for name in _LETTERS if letters & set(_LETTERS[name])], letters)
+        spellers = self._ranked(
+            [name for name in _LETTERS if (letters - _ENGLISH) & set(_LETTERS[name])], letters
+        )
         foreign = sorted(scripts - {"LATIN"} - ({"CJK"} if scripts & {"HIRAGANA", "KATAKANA"} else set()))
         if not foreign:
             extra = [name for name in spellers if name in self.names][:1]
-            return list(dict.fromkeys((self._model(latin), self._model([*extra, *latin]))))
+            return [self._model([*extra, *latin])]
         if unknown := [script for script in foreign if script not in _BY_SCRIPT]:
             raise OcrUnavailable(
                 f"Daimon knows no OCR language for the {unknown[0].title()} script. "
@@ -127,7 +131,7 @@ class Languages:
 
     def require_letters(self, wanted: str) -> None:
         """After a miss: "not there" can't be said of letters that no installed language reads."""
-        letters = _letters(wanted) - {"é"}
+        letters = _letters(wanted) - _ENGLISH
         for letter in sorted(letters):
             if spellers := [name for name in _LETTERS if letter in _LETTERS[name]]:
                 self._among(self._ranked(spellers, letters))

@@ -16,7 +16,7 @@ from PIL import Image
 from rapidfuzz.distance import Indel
 
 from daimon.backends.linux.ocr.crops import possible_labels
-from daimon.backends.linux.ocr.engine import Engine
+from daimon.backends.linux.ocr.engine import Engine, release_memory
 from daimon.backends.linux.ocr.languages import Model
 from daimon.backends.linux.ocr.layout import Grey, bands, find_large_lines, find_lines, with_margin
 from daimon.backends.linux.ocr.recognition import Recognise, glance, moved, read_line
@@ -95,6 +95,7 @@ class Reader:
         places = self._frames.get(frame)
         if places is None:
             places = self._frames.put(frame, self._places(_grey(pixels), scale))
+            release_memory()
         job = _Job(pixels, model, deadline)
         target = _packed(wanted)
         if target:
