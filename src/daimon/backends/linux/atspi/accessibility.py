@@ -19,7 +19,7 @@ from daimon.backends.linux.atspi.menus import menu_items
 from daimon.backends.linux.atspi.pointing import path_at
 from daimon.backends.linux.atspi.popups import popup_boxes
 from daimon.backends.linux.atspi.protocol import NAME, ROLE
-from daimon.backends.linux.atspi.secrets import secret_boxes
+from daimon.backends.linux.atspi.secrets import SOUGHT_ROLES, secret_boxes
 from daimon.backends.linux.atspi.view import Seen, View
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
@@ -247,7 +247,7 @@ class Atspi:
                 bus = await self._directory.bus()
                 if any(app.silence >= min(seconds, _PATIENCE) / 2 for app in bus.known(window.pid)):
                     return None
-                if wanted is None or wanted.roles == frozenset({Role.TAB}):
+                if wanted is None or (wanted.roles is not None and wanted.roles <= SOUGHT_ROLES):
                     return await secret_boxes(await self._directory.view(window), wanted, bus.listening_since)
                 tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
         except NoTree:

@@ -111,10 +111,13 @@ async def insert_text(seen: Seen, words: str) -> None:
         raise Unsupported(advice)
     before = await text.native_caret(node)
     size = len(words.encode("utf-16-le")) // 2 if toolkit is Toolkit.QT else len(words.encode())
-    if before.end > before.start:
-        await perform(node, method("EditableText.DeleteText", "ii", before.start, before.end), patient=True)
-    if words:
-        await perform(node, method("EditableText.InsertText", "isi", before.start, words, size), patient=True)
+    calls = [method("EditableText.DeleteText", "ii", before.start, before.end)] * (before.end > before.start)
+    calls += [method("EditableText.InsertText", "isi", before.start, words, size)] * bool(words)
+    for call in calls:
+        if not await perform(node, call, patient=True):
+            if call is calls[0]:
+                raise Unsupported(advice)
+            raise Failed("The selection was removed, but the field did not take the new text. Type it again.")
     length = await node.get(LENGTH)
     # A field may have cut or reworded the text.
     end = (length or 0) - (before.length - before.end)
@@ -128,7 +131,8 @@ def set_value(number: float) -> Call:
 async def set_number(seen: Seen, number: float) -> None:
     _require_enabled(seen)
     await require(seen.node, "Value", "This element holds no number.")
-    await perform(seen.node, set_value(number))
+    if not await perform(seen.node, set_value(number)):
+        raise Unsupported("The application declined the number.")
 
 
 async def options(seen: Seen, depth: int = 0) -> list[Element]:

@@ -138,10 +138,13 @@ class Application:
         if not self._address:
             return None
         try:
-            self._action_links.append(await Link.to(self._address, direct=True))
+            link = await Link.to(self._address, direct=True)
         except OSError:
             return None
-        return self._action_links[-1]
+        self._action_links.append(link)
+        # Descriptors that arrive along with the end of the handshake are lost.
+        await self.ask([(ROOT_PATH, ROLE)], link)
+        return await self.action_link() if link.open else None
 
     def node(self, reference: Sequence[str] | None) -> Node | None:
         """An embedded page or plug-in may live in another process."""

@@ -65,7 +65,19 @@ async def children_of(seen: Seen, placement: Placement, clip: Rect, count: int |
     children = await glance(nodes, placement)
     if seen.is_page:
         return [child for child in children if await is_drawn(child, placement)]
+    if seen.node.app.toolkit is Toolkit.GTK4 and seen.role == "panel" and len(children) < _SHORT_MANAGED_LIST:
+        return [child for child in children if not await _is_behind(child, children, seen, placement)]
     return children
+
+
+async def _is_behind(child: Seen, siblings: list[Seen], parent: Seen, placement: Placement) -> bool:
+    """A GTK 4 stack may list what is on its pages as its own children, one on top of the other."""
+    boxes = [other.box for other in siblings if other is not child and other.box]
+    if not child.box or not any(
+        box.contains(child.box.centre) or child.box.contains(box.centre) for box in boxes
+    ):
+        return False
+    return await child.node.follow(PARENT) != parent.node and not await is_drawn(child, placement)
 
 
 async def is_drawn(seen: Seen, placement: Placement) -> bool:

@@ -10,13 +10,17 @@ from daimon.backends.linux.atspi import skeleton, text
 from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to, shows
 from daimon.backends.linux.atspi.protocol import ROLE, Is
+from daimon.backends.linux.atspi.roles import ROLES
 from daimon.backends.linux.atspi.search import UNSEARCHABLE, Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, role_name
-from daimon.model.elements import Wanted
+from daimon.model.elements import Role, Wanted
 from daimon.model.geometry import Rect
 
-_PASSWORD, _TAB = "password_text", "page_tab"
-_ENTRIES = frozenset({_PASSWORD, _TAB, "text", "entry"})
+SOUGHT_ROLES = frozenset({Role.TAB, Role.DOCUMENT})
+"""What can be wanted without reading the whole tree."""
+_PASSWORD = "password_text"
+_TITLED = frozenset(native for native, role in ROLES.items() if role in SOUGHT_ROLES)
+_ENTRIES = frozenset({_PASSWORD, *_TITLED, "text", "entry"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,29 +29,31 @@ class _Survey:
     entries: asyncio.Task[list[Node]]
 
 
-async def secret_boxes(view: View, tabs: Wanted | None, events_since: float) -> list[Rect]:
-    """Of the password fields, and of the tabs that are wanted."""
+async def secret_boxes(view: View, wanted: Wanted | None, events_since: float) -> list[Rect]:
+    """Of the password fields, and of the tabs and documents that are wanted."""
     if view.app.toolkit in UNSEARCHABLE:
         roles = await (
             _qt_entries(view, events_since) if view.app.toolkit is Toolkit.QT else _gtk4_entries(view)
         )
-        looks = (_if_showing(view, node, role) for node, role in roles.items() if role != _TAB or tabs)
+        looks = (
+            _if_showing(view, node, role) for node, role in roles.items() if role not in _TITLED or wanted
+        )
         found = [seen for seen in await asyncio.gather(*looks) if seen]
     else:
-        wanted = frozenset({_PASSWORD, _TAB} if tabs else {_PASSWORD})
-        found = await Search(view.placement, wanted, into_long_lists=False).under(
+        sought = frozenset({_PASSWORD, *(_TITLED if wanted else ())})
+        found = await Search(view.placement, sought, into_long_lists=False).under(
             view.root, view.window.bounds
         )
-    secret = [seen for seen in found if seen.role != _TAB]
-    if tabs:
-        showing = [seen for seen in found if seen.role == _TAB]
+    secret = [seen for seen in found if seen.role not in _TITLED]
+    if wanted:
+        showing = [seen for seen in found if seen.role in _TITLED]
         lineages = await asyncio.gather(*(lineage_of(view, [seen]) for seen in showing))
-        secret += [seen for seen, (tab,) in zip(showing, lineages, strict=True) if tabs(tab)]
+        secret += [seen for seen, (element,) in zip(showing, lineages, strict=True) if wanted(element)]
     return [box for seen in secret if seen.box and (box := seen.box.overlap(view.window.bounds))]
 
 
 async def _if_showing(view: View, node: Node, role: str) -> Seen | None:
-    if role not in (_PASSWORD, _TAB) and not (
+    if role not in (_PASSWORD, *_TITLED) and not (
         view.app.toolkit is Toolkit.GTK4 and await text.is_masked(node)
     ):
         return None

@@ -14,8 +14,8 @@ from daimon.backends.linux.atspi.protocol import CHILDREN, EXTENTS, NAME, ROLE, 
 from daimon.backends.linux.atspi.view import role_name, state_bits
 
 POPOVER = "popover"
-_PAGE, _LEAF, _CONTAINER = "page", "leaf", "container"
-_SOUGHT = ("password_text", "text", "entry", "page_tab")
+_DORMANT, _LEAF, _CONTAINER = "dormant", "leaf", "container"
+_SOUGHT = ("password_text", "text", "entry", "page_tab", "document_frame", "document_web")
 _LEAVES = ("label", "image", "scroll_bar", "slider", "separator", "check_box", "radio_button", "menu_item")
 _SIZE = EXTENTS[WINDOW]
 _DEEPEST = 100
@@ -55,19 +55,17 @@ async def survey(root: Node) -> dict[Node, str]:
     for _ in range(_DEEPEST):
         requests = [(node, CHILDREN) for node in level]
         families = [[node for node in app.nodes(listed) if node.app is app] for listed in await ask(requests)]
-        pages = (family for node, family in zip(level, families, strict=True) if kinds.get(node) == _PAGE)
-        sizes = [(child, _SIZE) for family in pages for child in family]
-        # A page that has never been in front has no size.
-        unused = {
-            node for (node, _), size in zip(sizes, await ask(sizes), strict=True) if size and not size[2]
-        }
+        children = [child for family in families for child in family]
+        # What has never been laid out, such as a page that has not been in front, is only asked its size.
+        sizes = [(child, _SIZE) for child in children if kinds.get(child) == _DORMANT]
+        for (child, _), size in zip(sizes, await ask(sizes), strict=True):
+            kinds[child] = _CONTAINER if size and size[2] else _DORMANT
         asked += requests + sizes
-        children = [child for family in families for child in family if child not in unused]
         new = [child for child in children if child not in kinds]
         for child, facts in zip(new, await ask_each(new, ROLE, NAME, STATE, _SIZE), strict=True):
             kinds[child] = _kind(*facts)
         met |= {child: kinds[child] for child in children}
-        if not (level := [child for child in children if met[child] in (_PAGE, _CONTAINER, POPOVER)]):
+        if not (level := [child for child in children if met[child] in (_CONTAINER, POPOVER)]):
             break
     memory.kinds, memory.requests = met, asked
     return {node: kind for node, kind in met.items() if kind in (*_SOUGHT, POPOVER)}
@@ -86,4 +84,4 @@ def _kind(number: int | None, name: str | None, words: list[int] | None, size: l
         or (role in ("push_button", "toggle_button") and not opens)
     ):
         return _LEAF
-    return _PAGE if size is None else _CONTAINER
+    return _DORMANT if size and not size[2] else _CONTAINER
