@@ -94,7 +94,10 @@ class Accessibility:
         deadline = time.monotonic() + seconds
         searches = {w.id: self._searchers.submit(self._search, w, wanted, deadline) for w in windows}
         wait(searches.values(), seconds)
-        return {number: search.result() if search.done() else None for number, search in searches.items()}
+        return {
+            number: search.result() if search.done() and not search.exception() else None
+            for number, search in searches.items()
+        }
 
     def text(self, element: Element, start: int, end: int) -> str:
         with _on(element) as node:
@@ -156,9 +159,11 @@ class Accessibility:
     def _search(self, window: Window, wanted: Wanted | None, deadline: float) -> list[Rect] | None:
         try:
             with _reading(deadline - time.monotonic()):
-                return list(secrets.search(self._roots.of(window).ref, window.pid, window.bounds, wanted))
-        except NoTree:
-            return []
+                try:
+                    root = self._roots.of(window)
+                except NoTree:
+                    return []
+                return list(secrets.search(root.ref, window.pid, window.bounds, wanted))
         except (Failed, StaleRef):
             return None
 

@@ -2,7 +2,6 @@
 
 import contextlib
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import AppKit
@@ -13,22 +12,20 @@ import psutil
 class Identity:
     bundle: str
     names: tuple[str, ...]
-    path: str = ""
-    """Of its .app folder."""
 
 
-@lru_cache(maxsize=2048)
-def identify(pid: int, owner: str, window: int) -> Identity:
-    """`owner` is the window server's name for it. The window is in the key because pids are used again."""
+def identify(pid: int, owner: str = "") -> Identity:
+    """`owner` is the window server's name for it."""
     running = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
     program = ""
     with contextlib.suppress(psutil.Error):
         program = psutil.Process(pid).exe()
     # A helper inside an application's folder counts with that application.
     folders = [str(folder) for folder in Path(program).parents if folder.suffix == ".app"]
-    bundle = str((running and running.bundleIdentifier()) or owner)
-    names = tuple(dict.fromkeys(filter(None, (owner, program, *folders))))
-    return Identity(bundle, names, folders[0] if folders else "")
+    holders = filter(None, (running, *map(AppKit.NSBundle.bundleWithPath_, folders)))
+    bundles = [str(bundle) for holder in holders if (bundle := holder.bundleIdentifier())]
+    names = tuple(dict.fromkeys(filter(None, (owner, program, *folders, *bundles))))
+    return Identity(bundles[0] if bundles else owner, names)
 
 
 def is_chromium(path: str) -> bool:

@@ -146,14 +146,17 @@ def perform(ref: Ref, action: str) -> None:
     _require_done(Services.AXUIElementPerformAction(_timed(ref), action))
 
 
-def press(ref: Ref, pid: int, action: str = "AXPress") -> None:
+def press(ref: Ref, pid: int) -> None:
     """A button that opens a menu or a dialog answers only when that closes."""
+    if "AXPress" not in actions(ref):
+        raise Unsupported("That element has no action of its own. Use main_click.")
     try:
         with within(_PRESS_SECONDS):
-            perform(ref, action)
-    except NotAnswering:
-        if not responds(pid, _PING_SECONDS):
-            raise NotAnswering("The application stopped answering as it was pressed. Look first.") from None
+            perform(ref, "AXPress")
+    except (Failed, StaleRef) as error:
+        # An application may report an error and act all the same, so this must not invite a second try.
+        if not isinstance(error, NotAnswering) or not responds(pid, _PING_SECONDS):
+            raise Failed("The application did not confirm the press. Look before pressing again.") from None
 
 
 def enhance(application: Ref, on: bool) -> None:

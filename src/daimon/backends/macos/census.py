@@ -10,6 +10,7 @@ from daimon.backends.macos import ax
 from daimon.model.errors import Failed, StaleRef
 
 _FRESH_SECONDS = 2.0
+_SETTLING_SECONDS = 1.0
 _QUIET_SECONDS = 0.25
 """For this long, an application that did not answer is not asked again."""
 GLANCE_SECONDS = 0.03
@@ -44,7 +45,7 @@ class Report:
     """If not, `windows` is what it said before."""
     asked: float = float("-inf")
     settles: float = 0
-    """Until then, a window that has just been drawn may not be described yet."""
+    """Until then, a window that has just been drawn or minimised may not be described as such."""
 
 
 class Census:
@@ -63,7 +64,7 @@ class Census:
             report, now = reports[pid], time.monotonic()
             changed = report.numbers != listed[pid]
             if report.answered:
-                due = changed or pid == front or now - report.asked > _FRESH_SECONDS
+                due = changed or pid == front or not report.settles < now < report.asked + _FRESH_SECONDS
             else:
                 due = now - report.asked > _QUIET_SECONDS
             if due and now < deadline:
@@ -97,7 +98,7 @@ def _ask(pid: int, numbers: Numbers, before: Report, seconds: float) -> Report:
     except (Failed, StaleRef):
         return Report(numbers, before.windows, False, time.monotonic())
     now = time.monotonic()
-    settles = before.settles if before.answered and before.numbers == numbers else now + _FRESH_SECONDS
+    settles = before.settles if before.answered and before.numbers == numbers else now + _SETTLING_SECONDS
     return Report(numbers, windows, True, now, settles)
 
 

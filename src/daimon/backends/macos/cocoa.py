@@ -2,14 +2,34 @@
 
 import contextlib
 import math
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import Any
 
+import AppKit
+import ApplicationServices
 import objc
+import Quartz
 
 from daimon.model.errors import Failed, NotAnswering
 from daimon.model.geometry import Rect
+
+_binding = threading.RLock()
+
+
+def one_at_a_time(look_up: Callable[[str], object]) -> Callable[[str], object]:
+    """pyobjc binds a name on first use, and raises KeyError in the second of two threads that race to it."""
+
+    def locked(name: str) -> object:
+        with _binding:
+            return look_up(name)
+
+    return locked
+
+
+for _framework in (AppKit, ApplicationServices, Quartz):
+    _framework.__getattr__ = one_at_a_time(_framework.__getattr__)
 
 
 @contextlib.contextmanager

@@ -47,7 +47,8 @@ def key(pressed: Key, down: bool, flags: int) -> Event:
         Quartz.CGEventSetType(event, Quartz.kCGEventFlagsChanged)
         # Left out, Caps Lock would seem to have been switched off.
         flags |= Quartz.CGEventSourceFlagsState(SESSION) & Quartz.kCGEventFlagMaskAlphaShift
-    else:
+    elif down:
+        # Not on the release, whose flags the session keeps as though those keys were still held.
         flags |= pressed.flags
     Quartz.CGEventSetFlags(event, flags)
     if pressed.text:

@@ -1,6 +1,7 @@
 """The window server's list, as plain values."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import Quartz
@@ -56,13 +57,19 @@ def _list(options: int) -> Any:
     return found
 
 
+@lru_cache(maxsize=2048)
+def _identity(pid: int, owner: str, window: int) -> Identity:
+    """The window is in the key because pids are used again."""
+    return identify(pid, owner)
+
+
 def _entry(info: Any) -> Entry:
     number, pid = int(info[Quartz.kCGWindowNumber]), int(info[Quartz.kCGWindowOwnerPID])
     box = info[Quartz.kCGWindowBounds]
     return Entry(
         number,
         pid,
-        identify(pid, str(info.get(Quartz.kCGWindowOwnerName) or ""), number),
+        _identity(pid, str(info.get(Quartz.kCGWindowOwnerName) or ""), number),
         str(info.get(Quartz.kCGWindowName) or ""),
         int(info[Quartz.kCGWindowLayer]),
         outward(box["X"], box["Y"], box["Width"], box["Height"]),

@@ -66,7 +66,6 @@ def _say(answer: object) -> None:
 
 def _listen(answers: Answers) -> None:
     def reply(request: str) -> Callable[[], None]:
-        # pyobjc makes a block of a function, and not of a `partial`.
         return lambda: _say(answers.answer(request))
 
     for line in sys.stdin:

@@ -10,7 +10,7 @@ from daimon.backends.macos.roles import SHORTCUT, WINDOW_BUTTONS, role_of, short
 from daimon.backends.walking import DEEPEST
 from daimon.model.elements import Element, Role, State
 from daimon.model.errors import StaleRef
-from daimon.model.roles import COMMANDS, SWITCHES
+from daimon.model.roles import COMMANDS, CONTROLS, ITEMS, SWITCHES
 
 # Never AXValue, which may be a password or a whole book; nor AXChildren, which may be 10,000 rows.
 _ATTRIBUTES = (
@@ -29,6 +29,8 @@ _TEXT_ENTRY = ("AXTextField", "AXTextArea", "AXComboBox")
 _VALUED = frozenset({Role.TEXTBOX, Role.COMBOBOX, Role.SLIDER, Role.SPINBUTTON, Role.PROGRESSBAR, Role.CELL})
 _TICKED = SWITCHES | {Role.TAB}
 LEAVES = frozenset({Role.PASSWORD, Role.TEXT, Role.SCROLLBAR, Role.SLIDER, Role.CHECKBOX, Role.SEPARATOR})
+_SIZED = (CONTROLS - ITEMS) | LEAVES | {Role.MENU, Role.IMAGE, Role.HEADING}
+"""Unlike a container, these have nothing that shows outside their frame."""
 _ADDRESS_BAR = "WEB_BROWSER_ADDRESS_AND_SEARCH_FIELD"
 
 
@@ -128,12 +130,14 @@ class Node:
             State.EDITABLE: editable,
             State.MULTILINE: native == "AXTextArea",
             State.SEARCH: values["AXSubrole"] == "AXSearchField" or values["AXIdentifier"] == _ADDRESS_BAR,
-            State.SELECTED if role is Role.TAB else State.CHECKED: value == 1 or values["AXMenuItemMarkChar"],
+            State.SELECTED if role is Role.TAB else State.CHECKED: (role in _TICKED and value == 1)
+            or values["AXMenuItemMarkChar"],
             State.MIXED: role in SWITCHES and value == 2,
             State.DEFAULT: self.ref == self.default,
             State.MODAL: native == "AXSheet",
             State.PRESSABLE: role in COMMANDS or (may_press and "AXPress" in ax.actions(self.ref)),
-            State.OFFSCREEN: role in (Role.MENU, Role.MENUITEM, Role.SEPARATOR) and not ax.frame(values),
+            # A closed menu has no size, nor has what Chromium has scrolled away.
+            State.OFFSCREEN: role in _SIZED and not ax.frame(values),
         }
         if role is Role.MENUITEM and (menu := self._submenu()):
             tests[State.SUBMENU] = True

@@ -105,7 +105,9 @@ class Screen:
 def _cover(stack: Sequence[Window], area: Rect) -> Window | None:
     """The front window, if it may hide another. macOS does not say whether a window can be seen through."""
     inside = [
-        w for w in stack if not w.minimized and w.kind is not WindowKind.DESKTOP and w.bounds.overlap(area)
+        w
+        for w in stack
+        if not w.minimized and (w.private or w.kind is not WindowKind.DESKTOP) and w.bounds.overlap(area)
     ]
     for depth, window in enumerate(inside):
         if window.opaque:

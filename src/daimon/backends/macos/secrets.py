@@ -12,8 +12,8 @@ from daimon.model.geometry import Rect
 
 _ATTRIBUTES = ("AXRole", "AXSubrole", *ax.FRAME)
 _CHILDLESS = LEAVES | {Role.BUTTON, Role.IMAGE, Role.MENUITEM}
-_FIELDS_IN_VIEW = {
-    "AXSearchKey": "AXTextFieldSearchKey",
+_FIELDS_AND_FRAMES = {
+    "AXSearchKey": ["AXTextFieldSearchKey", "AXFrameSearchKey"],
     "AXDirection": "AXDirectionNext",
     "AXResultsLimit": 1000,
     "AXVisibleOnly": True,
@@ -38,7 +38,9 @@ def search(root: ax.Ref, pid: int, view: Rect, wanted: Wanted | None) -> Iterato
             elif role not in _CHILDLESS and (part or role is not Role.SCROLLAREA):
                 # A browser searches its own page, in one message.
                 fast = role is Role.DOCUMENT and not everything
-                found = ax.get_for(ref, "AXUIElementsForSearchPredicate", _FIELDS_IN_VIEW) if fast else None
+                found = (
+                    ax.get_for(ref, "AXUIElementsForSearchPredicate", _FIELDS_AND_FRAMES) if fast else None
+                )
                 children = set(child_refs(ref, values["AXRole"]) if found is None else found) - seen
                 seen |= children
                 pending += [(child, part if part and role is Role.SCROLLAREA else view) for child in children]

@@ -47,21 +47,25 @@ def system_windows(entries: Sequence[Entry], desk: Desk, docked: Sequence[Entry]
     docks = [entry for entry in own if (entry.identity.bundle, entry.level) == (DOCK, listing.DOCK)]
     # The application switcher has the Dock's level, in front of it.
     dock = next((entry for entry in docks if entry.title == "Dock"), docks[-1] if docks else None)
-    return {e.number: list(_dock(e, desk, docked) if e is dock else _other(e, desk)) for e in own}
+    found = {
+        entry.number: list(_other(entry, desk)) for entry in own if entry not in docks or not entry.title
+    }
+    if dock:
+        found[dock.number] = list(_dock(dock, desk, docked))
+    return found
 
 
 def menu_bars(entries: Sequence[Entry], desk: Desk, windows: Sequence[Window]) -> Iterator[Window]:
     """Each display's, as a window of the application whose menus it shows."""
     ordinary = [w for w in windows if w.kind in (WindowKind.NORMAL, WindowKind.DIALOG) and not w.private]
     front = next((window for window in ordinary if window.pid == desk.menus), None)
-    who = identify(desk.menus, "", 0) if desk.menus and not front else None
+    who = identify(desk.menus) if desk.menus and not front else None
     for monitor in desk.monitors:
         if not (bounds := _menu_bar(entries, monitor)):
             continue
         bar = Window(_MENU_BARS + monitor.number, "", "", desk.menus, bounds, bounds, kind=WindowKind.PANEL)
-        yield (
-            _owned(bar, front) if front else replace(bar, bundle=who.bundle, names=who.names) if who else bar
-        )
+        bar = replace(bar, bundle=who.bundle, names=who.names) if who else bar
+        yield _owned(bar, front) if front else bar
         # A display without the focus keeps the menus of the application that last had it there.
         there = (w for w in ordinary if not w.minimized and desk.monitor_under(w.bounds) is monitor)
         last = next(there, None)
@@ -110,10 +114,10 @@ def _other(entry: Entry, desk: Desk) -> Iterator[Window]:
 
 def _dock(entry: Entry, desk: Desk, docked: Sequence[Entry]) -> Iterator[Window]:
     """Its window is as large as the display, and all but its tiles lets clicks through."""
-    monitor = desk.monitor_under(entry.bounds)
-    screen, reach = monitor.display.bounds, entry.bounds
-    tiles = _tiles(entry) or _reserved_for_dock(monitor)
+    reach = entry.bounds
+    tiles = _tiles(entry) or next(filter(None, map(_reserved_for_dock, desk.monitors)), None)
     if tiles:
+        screen = desk.monitor_under(tiles).display.bounds
         # Along the whole edge, as tiles slide when one comes or goes.
         across = tiles.width > tiles.height
         reach = (
@@ -152,11 +156,8 @@ def _banners(entry: Entry, screen: Rect) -> Rect:
     frames = []
     try:
         with ax.within(GLANCE_SECONDS):
-            pending = [
-                w
-                for w in ax.get(ax.application(entry.pid), "AXWindows") or ()
-                if ax.window_number(w) == entry.number
-            ]
+            windows = ax.get(ax.application(entry.pid), "AXWindows") or ()
+            pending = [window for window in windows if ax.window_number(window) == entry.number]
             for _ in range(_MOST_BANNER_PARTS):
                 if not pending:
                     break

@@ -23,6 +23,7 @@ _LAG = 0.5
 _PATIENT_SECONDS = 0.25
 _AWAY_SECONDS = 1.0
 """The list of all windows is long. It is read this often, and whenever one comes or goes."""
+_BADGE = 24
 _DIALOGS = ("AXDialog", "AXSystemDialog")
 _TAKE_KEYS = (WindowKind.NORMAL, WindowKind.DIALOG)
 
@@ -59,6 +60,16 @@ class Stack:
         def facts(entry: Entry) -> Facts | None:
             return reports[entry.pid].windows.get(entry.number) if entry.pid in reports else None
 
+        def describe(entry: Entry) -> Window:
+            window = _window(entry, facts(entry), desk)
+            hosts = (
+                other for other in drawn if other.pid == entry.pid and other is not entry and facts(other)
+            )
+            is_part = _may_be_part(window, facts(entry)) and reports[entry.pid].answered
+            # Clicks are then judged from the window around it, whose hit test finds it.
+            inside = is_part and any(host.bounds.hull(entry.bounds) == host.bounds for host in hosts)
+            return replace(window, kind=WindowKind.TOOLTIP) if inside else window
+
         # What an application has not told us may be in the Dock.
         unsure = [entry for entry in away if entry.title and not reports[entry.pid].answered]
         docked = [entry for entry in away if entry in unsure or ((known := facts(entry)) and known.minimized)]
@@ -69,7 +80,7 @@ class Stack:
         above: list[Window] = []
         below: list[Window] = []
         for entry in drawn:
-            found = system[entry.number] if entry.number in system else [_window(entry, facts(entry), desk)]
+            found = system.get(entry.number, []) if shell.is_system(entry) else [describe(entry)]
             (above if entry.level >= listing.MENU_BAR else below).extend(found)
         bars = shell.menu_bars(entries, desk, [*above, *below, *hidden])
         return desk, [*above, *bars, *below, *hidden]
@@ -91,7 +102,7 @@ class Stack:
             return overview
         pid, number = desk.front, None
         with contextlib.suppress(Failed, StaleRef), ax.within(_PATIENT_SECONDS):
-            if ordinary and ordinary[0].pid != pid:
+            if ordinary and ordinary[0].pid != pid and self.census.answers(pid):
                 pid = ax.focused_pid() or pid
             if self.census.answers(pid):
                 focused = ax.get(ax.application(pid), "AXFocusedWindow")
@@ -103,7 +114,13 @@ class Stack:
         while active and (sheet := next((w for w in own if w.modal and w.owner == active.id), None)):
             active = sheet
         # With no window, an application still takes its menus' shortcuts.
-        return active or next((w for w in showing if w.pid == pid and w.kind is WindowKind.PANEL), None)
+        return active or next((w for w in showing if w.pid == pid and shell.is_menu_bar(w)), None)
+
+
+def _may_be_part(window: Window, facts: Facts | None) -> bool:
+    """Such as a browser's status bubble, or the badge that macOS puts on a window that it captures."""
+    undescribed = facts is None and not window.title
+    return window.kind in _TAKE_KEYS and not window.modal and (undescribed or window.bounds.height < _BADGE)
 
 
 def _covers_a_display(window: Window, desk: Desk) -> bool:
@@ -143,7 +160,8 @@ def _window(entry: Entry, facts: Facts | None, desk: Desk) -> Window:
         return entry.window(
             WindowKind.NORMAL if entry.title and not modal else WindowKind.DIALOG, modal=modal
         )
-    if facts.modal or facts.parent or facts.subrole in _DIALOGS:
+    # A minimised window calls itself a dialog.
+    if facts.modal or facts.parent or (facts.subrole in _DIALOGS and not facts.minimized):
         return entry.window(WindowKind.DIALOG, modal=facts.modal, owner=facts.parent)
     if facts.subrole != "AXStandardWindow":
         return entry.window(WindowKind.NORMAL if entry.title else WindowKind.DIALOG)

@@ -35,15 +35,16 @@ _KEY_CODES, _CAPS_LOCK = 128, 57
 _SETTLE_SECONDS = 0.05
 
 
-def open_surface() -> Surface:
+def open_surface(title: str = DIALOG_TITLE) -> Surface:
     session.require_on_screen()
-    return _Panel()
+    return _Panel(title)
 
 
 class _Panel:
     """A panel can take the keyboard without its process becoming active, which macOS 14 may refuse."""
 
-    def __init__(self) -> None:
+    def __init__(self, title: str) -> None:
+        self._title = title
         self._application = AppKit.NSApplication.sharedApplication()
         self._application.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
         self._application.finishLaunching()
@@ -93,7 +94,7 @@ class _Panel:
         panel = self._panel = AppKit.NSPanel.alloc().initWithContentRect_styleMask_backing_defer_(
             content, style | AppKit.NSWindowStyleMaskNonactivatingPanel, AppKit.NSBackingStoreBuffered, False
         )
-        panel.setTitle_(DIALOG_TITLE)
+        panel.setTitle_(self._title)
         panel.setLevel_(AppKit.NSStatusWindowLevel)
         panel.setCollectionBehavior_(
             AppKit.NSWindowCollectionBehaviorCanJoinAllSpaces
