@@ -1,0 +1,64 @@
+"""Measures Daimon on private desktops, and prints Markdown. Exits with 1 if Daimon did something wrong."""
+
+import argparse
+import sys
+import time
+
+from benchmarks import compare, measure, scale, soak, tools
+from benchmarks.servers import PEERS
+
+_ROWS = (*compare.ROWS, *scale.ROWS)
+
+
+def positive(text):
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def options():
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    commands = parser.add_subparsers(dest="command")
+    names = [peer.name for peer in PEERS]
+
+    def some(command, flag, choices, default, meaning):
+        listed = f"{meaning}: {', '.join(choices)}"
+        command.add_argument(flag, nargs="+", choices=choices, default=default, metavar="NAME", help=listed)
+
+    peers = commands.add_parser("peers", help="beside three peers, then on large jobs (the default)")
+    some(peers, "--rows", _ROWS, _ROWS, "only these")
+    some(peers, "--without", [*names, "all"], [], "leave these peers out")
+    peers.add_argument("--rounds", type=positive, default=15, help="samples for a median (default: 15)")
+    each = commands.add_parser("tools", help="every tool and command, on a small scene and a large one")
+    some(each, "--scenes", tools.SCENES, tools.SCENES, "only these")
+    each.add_argument("--only", nargs="+", default=[""], metavar="PART", help="by part of their names")
+    each.add_argument("--rounds", type=positive, default=5, help="samples for a median (default: 5)")
+    long = commands.add_parser("soak", help="mixed calls on a desktop that keeps breaking")
+    long.add_argument("--count", type=positive, default=20_000, help="calls (default: 20000)")
+    words = sys.argv[1:]
+    implied = not words or (words[0].startswith("-") and words[0] not in ("-h", "--help"))
+    return parser.parse_args(["peers"] * implied + words)
+
+
+def main():
+    chosen, started = options(), time.monotonic()
+    print(measure.machine(), flush=True)
+    if chosen.command == "tools":
+        tools.run(chosen.scenes, chosen.only, chosen.rounds)
+    elif chosen.command == "soak":
+        soak.report(chosen.count)
+    else:
+        peers = [peer for peer in PEERS if not {peer.name, "all"} & set(chosen.without)]
+        if rows := [name for name in compare.ROWS if name in chosen.rows]:
+            compare.run(peers, rows, chosen.rounds)
+        if rows := [name for name in scale.ROWS if name in chosen.rows]:
+            scale.run(rows, min(chosen.rounds, 5))
+    print()
+    for server, what in measure.failures:
+        print(f"- {server}: {what}")
+    print(f"\nTook {time.monotonic() - started:.0f} s.")
+    return int(any(server == "Daimon" for server, _ in measure.failures))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,104 @@
+"""Daimon alone on large jobs, under the same rules. Each result is checked against the application."""
+
+import functools
+from pathlib import Path
+
+from benchmarks import scene
+from benchmarks.link import Wrong
+from benchmarks.measure import alone, heading, is_figure, ms, row, verdict
+from benchmarks.ocr_scenes import CHROMIUM
+from benchmarks.servers import Daimon
+from tests.support.stage import Stage
+from tests.support.stage.layout import ROWS as LIST_ROWS
+from tests.support.waiting import wait_for
+from tests.support.x11 import OneDisplay
+
+ROWS = ("page", "rows", "long-text")
+_ENTRIES = 500
+"""Each is six nodes: an item, a link and its text, a check box, a button and its text."""
+_MOST_GROWTH = 15
+
+
+def holding(link, wanted, tool, **arguments):
+    answer = link.ok(tool, **arguments)
+    if wanted not in answer.text:
+        raise Wrong(f"no {wanted!r} in {answer.text}")
+    return answer.seconds
+
+
+def show(title, attempts, rounds):
+    for what, attempt in attempts.items():
+        row(f"{title}: {what}", ms(alone(f"{title}: {what}", attempt, rounds)), "", "")
+
+
+def page(rig, link, rounds):
+    entry = (
+        "<li><a href='#{0}'>Entry {0}</a><input type=checkbox aria-label='Pick {0}'>"
+        "<button type=button onclick=\"document.title = 'Opened {0} ' + ++clicks\">Open {0}</button>"
+    )
+    path = Path(rig.env["HOME"], "page.html")
+    entries = "".join(map(entry.format, range(1, _ENTRIES + 1)))
+    path.write_text(f"<title>Entries</title><script>clicks = 0</script><ul>{entries}</ul>")
+    browser = rig.desktop.run([*CHROMIUM.split(), "--disable-background-networking", path.as_uri()])
+    window = scene.find_window(rig, "--name", "^Entries")
+    wait_for(lambda: "Entry 1" in link.call("touche_tree").text, "the page's tree", 60)
+    clicks = []
+
+    def click():
+        clicks.append(number := 1 if len(clicks) % 2 else _ENTRIES)
+        seconds = holding(link, '"done"', "main_click", intent="Open an entry", label=f"Open {number}")
+        title = f"Opened {number} {len(clicks)} "
+        scene.require(lambda: rig.tool("xdotool", "getwindowname", window).startswith(title), title)
+        return seconds
+
+    attempts = {
+        "tree": lambda: holding(link, "Open 10", "touche_tree"),
+        "find": lambda: holding(link, "Open 10", "touche_find", label="Open 10"),
+        "read": lambda: holding(link, "Entry 100", "touche_read"),
+        "snapshot": lambda: holding(link, '"secret_rects_available":true', "vue_snapshot"),
+        "click a label at the far end": click,
+    }
+    show(f"Chromium, {6 * _ENTRIES:,} nodes", attempts, rounds)
+    browser.terminate()
+    browser.wait()
+
+
+def rows(rig, link, rounds):
+    with Stage(rig) as stage:
+        stage.reset()
+        end = {"label": "Squares", "range": f"A{LIST_ROWS - 19}:B{LIST_ROWS}"}
+        attempts = {
+            "tree": lambda: holding(link, "Row 5", "touche_tree"),
+            "find": lambda: holding(link, "Row 5", "touche_find", label="Row 5"),
+            "read the last 20": lambda: holding(link, str(LIST_ROWS**2), "touche_read", **end),
+            "snapshot": lambda: holding(link, '"secret_rects_available":true', "vue_snapshot"),
+        }
+        show(f"A list of {LIST_ROWS:,} rows", attempts, rounds)
+
+
+def long_text(rig, link, rounds):
+    for tree in (True, False):
+        with scene.Target(rig, tree=tree) as target:
+
+            def attempt(length, target=target):
+                text = scene.prose(length)
+                return target.timed(lambda: Daimon().type(link, text), text=text)
+
+            short, long = (
+                f"Type {n:,} characters, with{'' if tree else 'out'} a tree" for n in (2000, 20_000)
+            )
+            few = alone(short, functools.partial(attempt, 2000), rounds)
+            many = alone(long, functools.partial(attempt, 20_000), rounds)
+        linear = is_figure(few) and is_figure(many) and many <= _MOST_GROWTH * few
+        row(short, ms(few), "exact", verdict(is_figure(few)))
+        row(long, ms(many), f"exact, in at most {_MOST_GROWTH}x that time", verdict(linear))
+
+
+def run(names, rounds):
+    heading("Large jobs", "Daimon, ms", "Goal", "Met")
+    with OneDisplay() as rig, scene.vault(rig):
+        Daimon().prepare(rig)
+        with scene.serve(rig) as link:
+            for name, job in zip(ROWS, (page, rows, long_text), strict=True):
+                if name in names:
+                    job(rig, link, rounds)
