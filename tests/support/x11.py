@@ -1,5 +1,6 @@
 """The X11 rig: a virtual desktop, with xdotool as the person's hands."""
 
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def install_launched(home: Path):
     folder = home / ".local/share/applications"
     folder.mkdir(parents=True, exist_ok=True)
     script = folder / "launched"
-    script.write_text(f'#!/bin/sh\nmkfifo "$0.$$"\nexec {" ".join(GTK_STAGE)} Launched <>"$0.$$"\n')
+    script.write_text(f'#!/bin/sh\nmkfifo "$0.$$"\nexec {shlex.join(GTK_STAGE)} Launched <>"$0.$$"\n')
     script.chmod(0o755)
     entry = f"[Desktop Entry]\nType=Application\nName=Launched\nExec={script}\nStartupWMClass=launched\n"
     (folder / "launched.desktop").write_text(entry)
