@@ -124,6 +124,14 @@ def test_a_modifier_that_the_person_holds_changes_nothing(rig, stage, ports, let
     assert (stage.activated(), is_down(win32con.VK_CONTROL)) == ([], False)
 
 
+def test_a_ping_waits_for_the_input_before_it(stage, ports, window):
+    stage.focus("slow")
+    field = keyboard.focused_window()
+    ports.input.keys([("a", True), ("a", False)] * 20)
+    assert ports.windows.responds(window, 20)
+    assert win32gui.SendMessage(field, win32con.WM_GETTEXTLENGTH) == 20
+
+
 def test_our_own_modifier_is_lifted_for_typing_and_put_back(stage, ports):
     ports.input.keys([("shift", True)])
     with ports.input.typing(None) as type_text:

@@ -101,6 +101,8 @@ class Stage:
                 return self.obey(patient=wparam)
             case w.WM_COMMAND if wparam >> 16 in (0, 1, w.BN_DOUBLECLICKED):
                 self.command(wparam & 0xFFFF)
+            case w.WM_ENTERMENULOOP | w.WM_EXITMENULOOP:
+                self.menus.open = message == w.WM_ENTERMENULOOP
             case w.WM_CLOSE:
                 self.note("close", window=self.key_of(hwnd))
                 if hwnd != self.main:

@@ -25,7 +25,7 @@ class Menus:
         """`number` gives a command's id."""
         self.items = {}
         self.shortcuts = []
-        self.window = None
+        self.window, self.open = None, False
         self.bar = self.fill(gui.CreateMenu(), items, number)
 
     def fill(self, menu, items, number):
@@ -46,6 +46,8 @@ class Menus:
 
     def popups(self):
         """By menu, the window that shows it."""
+        if not self.open:
+            return {}
         found = []
         thread = ctypes.windll.kernel32.GetCurrentThreadId()
         gui.EnumThreadWindows(thread, lambda hwnd, _: found.append(hwnd) or True, None)

@@ -29,7 +29,7 @@ _STANDARD = {
     "disabled": ("Button", w.WS_DISABLED),
 }
 _DRAWN = {"canvas": described.DIAGRAM, "source": described.GRAPHIC, "target": described.GRAPHIC}
-_ITEM, _ROW = 34, 20
+_ITEM, _ROW = 34, 75
 
 
 def screen_rect(hwnd):

@@ -157,6 +157,8 @@ CreateWindowExW = _bind(
     "user32.CreateWindowExW", HWND, DWORD, LPCWSTR, LPCWSTR, DWORD, c_int, c_int, c_int, c_int, HWND, HANDLE,
     HANDLE, c_void_p, checked=True)
 DestroyWindow = _bind("user32.DestroyWindow", BOOL, HWND)
+InvalidateRect = _bind("user32.InvalidateRect", BOOL, HWND, LPRECT, BOOL)
+GetUpdateRect = _bind("user32.GetUpdateRect", BOOL, HWND, LPRECT, BOOL)
 AttachThreadInput = _bind("user32.AttachThreadInput", BOOL, DWORD, DWORD, BOOL, checked=True)
 SetFocus = _bind("user32.SetFocus", HWND, HWND)
 
@@ -244,7 +246,7 @@ SHGetFolderPathW = _bind("shell32.SHGetFolderPathW", LONG, HWND, c_int, HANDLE, 
 # COM and Active Accessibility
 CoIncrementMTAUsage = _bind("ole32.CoIncrementMTAUsage", HRESULT, LPHANDLE)
 AccessibleObjectFromWindow = _bind(
-    "oleacc.AccessibleObjectFromWindow", HRESULT, HWND, DWORD, c_void_p, c_void_p)
+    "oleacc.AccessibleObjectFromWindow", LONG, HWND, DWORD, c_void_p, c_void_p)
 AccessibleChildren = _bind(
-    "oleacc.AccessibleChildren", HRESULT, c_void_p, LONG, LONG, c_void_p, POINTER(LONG))
+    "oleacc.AccessibleChildren", LONG, c_void_p, LONG, LONG, c_void_p, POINTER(LONG))
 # fmt: on

@@ -67,6 +67,12 @@ def bounded(job: Callable[[], Result], seconds: float) -> Result:
         raise NotAnswering(FROZEN) from None
 
 
+def check(result: int) -> None:
+    """Makes a function's HRESULT fail as a method's does."""
+    if result < 0:
+        raise COMError(result, None, None)
+
+
 def translated(error: Any) -> DaimonError:
     """By its code alone: an application writes the text, which may quote the screen."""
     code = error.hresult & 0xFFFFFFFF

@@ -78,7 +78,7 @@ def read_window(hwnd: int, front: int | None, ordered: bool) -> Window | None:
         bundle=bundle,
         pid=pid,
         bounds=bounds,
-        content=bounds if iconic else handles.to_rect(info.rcClient),
+        content=bounds if iconic else _content(hwnd, info, bounds),
         names=(*names[1:], kind),
         kind=_kind(kind, info, bounds, bundle, owned=bool(api.GetWindow(hwnd, c.GW_OWNER))),
         owner=owner,
@@ -108,6 +108,12 @@ def dpi(monitor: int) -> int:
 def _names(_hwnd: int, pid: int) -> tuple[str, ...]:
     """Remembered by window too, as a process id is soon given to another process."""
     return processes.names(pid)
+
+
+def _content(hwnd: int, info: Any, bounds: Rect) -> Rect:
+    """A standard menu bar lies above the client area, but is the application's and must be guarded."""
+    client = handles.to_rect(info.rcClient)
+    return Rect.between(client.x, bounds.y, client.right, client.bottom) if api.GetMenu(hwnd) else client
 
 
 def _source(hwnd: int, kind: str, title: str) -> int | None:

@@ -6,6 +6,7 @@ assert sys.platform == "win32"
 
 import time
 from collections.abc import Sequence
+from ctypes.wintypes import RECT
 
 from daimon.backends.windows import api, events, handles, processes, session
 from daimon.backends.windows import constants as c
@@ -24,8 +25,12 @@ class Windows:
 
     def responds(self, window: Window, seconds: float) -> bool:
         # A Store application's frame belongs to the system, and answers whatever becomes of the content.
-        hosted = next(handles.children(window.id, CORE_WINDOW), None)
-        return handles.responds(hosted or window.id, seconds)
+        hwnd = next(handles.children(window.id, CORE_WINDOW), window.id)
+        deadline = time.monotonic() + seconds
+        if not handles.responds(hwnd, seconds):
+            return False
+        _await_input(hwnd, min(deadline - time.monotonic(), seconds / 2))
+        return handles.responds(hwnd, max(deadline - time.monotonic(), seconds / 4))
 
     def activate(self, window: Window) -> None:
         for hwnd in filter(None, (window.owner, window.id)):
@@ -78,6 +83,17 @@ def bring_forward(hwnd: int) -> None:
         events.send(nudge)
         if api.SetForegroundWindow(hwnd):
             return
+
+
+def _await_input(hwnd: int, seconds: float) -> None:
+    """A ping overtakes queued input, but painting waits for it: spoil one pixel, and see it mended.
+
+    A window that is always painting never shows as mended, so running out of time proves nothing.
+    """
+    target, deadline = handles.thread_info(hwnd).hwndFocus or hwnd, time.monotonic() + seconds
+    api.InvalidateRect(target, RECT(0, 0, 1, 1), False)
+    while api.GetUpdateRect(target, None, False) and time.monotonic() < deadline:
+        time.sleep(0.001)
 
 
 def _reachable(window: Window) -> int:

@@ -61,19 +61,18 @@ class Control(Accessible):
         return self._held[0]
 
     def describe(self, chars: int = 200) -> Element:
-        if not api.IsWindow(self.hwnd):
+        info, kind = handles.info(self.hwnd), handles.class_name(self.hwnd)
+        if not kind:
             raise StaleRef(handles.GONE)
-        element = self._own(handles.info(self.hwnd).dwStyle, chars)
+        element = self._own(info.dwStyle, chars)
         states = element.states
         if handles.thread_info(self.hwnd).hwndFocus == self.hwnd:
             states |= State.FOCUSED
-        if not api.IsWindowEnabled(self.hwnd):
+        if info.dwStyle & c.WS_DISABLED:
             states |= State.DISABLED
         if not api.IsWindowVisible(self.hwnd):
             states |= State.OFFSCREEN
-        return replace(
-            element, native_role=handles.class_name(self.hwnd), states=states, bounds=self.bounds()
-        )
+        return replace(element, native_role=kind, states=states, bounds=handles.to_rect(info.rcWindow))
 
     def bounds(self) -> Rect | None:
         return handles.to_rect(handles.info(self.hwnd).rcWindow)
@@ -144,7 +143,7 @@ class Control(Accessible):
     def _caption(self) -> str:
         """By convention, a field's label is the static text just before it."""
         before = api.GetWindow(self.hwnd, c.GW_HWNDPREV)
-        return control(before)._name() if before and isinstance(control(before), Label) else ""
+        return label._name() if before and isinstance(label := control(before), Label) else ""
 
     def _window_text(self, most: int | None = None) -> str:
         length = handles.send(self.hwnd, c.WM_GETTEXTLENGTH) if most is None else most
@@ -163,8 +162,12 @@ class Standard(Control):
         return None
 
     def passwords_and(self, wanted: frozenset[Role]) -> Iterator[Node]:
-        if self._secret() or (not wanted <= {Role.TAB} and self.describe(0).role in wanted):
+        if self._secret() or (wanted - {Role.TAB, Role.DOCUMENT} and self.describe(0).role in wanted):
             yield self
+
+    def _name(self) -> str:
+        """What it shows, without the mnemonic's mark. That needs no answer from the application."""
+        return re.sub("&(.)", r"\1", handles.title(self.hwnd)) or super()._name()
 
     def _secret(self) -> bool:
         return False

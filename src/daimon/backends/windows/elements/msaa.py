@@ -38,12 +38,10 @@ _NO_FIELDS = (Role.MENUBAR, Role.MENU, Role.TABLE, Role.TREE, Role.LIST, Role.WI
 def accessible_of(hwnd: int, part: int) -> Any:
     interface = com.library("oleacc.dll").IAccessible
     found = POINTER(interface)()
-    try:
-        api.AccessibleObjectFromWindow(hwnd, part, byref(interface._iid_), byref(found))
-    except OSError:
-        if api.IsWindow(hwnd):
-            raise
-        raise StaleRef(handles.GONE) from None
+    result = api.AccessibleObjectFromWindow(hwnd, part, byref(interface._iid_), byref(found))
+    if not api.IsWindow(hwnd):
+        raise StaleRef(handles.GONE)
+    com.check(result)
     return found
 
 
@@ -84,7 +82,9 @@ class Accessible(Node):
         states = states_of(bits)
         if role is Role.MENUITEM:
             name, _, shortcut = name.partition("\t")
-            states |= State.SUBMENU if bits & c.STATE_SYSTEM_HASPOPUP else State.NONE
+            # In a closed menu the only state is "invisible". And a default item is merely the bold one.
+            states = states & ~State.DEFAULT | (State.SUBMENU if self._count() else State.NONE)
+            states |= State.FOCUSED if bits & c.STATE_SYSTEM_HOTTRACKED else State.NONE
         if role in (Role.TEXTBOX, Role.PASSWORD) and not bits & c.STATE_SYSTEM_READONLY:
             states |= State.EDITABLE
         # Each property is a round trip, and a table has many cells.
@@ -126,7 +126,7 @@ class Accessible(Node):
         role = roles.MSAA.get(self._role)
         if role in wanted or (role is Role.TEXTBOX and self._read("accState") & c.STATE_SYSTEM_PROTECTED):
             yield self
-        elif role not in _NO_FIELDS and self._has_parts():
+        if role not in _NO_FIELDS and self._has_parts():
             for child in self._unnamed(0, self._count()):
                 yield from child.passwords_and(wanted)
 
@@ -147,6 +147,9 @@ class Accessible(Node):
         return [(element := cell.describe(sys.maxsize)).value or element.name for cell in cells]
 
     def press(self) -> None:
+        # For a menu item Windows types the access key, and reports success even where that does nothing.
+        if self._role == c.ROLE_SYSTEM_MENUITEM:
+            raise Unsupported("A menu item can't be pressed this way. Use main_menu or main_click.")
         self._source.accDoDefaultAction(self._child)
 
     def grab_focus(self) -> None:
@@ -191,21 +194,23 @@ class Accessible(Node):
                 yield node
 
     def _slice(self, start: int, count: int) -> list["Accessible"]:
-        nodes = []
-        for index, node in enumerate(self._unnamed(start, count), start):
-            # Child windows are reached by their handles.
-            if node._role != c.ROLE_SYSTEM_WINDOW:
-                node._first_name = node._name()
-                node.key = (self.key, index, node._first_name)
-                nodes.append(node)
-        return nodes
+        # Child windows are reached by their handles.
+        parts = enumerate(self._unnamed(start, count), start)
+        nodes = {index: node for index, node in parts if node._role != c.ROLE_SYSTEM_WINDOW}
+        names, place = tuple(node._name() for node in nodes.values()), self.key
+        # A menu is met both under its bar and as a window of its own, with only its contents in common.
+        if self._role == c.ROLE_SYSTEM_MENUPOPUP:
+            place = (api.GetWindowThreadProcessId(self.hwnd, None), names)
+        for (index, node), name in zip(nodes.items(), names, strict=True):
+            node._first_name, node.key = name, (place, index, name)
+        return list(nodes.values())
 
     def _unnamed(self, start: int, count: int) -> list["Accessible"]:
         """Without a key, which costs a round trip."""
         if not count:
             return []
         variants, obtained = (VARIANT * count)(), LONG()
-        api.AccessibleChildren(self._source, start, count, variants, byref(obtained))
+        com.check(api.AccessibleChildren(self._source, start, count, variants, byref(obtained)))
         nodes = []
         for variant in variants[: obtained.value]:
             if variant.vt == VT_I4:
