@@ -35,6 +35,9 @@ def mac(monkeypatch):
     monkeypatch.setattr(companion, "_Child", _InProcess)
     monkeypatch.setattr(Guardian, "watch", lambda *_: None)
     monkeypatch.setattr(events, "_GAP_SECONDS", 0)
+    # Deadlines that a busy machine can't miss.
+    for name in ("census.GLANCE", "stack.GLANCE", "shell.GLANCE", "stack._PATIENT"):
+        monkeypatch.setattr(f"daimon.backends.macos.{name}_SECONDS", 1.0)
     return world.mac
 
 

@@ -223,3 +223,8 @@ def test_a_new_companion_takes_over_the_stop_key(children, ports):
     wait_for(lambda: stops)
     ports.close()
     assert not companions()
+
+
+def test_the_pointer_and_the_idle_time_are_read(mac, ports):
+    mac.pointer = (-10.4, 20.6)
+    assert (ports.input.pointer(), ports.input.idle_seconds()) == ((-10, 21), 2.5)

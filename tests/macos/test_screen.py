@@ -22,11 +22,9 @@ BAR, TILES = Point(200, 10), Point(720, 870)
 
 @pytest.fixture(autouse=True)
 def shell(mac, monkeypatch):
-    """With no lag, and no deadline that a busy machine could miss."""
+    """The menu bar and the Dock, on a screen with no lag."""
     monkeypatch.setattr(stack, "_LAG", 0)
     monkeypatch.setattr(census, "_SETTLING_SECONDS", 60)
-    for module in ("census", "stack", "shell"):
-        monkeypatch.setattr(f"daimon.backends.macos.{module}.GLANCE_SECONDS", 0.3)
     mac.pane(mac.app("Window Server", None), "Menubar", (0, 0, 1440, 24), level=24, colour=None)
     dock = mac.app("Dock", "com.apple.dock")
     dock.ui.add(Ui("List", (400, 835, 640, 60)))
