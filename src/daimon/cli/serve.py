@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import importlib
 import re
 import shlex
@@ -8,7 +9,6 @@ import click
 
 from daimon.cli.options import ceiling_option
 from daimon.model.settings import Level
-from daimon.server.wiring import Daimon
 from daimon.store.paths import data_root
 
 _SIDES = range(200, 8193)
@@ -37,10 +37,12 @@ def command(ceiling: Level | None, find_desktop: bool, virtual: str | None, run:
         if virtual is not None:
             private = desktops.virtual(_size(virtual), _words(run), watch=watch, find=find_desktop)
             open_desktop = cleanup.enter_context(private)
-    # Loaded here so that `daimon --help` does not wait for the MCP library.
-    importlib.import_module("daimon.server.protocol").serve(
-        Daimon(root, ceiling, open_desktop), cleanup.close
-    )
+    # Loaded here so that `daimon --help` does not wait for it. Imports make no garbage worth collecting.
+    gc.disable()
+    protocol = importlib.import_module("daimon.server.protocol")
+    gc.freeze()
+    gc.enable()
+    protocol.serve(protocol.Daimon(root, ceiling, open_desktop), cleanup.close)
 
 
 def _size(text: str) -> tuple[int, int]:

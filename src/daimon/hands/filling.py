@@ -24,6 +24,7 @@ from daimon.touch.outline import mention, quoted
 from daimon.touch.veil import may_read, veil_last
 
 _MOST_REPLACED = 500
+_MOST_PREVIOUS = 1500
 _SECONDS = 1.5
 _TRUTH = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
 _TRUTH |= dict.fromkeys(("false", "off", "no", "0", "unchecked"), False)
@@ -85,7 +86,12 @@ class _Filling:
             return "true" if State.CHECKED in field.states else "false"
         if field.role is Role.TEXTBOX:
             with contextlib.suppress(Unsupported):
-                return self._accessibility.text(field, 0, _MOST_REPLACED)
+                text = self._accessibility.text(field, 0, _MOST_PREVIOUS + 1)
+                if len(text) > _MOST_PREVIOUS:
+                    self._report["truncated"] = (
+                        "Only the start of the previous value. Undo brings it all back."
+                    )
+                return text[:_MOST_PREVIOUS]
         return field.value
 
     def _await(self, taken: Callable[[Element], bool]) -> None:
@@ -187,7 +193,7 @@ class _Filling:
             if not value:
                 turn.input.keys(Chord("backspace").strokes)
                 self._await(lambda now: not accessibility.caret(field).length)
-        typist = Typist(turn, self._window, value)
+        typist = Typist(turn, self._window, value, literal=True)
         typist.run(Claim())
         self._report |= typist.report
         if field.role is Role.SPINBUTTON and not nearest(self._spot.lineage, Role.DOCUMENT):

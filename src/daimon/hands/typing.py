@@ -12,6 +12,7 @@ from daimon.hands.probe import Claim
 from daimon.hands.readback import Bookmark, Shortfall
 from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
+from daimon.model.elements import State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Refused, Unsupported
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.windows import Window
@@ -50,7 +51,11 @@ def type_text(turn: Turn, text: str, claim: Claim, query: WindowQuery, *, ensure
 
 
 class Typist:
-    def __init__(self, turn: Turn, window: Window | None, text: str) -> None:
+    def __init__(self, turn: Turn, window: Window | None, text: str, *, literal: bool = False) -> None:
+        """With `literal`, a newline or tab is a character of the text rather than a key, if it can be."""
+        self._literal = literal and ("\n" in text or "\t" in text)
+        self._keys_only: set[object] = set()
+        self._sending: set[object] = set()
         self._turn = turn
         self._window = window
         self._text = text
@@ -68,37 +73,49 @@ class Typist:
             turn.kit.probe.verify(target, claim)
             return Finding(target)
 
-        first = target = turn.clear(f"type {len(self._text)} characters", examine)
+        target = turn.clear(f"type {len(self._text)} characters", examine)
         turn.input.check(target.window)
+        self._window = target.scene.active
         turn.kit.attention.turn_to(target.window)
         turn.kit.openers.clear()
         try:
             with self._session:
                 while self._sent < len(self._text):
-                    self._advance(target if self._sent == 0 else None)
+                    self._advance(self._look() if self._sent else target)
             if self._text and target.element and is_display(target.element):
                 self._verify_display(target)
         except DaimonError as error:
             kind = Refused if isinstance(error, Refused) else Failed
             raise kind(f"{error} {self._sent} of {len(self._text)} characters were typed.") from None
-        return first
+        return target
 
-    def _advance(self, known: Target | None) -> None:
+    def _advance(self, target: Target) -> None:
         character = self._text[self._sent]
-        target = known or (None if character in "\n\t" else self._look())
-        if target is None or character in "\n\t":
+        writes = not target.lineage or writes_into(target.lineage)
+        if writes and self._literal and self._put(target, self._text[self._sent :], paste=True):
+            return
+        if character in "\n\t":
             self._strike(parse_chord(character))
-        elif target.lineage and not writes_into(target.lineage):
+        elif not writes:
             self._spell(character)
         elif not self._insert(target):
-            self._type_line(target)
+            start = self._sent
+            try:
+                self._type_line(target)
+            except Unsupported:
+                # An input method is composing, or no key gives the character.
+                if self._sent > start or not self._put(target, self._next(_LINE), paste=True):
+                    raise
 
     def _look(self) -> Target:
+        """What has the keyboard now, which must be in the window where typing began."""
         self._turn.proceed()
-        return self._turn.patiently(lambda: keyboard.focused(self._turn, self._window))
+        now = keyboard.focused(self._turn, self._window)
+        if self._window and self._window.id != _id(now.scene.active):
+            raise Failed("The focus moved to another window. Look again before you go on.")
+        return now
 
     def _strike(self, chord: Chord) -> None:
-        self._end_session()  # a dialog may follow, and must find the keyboard as the person keeps it
         keyboard.strike(self._turn, chord, self._window)
         self._sent += 1
 
@@ -107,7 +124,6 @@ class Typist:
         self._send(self._clear(character), character)
 
     def _clear(self, characters: str) -> Target:
-        self._end_session()
 
         def examine() -> Finding:
             target = keyboard.focused(self._turn, self._window)
@@ -120,33 +136,45 @@ class Typist:
         return self._turn.clear("type into something that is no text field", examine)
 
     def _insert(self, target: Target) -> bool:
-        """Long text goes in at once where the field allows it. False if it must be typed."""
-        turn, field = self._turn, target.element
-        if field is None or len(self._text) - self._sent < _LONG:
+        """Long text goes in at once where that is the same as typing it. False if it must be typed."""
+        field = target.element
+        if field is None or len(self._text) - self._sent < _LONG or field.handle in self._keys_only:
             return False
-        text = self._next(_PARAGRAPHS if is_multiline(field) else _LINE)
-        if "\n" in text and turn.kit.guard.key(target, Chord("return"), ""):
+        breaks_lines = is_multiline(field) and field.handle not in self._sending
+        text = self._next(_PARAGRAPHS if breaks_lines else _LINE)
+        if "\n" in text and self._turn.kit.guard.key(target, Chord("return"), ""):
+            self._sending.add(field.handle)
             text = self._next(_LINE)
-        mark = readback.bookmark(turn, target) if len(text) >= _LONG and not is_terminal(target) else None
-        if mark is None or not mark.readable:
-            return False
-        start = self._sent
-        try:
-            for offset in range(0, len(text), _INSERTION):
-                if offset:
-                    self._require_still(target)
-                turn.kit.surveyor.accessibility.insert_text(field, text[offset : offset + _INSERTION])
-                self._sent = start + min(offset + _INSERTION, len(text))
-        except Unsupported:
-            return self._sent > start or self._paste(mark, text)
-        self._verify(mark, text, start)
-        return True
+        return len(text) >= _LONG and self._put(target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE)
+
+    def _put(self, target: Target, text: str, *, paste: bool) -> bool:
+        """By accessibility, else by the clipboard. False, with nothing changed, if neither works."""
+        turn, start = self._turn, self._sent
+        mark = None if is_terminal(target) else readback.bookmark(turn, target)
+        if mark is not None and mark.readable and State.EDITABLE in mark.field.states:
+            try:
+                for offset in range(0, len(text), _INSERTION):
+                    if offset:
+                        self._require_still(target)
+                    turn.proceed()
+                    turn.kit.surveyor.accessibility.insert_text(
+                        mark.field, text[offset : offset + _INSERTION]
+                    )
+                    self._sent = start + min(offset + _INSERTION, len(text))
+            except Unsupported:
+                if self._sent > start:
+                    raise
+                if not paste or self._paste(mark, text):
+                    return paste
+            else:
+                self._verify(mark, text, start)
+                return True
+        self._keys_only.add(_handle(target))
+        self._literal = False
+        return False
 
     def _paste(self, mark: Bookmark, text: str) -> bool:
-        if len(text) < _LONG_ENOUGH_TO_PASTE:
-            return False
         desktop = self._turn.kit.desktop
-        self._end_session()
         with contextlib.ExitStack() as stack:
             try:
                 stack.enter_context(desktop.clipboard.borrowed(text))
@@ -169,7 +197,7 @@ class Typist:
         mark = None if is_terminal(target) else readback.bookmark(self._turn, target)
         # A short field may pass the focus on when it is full, and a space would then press a button.
         by_word = target.element is not None and mark is not None and not is_multiline(target.element)
-        while rest := text[self._sent - start :][: self._chunk]:
+        while rest := text[self._sent - start : self._sent - start + self._chunk]:
             if self._sent > start and not self._is_still(target):
                 return self._unverified()
             gap = rest.find(" ", 1) if by_word else -1
@@ -179,7 +207,9 @@ class Typist:
         try:
             return self._verify(mark, text, start)
         except Shortfall:
-            if self._is_still(target):
+            # A code typed across a row of small boxes is not lost.
+            now = self._look()
+            if _handle(now) == _handle(target) or not writes_into(now.lineage):
                 raise
         self._sent = start + len(text)
         return self._unverified()
@@ -199,8 +229,6 @@ class Typist:
     def _is_still(self, target: Target) -> bool:
         """False if the focus has moved within the window. Raises if it has left it."""
         now = self._look()
-        if (now.window and now.window.id) != (target.window and target.window.id) and not now.in_menu:
-            raise Failed("The focus moved to another window. Look again before you go on.")
         return now.in_menu == target.in_menu and _handle(now) == _handle(target)
 
     def _require_still(self, target: Target) -> None:
@@ -238,9 +266,9 @@ class Typist:
         found = pattern.match(self._text, self._sent)
         return found[0] if found else ""
 
-    def _end_session(self) -> None:
-        self._keys = None
-        self._session.close()
+
+def _id(window: Window | None) -> int | None:
+    return window.id if window else None
 
 
 def _handle(target: Target) -> object:

@@ -1,5 +1,6 @@
 """One Daimon: its stores, its desktop, and the call that every front end makes."""
 
+import contextlib
 import difflib
 import importlib
 import logging
@@ -54,6 +55,9 @@ class Daimon:
                 self._desktop = self._open_desktop()
                 builder = importlib.import_module("daimon.server.senses")
                 self._senses = builder.build(self._desktop, self.gate, AuditLog(self._root))
+                # X11 can vouch only for what windows have drawn since we connected.
+                with contextlib.suppress(DaimonError):
+                    self._desktop.windows.stack()
             assert self._senses
             return self._senses
 

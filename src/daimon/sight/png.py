@@ -3,7 +3,7 @@
 import struct
 
 import numpy as np
-from cykooz_resizer import FilterType, ImageData, PixelType, ResizeAlg, ResizeOptions, Resizer
+from cykooz_resizer import FilterType, ResizeAlg, ResizeOptions, Resizer
 from isal import isal_zlib
 from PIL import Image
 
@@ -18,10 +18,11 @@ _SHARP = ResizeOptions(ResizeAlg.convolution(FilterType.catmull_rom), use_alpha=
 def scaled(pixels: Pixels, width: int, height: int) -> Pixels:
     if pixels.shape[:2] == (height, width):
         return pixels
-    source = ImageData(pixels.shape[1], pixels.shape[0], PixelType.U8x4, pixels.tobytes())
-    target = ImageData(width, height, PixelType.U8x4)
-    Resizer().resize(source, target, _SHARP)
-    return np.frombuffer(bytearray(target.get_buffer()), np.uint8).reshape(height, width, 4)
+    # CMYK stands for any four channels without alpha, and shares the buffer rather than copying it.
+    source = Image.frombuffer("CMYK", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "CMYK", 0, 1)
+    target = Image.new("CMYK", (width, height), None)
+    Resizer().resize_pil(source, target, _SHARP)
+    return np.array(target)
 
 
 def encode(pixels: Pixels) -> bytes:
