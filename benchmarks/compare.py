@@ -10,7 +10,7 @@ import sys
 import numpy as np
 
 from benchmarks import scene
-from benchmarks.link import Link, Wrong
+from benchmarks.link import Link, Wrong, children_megabytes
 from benchmarks.measure import alone, failures, figure, heading, is_figure, medians, ms, row, verdict
 from benchmarks.ocr_accuracy import command_seconds, find, peak_megabytes
 from benchmarks.servers import Daimon
@@ -202,8 +202,7 @@ class Table:
                 if len(command) < 2:
                     command.append(command_seconds(server))
                     server.ok("vue_read")
-                    children = sum(child.memory_info().rss for child in server.process.children())
-                    memory.append(peak_megabytes(server) + children / 2**20)
+                    memory.append(peak_megabytes(server) + children_megabytes(server.process))
                 return seconds
 
         cold = alone("Find text", new_frame, min(self.rounds, len(_LABELS)), seconds=30)

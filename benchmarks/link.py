@@ -52,6 +52,15 @@ class Answer:
         raise Wrong(f"no image: {self.text}")
 
 
+def children_megabytes(server):
+    """Only their own pages: the libraries that they share with the server are counted there."""
+    total = 0
+    for child in server.children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += child.memory_full_info().uss
+    return total / 2**20
+
+
 class Link:
     """A server on a `VirtualDesktop`, from its start to its list of tools."""
 
@@ -92,12 +101,7 @@ class Link:
         return [self.process, *self.process.children(recursive=True)]
 
     def megabytes(self):
-        """Resident, with every process that the server keeps running."""
-        total = 0
-        for process in self.family():
-            with contextlib.suppress(psutil.NoSuchProcess):
-                total += process.memory_info().rss
-        return total / 2**20
+        return self.process.memory_info().rss / 2**20 + children_megabytes(self.process)
 
     def stderr(self):
         self._errors.seek(0)

@@ -39,7 +39,9 @@ def page(rig, link, rounds):
     path = Path(rig.env["HOME"], "page.html")
     entries = "".join(map(entry.format, range(1, _ENTRIES + 1)))
     path.write_text(f"<title>Entries</title><script>clicks = 0</script><ul>{entries}</ul>")
-    browser = rig.desktop.run([*CHROMIUM.split(), "--disable-background-networking", path.as_uri()])
+    # Clear of the protected region, as a document that touches one is never read.
+    command = CHROMIUM.replace("--start-maximized", "--window-position=0,0 --window-size=1400,1000")
+    browser = rig.desktop.run([*command.split(), "--disable-background-networking", path.as_uri()])
     window = scene.find_window(rig, "--name", "^Entries")
     wait_for(lambda: "Entry 1" in link.call("touche_tree").text, "the page's tree", 60)
     clicks = []
@@ -79,6 +81,8 @@ def rows(rig, link, rounds):
 def long_text(rig, link, rounds):
     for tree in (True, False):
         with scene.Target(rig, tree=tree) as target:
+            if not tree:
+                target.do("hoard")
 
             def attempt(length, target=target):
                 text = scene.prose(length)

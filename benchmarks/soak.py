@@ -20,8 +20,20 @@ from tests.support.x11 import OneDisplay
 
 _CALLS_A_CYCLE = 500
 _WEIGHTS = {
-    **{"click": 15, "key": 20, "type": 10, "sequence": 3, "hover": 5, "snapshot": 8, "tree": 8, "find": 5},
-    **{"read": 8, "probe": 5, "windows": 5, "protected": 4, "invalid": 3, "ocr": 1},
+    "click": 15,
+    "key": 20,
+    "type": 10,
+    "sequence": 3,
+    "hover": 5,
+    "snapshot": 8,
+    "tree": 8,
+    "find": 5,
+    "read": 8,
+    "probe": 5,
+    "windows": 5,
+    "protected": 4,
+    "invalid": 3,
+    "ocr": 1,
 }
 
 
@@ -120,7 +132,7 @@ class Soak:
         self.acts("main_hover", **self.target.at("patch")._asdict())
 
     def snapshot(self):
-        self.target.do("paint", colour=(colour := self.random.choices(range(0, 200), k=3)))
+        self.target.do("paint", colour=(colour := self.random.choices(range(200), k=3)))
         width = self.random.choice((720, 1920))
         pixels = np.asarray(self.says('"censored":true', "vue_snapshot", max_width=width).image)
         x, y = (round(part * width / 1920) for part in self.target.at("patch"))

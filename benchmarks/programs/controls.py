@@ -1,4 +1,4 @@
-"""Prints the role, name and box of each showing control of an application, read by libatspi and not by Daimon.
+"""Prints the role, name and box of each showing control of an application, as libatspi reads them.
 
 Run by the system's Python as `controls.py NAME`.
 """

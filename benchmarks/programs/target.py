@@ -23,7 +23,7 @@ from gi.repository import Gdk, GdkPixbuf, Gtk  # noqa: E402
 class Target:
     def __init__(self, name, x, y):
         self.clicks, self.changed = 0, 0
-        self.others = []
+        self.others, self.unshown = [], []
         self.window = Gtk.Window(title=name, default_width=420, default_height=600)
         self.button = Gtk.Button(label="Refresh", focus_on_click=False)
         self.password = Gtk.Entry(visibility=False, text="correct horse")
@@ -47,7 +47,7 @@ class Target:
     def state(self):
         return {
             "clicks": self.clicks,
-            "text": self.editor.get_buffer().props.text,
+            "text": self.editor.get_buffer().props.text + "".join(self.unshown),
             "changed": self.changed,
             "active": self.window.is_active(),
             **{name: self.centre(getattr(self, name)) for name in ("button", "password", "patch", "editor")},
@@ -62,8 +62,19 @@ class Target:
     def reset(self):
         self.editor.get_buffer().set_text("")
         self.editor.grab_focus()
+        self.unshown.clear()
         self.clicks = 0
         self.show()
+
+    def hoard(self):
+        """Keeps typed text unshown: GTK lays a paragraph out again at each key, in quadratic time."""
+
+        def keep(buffer, _, text, __):
+            self.unshown.append(text)
+            self.note()
+            buffer.stop_emission_by_name("insert-text")
+
+        self.editor.get_buffer().connect("insert-text", keep)
 
     def paint(self, colour):
         picture = GdkPixbuf.Pixbuf.new(GdkPixbuf.Colorspace.RGB, False, 8, 400, 40)
