@@ -11,9 +11,11 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from daimon.backends.linux.atspi import actions, scrolling, sheets, text
+from daimon.backends.linux.atspi.application import Toolkit
 from daimon.backends.linux.atspi.bus import BUS_REMEDY
 from daimon.backends.linux.atspi.directory import Directory, gone, no_tree
 from daimon.backends.linux.atspi.focus import focus
+from daimon.backends.linux.atspi.frames import POPUP_FRAMES, frames_of
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to
 from daimon.backends.linux.atspi.menus import menu_items
 from daimon.backends.linux.atspi.pointing import path_at
@@ -34,6 +36,8 @@ _PATIENCE = 1.3
 _LONG_JOB = 1.9
 _NOT_ANSWERING = "The application is not answering. Wait for it, then try again."
 _MOST_NODES = 20_000
+_MALFORMED = (TypeError, ValueError, IndexError, AttributeError)
+"""What an answer of the wrong shape leads to."""
 
 
 class Atspi:
@@ -155,6 +159,26 @@ class Atspi:
         except NoTree:
             return []
 
+    def frame_count(self, window: Window, seconds: float) -> int:
+        """How many windows its application believes to be showing, pop-ups apart. 0 with no tree."""
+
+        async def count() -> int:
+            total = 0
+            for app in await self._directory.owners(window):
+                await app.ready()
+                frames = await frames_of(app, self._wayland)
+                nameless_popup = app.toolkit is Toolkit.CHROMIUM
+                total += sum(
+                    frame.seen.role not in POPUP_FRAMES and not (nameless_popup and frame.may_be_popup)
+                    for frame in frames
+                )
+            return total
+
+        try:
+            return self._run(count(), seconds)
+        except NoTree:
+            return 0
+
     def checks(self) -> list[Check]:
         async def count() -> int:
             return len(await (await self._directory.bus()).applications())
@@ -194,11 +218,15 @@ class Atspi:
         except (TimeoutError, CancelledError):
             future.cancel()
             raise NotAnswering(_NOT_ANSWERING) from None
+        except _MALFORMED as error:
+            raise Failed("The application's accessibility answer made no sense. Use vue_read.") from error
 
     def _in_window(self, window: Window, job: Callable[[View], Awaitable[Result]], seconds: float) -> Result:
         async def run() -> Result:
             async with asyncio.timeout(_PATIENCE):
                 view = await self._directory.view(window)
+                if seconds > _PATIENCE:
+                    await view.root.node.get(ROLE)
             return await job(view)
 
         return self._run(run(), seconds)
@@ -230,6 +258,8 @@ class Atspi:
         async with asyncio.timeout(_PATIENCE):
             view = await self._directory.view(window)
             path = await self._path(view, root) if root and root.handle != view.root.node else [view.root]
+            # A frozen application must not use up the whole walk's time.
+            await view.root.node.get(ROLE)
         parent = path[-2] if len(path) > 1 else None
         tree = await Walker(view, walk).tree(path[-1], parent, clip_for(view, path), deadline)
         if tree is None:
@@ -245,14 +275,16 @@ class Atspi:
         try:
             async with asyncio.timeout(seconds):
                 bus = await self._directory.bus()
-                if any(app.silence >= min(seconds, _PATIENCE) / 2 for app in bus.known(window.pid)):
-                    return None
+                for app in bus.known(window.pid):
+                    if app.silence >= min(seconds, _PATIENCE) / 2:
+                        app.nudge()
+                        return None
                 if wanted is None or (wanted.roles is not None and wanted.roles <= SOUGHT_ROLES):
                     return await secret_boxes(await self._directory.view(window), wanted, bus.listening_since)
                 tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
         except NoTree:
             return []
-        except (TimeoutError, Failed):
+        except (TimeoutError, Failed, *_MALFORMED):
             return None
         secret = [each for each in tree.root.walk() if each.role is Role.PASSWORD or wanted(each)]
         return None if tree.cut else [each.bounds for each in secret if each.bounds]

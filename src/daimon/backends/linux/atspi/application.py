@@ -27,6 +27,7 @@ from daimon.backends.linux.atspi.protocol import (
 )
 
 _STALLED_SECONDS = 0.1
+_NUDGE_SECONDS = 1
 _MEMORY_ENTRIES = 256
 
 
@@ -93,9 +94,9 @@ class Application:
         self._action_links: list[Link] = []
         self._rules: list[str] = []
         self._introduction: asyncio.Task[None] | None = None
-        self._unanswered = 0
+        self._unanswered: set[object] = set()
         self._spoke = asyncio.Event()
-        self._heard = 0.0
+        self._heard = self._nudged = 0.0
 
     @property
     def silence(self) -> float:
@@ -109,17 +110,30 @@ class Application:
         if not self._introduction.done():
             await asyncio.shield(self._introduction)
         while self.silence > _STALLED_SECONDS:
+            self.nudge()
             self._spoke.clear()
             await self._spoke.wait()
+
+    def nudge(self) -> None:
+        """Answers come in order, so once this one has come, nothing older is still to be waited for."""
+        if time.monotonic() < self._nudged + _NUDGE_SECONDS:
+            return
+        self._nudged, owed = time.monotonic(), set(self._unanswered)
+
+        def answered() -> None:
+            self._unanswered -= owed
+            self._answered(None)
+
+        (self._link if self._link.open else self._bus).send(self.name, [(ROOT_PATH, ROLE)], answered)
 
     def ask(
         self, requests: Sequence[tuple[str, Call]], link: Link | None = None
     ) -> asyncio.Future[list[Any]]:
         if not self._unanswered:
             self._heard = time.monotonic()
-        self._unanswered += 1
+        self._unanswered.add(debt := object())
         link = link or (self._link if self._link.open else self._bus)
-        return link.send(self.name, requests, self._answered)
+        return link.send(self.name, requests, lambda: self._answered(debt))
 
     def send(self, path: str, call: Call) -> asyncio.Future[list[Any]]:
         """For an action, whose answer may wait for a dialog although the application is well."""
@@ -188,8 +202,8 @@ class Application:
             link.close()
         self._tell_daemon("RemoveMatch")
 
-    def _answered(self) -> None:
-        self._unanswered -= 1
+    def _answered(self, debt: object) -> None:
+        self._unanswered.discard(debt)
         self._heard = time.monotonic()
         self._spoke.set()
 

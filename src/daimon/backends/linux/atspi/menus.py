@@ -19,6 +19,7 @@ _WALK = Walk(seconds=1.3, max_nodes=10_000)
 _LAYOUT = ("filler", "panel", "scroll_pane", "viewport", "root_pane", "layered_pane", "split_pane")
 _BAR = frozenset({"menu_bar"})
 _DEEPEST_BAR = 8
+_MOST_WATCHED = 20_000
 _KEPT_SECONDS = 30
 """No event tells of a changed accelerator."""
 
@@ -47,6 +48,8 @@ async def menu_items(view: View) -> tuple[Element, ...]:
             return last.items
         app.remember(key, None)
         app.watched -= {node.path for node in last.nodes} if last else set()
+        if len(app.watched) > _MOST_WATCHED:
+            app.watched.clear()
         app.watched.update(node.path for node in nodes)
     walker = Walker(view, _WALK, closed_menus=True)
     tree = await walker.tree(bar, view.root, EVERYWHERE, time.monotonic() + _WALK.seconds)

@@ -113,14 +113,25 @@ async def popup_boxes(view: View, wayland: bool) -> list[tuple[WindowKind, Rect]
         return [(WindowKind.MENU, bounds)] if unplaced else []
     tops = [frame.seen for frame in await frames_of(view.app, wayland) if frame.seen.role in POPUP_FRAMES]
     boxes = [(WindowKind.MENU, popup.box) for popup in await open_popups(view.root, view.placement)]
-    for top in await glance([seen.node for seen in tops], view.placement):
+    placed = await glance([seen.node for seen in tops], view.placement)
+    for top in placed:
         if top.box and top.has(Is.SHOWING):
             kind = WindowKind.TOOLTIP if top.role == "tool_tip" else WindowKind.MENU
             boxes += [
                 (kind, box)
                 for box in [popup.box for popup in await open_popups(top, view.placement)] or [top.box]
             ]
+    if wayland:
+        frames = [top.box for top in placed if top.box]
+        boxes = [(kind, _without_shadow(box, frames)) for kind, box in boxes]
     return boxes[::-1]
+
+
+def _without_shadow(box: Rect, frames: list[Rect]) -> Rect:
+    """On Wayland, GTK 3 places a menu too far by its shadow: it is drawn at the corner of its frame."""
+    around = [frame for frame in frames if frame.overlap(box) == box]
+    frame = min(around, key=lambda each: each.area, default=box)
+    return box._replace(x=frame.x, y=frame.y)
 
 
 def _likeness(box: Rect, content: Rect, relative: bool) -> float:

@@ -72,7 +72,8 @@ def states_of(bits: int) -> State:
     for bit, state in _STATES.items():
         if bits & bit:
             states |= state
-    if not bits & (Is.SENSITIVE | Is.ENABLED):
+    # Chromium calls a read-only field neither sensitive nor enabled.
+    if not bits & (Is.SENSITIVE | Is.ENABLED | Is.READ_ONLY):
         states |= State.DISABLED
     if bits & (Is.EXPANDABLE | Is.COLLAPSED) and not bits & Is.EXPANDED:
         states |= State.COLLAPSED

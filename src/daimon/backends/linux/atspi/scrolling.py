@@ -33,7 +33,7 @@ async def out_of_view(view: View, accept: Callable[[str], bool], deadline: float
     found = [each for each in elements if State.OFFSCREEN in each.states and each.name and accept(each.name)]
     for rows, count in walker.long_lists:
         for start in range(0, count, _STRETCH):
-            if len(found) >= _FEW or time.monotonic() > deadline:
+            if found or time.monotonic() > deadline:
                 break
             nodes = await children_between(rows.node, start, min(start + _STRETCH, count))
             names = await ask_each(nodes, NAME)
