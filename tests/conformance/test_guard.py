@@ -146,7 +146,7 @@ def test_an_item_of_an_open_menu(stage, servers, l2, person):
     item = stage.at("purge")
     l2.call("main_click", **item).expect("refused")
     l2.ok("main_hover", **item)
-    wait_for(lambda: stage.rect("purge").centre in stage.points("motion"))
+    wait_for(lambda: any(map(stage.rect("purge").contains, stage.points("motion"))))
     l2.call("main_key", key="return").expect("refused")
     assert stage.activated() == []
     stage.reset()

@@ -58,15 +58,19 @@ def test_typing_replaces_the_selection(rig, stage, l2):
     stage.wait_value("name", "new " * 100)
 
 
-def test_caps_lock_changes_nothing_and_stays_on(stage, l2):
-    l2.ok("main_key", key="capslock")
+def test_caps_lock_changes_nothing_and_stays_on(rig, stage, l2):
+    def toggle():
+        # On Linux a lock may belong to one keyboard, so it must be the person's.
+        return rig.press("capslock") if rig.platform == "linux" else l2.ok("main_key", key="capslock")
+
+    toggle()
     try:
         l2.ok("main_type", text="Hello 12")
         stage.wait_value("name", "Hello 12")
-        stage.rig.press("q")
+        rig.press("q")
         stage.wait_value("name", "Hello 12Q")
     finally:
-        l2.ok("main_key", key="capslock")
+        toggle()
 
 
 def test_a_password_is_typed_and_never_echoed(stage, l2):

@@ -46,3 +46,9 @@ def test_nothing_to_launch(l2):
 @pytest.mark.lacking("stop_key")
 def test_the_doctor_tells_of_no_stop_key(l2):
     assert "stop" in str(l2.ok("daimon_doctor")["checks"]).lower()
+
+
+@pytest.mark.lacking("surface")
+def test_the_self_test_fails_without_a_window(stage, l2):
+    assert l2.command("doctor", "--self-test").returncode != 0
+    assert_untouched(stage)

@@ -1,6 +1,9 @@
 import json
 
+import pytest
 
+
+@pytest.mark.needs("surface")
 def test_the_self_test_acts_on_its_own_window_only(rig, stage, l2):
     report = json.loads(l2.command("doctor", "--self-test", "--json").stdout)
     failed = {

@@ -28,6 +28,7 @@ LACKS = {
     "idle": "The person's input can't be told from none.",
     "stop_key": "There are no global hotkeys.",
     "ping": "A frozen application can't be told from a live one before input is sent.",
+    "surface": "Daimon can't open a window of its own, as the self-test does.",
     "signals": "The rig can't send a signal to the server.",
     "wander": "The rig can't keep a window moving.",
     "popups": "Pop-ups aren't listed, so a protected window tints its whole display while it is active.",
@@ -97,7 +98,7 @@ class Rig(ABC):
 
     @abstractmethod
     def press(self, chord: str) -> None:
-        """The person presses `escape`, `return`, or a letter with any modifiers, such as `alt+a`."""
+        """The person presses `escape`, `return`, a letter with any modifiers or, on Linux, `capslock`."""
 
     @abstractmethod
     def click(self, x: int, y: int) -> None:

@@ -10,7 +10,7 @@ from daimon.model.prompts import DIALOG_TITLE
 from tests.support.rig import DAIMON, GTK_STAGE, Rig
 from tests.support.waiting import wait_for
 
-_KEYSYMS = {"escape": "Escape", "return": "Return"}
+_KEYSYMS = {"escape": "Escape", "return": "Return", "capslock": "Caps_Lock"}
 
 
 def install_launched(home: Path):
@@ -34,7 +34,7 @@ class X11Rig(Rig):
         self.env = self.desktop.env
         for display in self.displays:
             x, y, width, height = display.bounds
-            name, output = ("*main", "screen") if display.index == 0 else ("side", "none")
+            name, output = ("*main", "screen") if display.index == 0 else (f"side{display.index}", "none")
             shape = f"{width}/{round(width * 25.4 / 96)}x{height}/{round(height * 25.4 / 96)}+{x}+{y}"
             self.tool("xrandr", "--setmonitor", name, shape, output)
         install_launched(Path(self.env["HOME"]))
