@@ -4,6 +4,7 @@ import contextlib
 import functools
 import json
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -47,6 +48,9 @@ def readings(stage):
         "touche_read": Case({"label": "Squares", "range": "A1:B20"}, "Row 19"),
         "vue_displays": Case(says=str(stage.rig.displays[0].bounds.width)),
         "vue_snapshot": Case(says='"censored_reason":"zones"'),
+        "vue_snapshot max_width=1920": Case({"max_width": 1920}, '"censored_reason":"zones"'),
+        "vue_snapshot max_width=0": Case({"max_width": 0}, '"censored_reason":"zones"'),
+        "vue_snapshot marks=true": Case({"marks": True}, '"censored_reason":"zones"'),
         "vue_resolve": Case({"image_x": 10, "image_y": 10}, "global_x"),
         "vue_find": Case({"text": "Supprimer"}, '"found":true'),
         "vue_read": Case(says="Supprimer"),
@@ -71,7 +75,7 @@ def actions(stage, link):
         return Case({"intent": "Time the tool", **arguments}, '"status":"done"', effect, **around)
 
     def call(tool, **arguments):
-        return lambda: link.ok(tool, intent="Prepare", **arguments)
+        return lambda: link.call(tool, intent="Prepare", **arguments)
 
     def activated(widget):
         return lambda: stage.activated() == [widget]
@@ -106,6 +110,7 @@ def actions(stage, link):
     key_down, key_up = call("main_key_down", key="shift"), call("main_key_up", key="shift")
     return {
         "main_click": acts(stage.at("refresh"), activated("refresh")),
+        "main_click observe=true": acts({"label": "Refresh", "observe": True}, activated("refresh")),
         "main_press": acts({"label": "Refresh"}, activated("refresh")),
         "main_hover": acts(canvas, saw("motion"), before=away),
         "main_navigate": acts({**stage.at("buttons"), "scroll_y": -240}, saw("scroll")),
@@ -144,8 +149,8 @@ class Bench:
         if untimed := {tool["name"] for tool in self.links["L3"].tools} - self.cases.keys():
             raise Wrong(f"No case for {', '.join(untimed)}")
 
-    def attempt(self, tool, way):
-        case = self.cases[tool]
+    def attempt(self, name, way):
+        case, tool = self.cases[name], name.split()[0]
         self.stage.reset()
         case.before()
         try:
@@ -193,6 +198,7 @@ def run(scenes, parts, rounds):
     tools, commands = {}, {}
     for name in scenes:
         with contextlib.ExitStack() as stack:
+            print(f"Timing the {name} scene", file=sys.stderr)
             bench = Bench(name, stack)
             for tool in chosen(bench.cases):
                 tools.setdefault(tool, []).extend(bench.tool_cells(tool, rounds))
@@ -202,6 +208,7 @@ def run(scenes, parts, rounds):
             for words in chosen(attempts):
                 commands.setdefault(words, []).append(ms(alone(words, attempts[words], rounds, seconds=2)))
     ways = ("first by MCP", "median by MCP", "`daimon call`")
+    print("\nMedians are on an unchanged screen. `daimon call` is one sample, and includes its start.")
     heading("Tool, ms", *(f"{name.capitalize()}: {way}" for name in scenes for way in ways))
     for tool, cells in tools.items():
         row(f"`{tool}`", *cells)
