@@ -1,5 +1,7 @@
 """What a back end declares that it lacks is an error with a reason, and never a false `done`."""
 
+import json
+
 import pytest
 
 from tests.conformance.helpers import assert_untouched
@@ -50,5 +52,6 @@ def test_the_doctor_tells_of_no_stop_key(l2):
 
 @pytest.mark.lacking("surface")
 def test_the_self_test_fails_without_a_window(stage, l2):
-    assert l2.command("doctor", "--self-test").returncode != 0
+    checks = json.loads(l2.command("doctor", "--self-test", "--json").stdout)["checks"]
+    assert (checks[-1]["name"], checks[-1]["ok"]) == ("self-test: window", False)
     assert_untouched(stage)
