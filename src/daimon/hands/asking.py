@@ -8,6 +8,7 @@ from daimon.hands.raising import bring_forward
 from daimon.hands.target import Target
 from daimon.model.call import Call
 from daimon.model.errors import DaimonError, Failed, Refused
+from daimon.model.geometry import Rect
 from daimon.model.prompts import DIALOG_TITLE, Answer, Question
 from daimon.model.settings import Level
 from daimon.policy.verdict import Verdict
@@ -25,9 +26,12 @@ def confirm(kit: Kit, call: Call, target: Target, action: str, intent: str, verd
         ),
         "Action": action,
         "Why Daimon asks": verdict.why[:1].upper() + verdict.why[1:],
-        "It read": verdict.seen if verdict.seen != summary.get("title") else "",
+        "It works" if verdict.place else "It read": verdict.seen
+        if verdict.seen != summary.get("title")
+        else "",
+        "The dialog says": verdict.question,
     }
-    picture = _picture(kit, target)
+    picture = _picture(kit, target, verdict.place or target.place)
     reopen = menus.way_back(kit, call, target) if target.in_menu else None
     if target.scene.menus:
         menus.close(kit, call)
@@ -40,7 +44,7 @@ def confirm(kit: Kit, call: Call, target: Target, action: str, intent: str, verd
             "The confirmation timed out: nobody answered. Ask the person to watch for it, then retry."
         )
     if answer is Answer.LEASED:
-        kit.gate.lease(lease)
+        kit.gate.lease(lease, verdict.risk)
     if reopen is not None:
         reopen()
 
@@ -58,6 +62,8 @@ def offer_ceiling(kit: Kit, call: Call, level: Level, intent: str) -> None:
         kit.gate.settings.approve_ceiling(level)
     elif answer is Answer.DENIED:
         kit.gate.settings.decline_ceiling(level)
+    else:
+        kit.gate.put_off_offer()
 
 
 def _ask(kit: Kit, call: Call, facts: dict[str, str], intent: str, picture: bytes, lease: str) -> Answer:
@@ -82,7 +88,7 @@ def _ask(kit: Kit, call: Call, facts: dict[str, str], intent: str, picture: byte
     return answer
 
 
-def _picture(kit: Kit, target: Target) -> bytes:
+def _picture(kit: Kit, target: Target, place: Rect | None) -> bytes:
     windows = [target.window, *([target.scene.active, *target.scene.menus] if target.in_menu else [])]
     areas = [window.bounds for window in windows if window] or [p.grown(300) for p in [target.place] if p]
     if not areas:
@@ -90,6 +96,6 @@ def _picture(kit: Kit, target: Target) -> bytes:
     for area in areas[1:]:
         areas[0] = areas[0].hull(area)
     try:
-        return kit.eyes.portrait(areas[0], target.place)
+        return kit.eyes.portrait(areas[0], place)
     except DaimonError:
         return b""  # the facts are still worth asking on

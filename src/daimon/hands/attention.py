@@ -1,9 +1,12 @@
-"""Remembers where Daimon last worked, so that keys don't follow the person elsewhere."""
+"""Remembers where Daimon last worked and what it did there, so that keys go where they are meant to."""
 
 import time
 
 from daimon.model.errors import Refused
+from daimon.model.keys import Chord
 from daimon.model.windows import Window
+from daimon.policy import terminals
+from daimon.policy.aftermath import Lag
 from daimon.ports import Input
 
 _CLOCK_SLACK = 0.03
@@ -15,7 +18,8 @@ class Attention:
         self._application: int | None = None
         self._last_action: float | None = None
         self._person_came = False
-        self._command_lines: dict[int, str] = {}
+        self._command_lines: dict[int, terminals.Line] = {}
+        self._lag: tuple[Lag, int | None, float] = Lag(0), None, 0
 
     def person_came(self) -> bool:
         """Whether they have used the keyboard or mouse since Daimon last chose a window."""
@@ -41,13 +45,28 @@ class Attention:
                 "Name the window that the keys are for, with window_title, window_bundle or window_pid."
             )
 
-    def command_line(self, window: Window | None) -> str:
-        """What Daimon has typed in a terminal since the last Return."""
+    def expect(self, lag: Lag | None, window: Window | None) -> None:
+        """Input has just gone to the window, and what it did may not show yet."""
+        if lag is not None:
+            self._lag = lag, window.id if window else None, time.monotonic() + lag.seconds
+
+    def lag(self) -> tuple[Lag, int | None, float]:
+        """The last that was expected, the id of its window, and the seconds that are left of it."""
+        lag, window, until = self._lag
+        return lag, window, until - time.monotonic()
+
+    def caught_up(self) -> None:
+        self._lag = Lag(0), None, 0
+
+    def command_line(self, window: Window | None) -> terminals.Line:
+        """What Daimon has put on a terminal's line since the last Return."""
         return self._command_lines.get(window.id, "") if window else ""
 
-    def typed_command(self, window: Window | None, text: str | None) -> None:
-        """None ends the line."""
-        if window is not None and text is None:
-            self._command_lines.pop(window.id, None)
-        elif window is not None and text:
-            self._command_lines[window.id] = (self.command_line(window) + text)[-100_000:]
+    def typed_command(self, window: Window | None, typed: str | Chord) -> None:
+        if window is not None:
+            line = self.command_line(window)
+            self._command_lines[window.id] = (
+                terminals.after_text(line, typed)
+                if isinstance(typed, str)
+                else terminals.after_key(line, typed)
+            )

@@ -45,7 +45,7 @@ class Hands:
         journal = Journal(self._log, call, request.tool, request.intent)
         turn = Turn(self.kit, call, request, journal)
         try:
-            self._admit(call, request)
+            self._admit(call, request, journal)
             with self.exclusively(call):
                 self.kit.attention.person_came()  # before our own input hides it
                 try:
@@ -72,13 +72,15 @@ class Hands:
         finally:
             self._lock.release()
 
-    def _admit(self, call: Call, request: Request) -> None:
+    def _admit(self, call: Call, request: Request, journal: Journal) -> None:
         gate = self.kit.gate
         gate.require_running()
         self.kit.surveyor.rules()
-        offered = gate.settings.offered_ceiling()
-        if offered is not None and offered >= request.level:
+        # An open menu would keep the keyboard from the dialog.
+        if (offered := gate.offer(request.level)) is not None and not self.kit.surveyor.scene().menus:
             with self.exclusively(call):
+                self.kit.attention.person_came()  # before their answer hides it
+                journal.note({}, f"raise the ceiling to {offered.name}", "asked")
                 asking.offer_ceiling(self.kit, call, offered, request.intent)
         gate.require(request.level)
         self.kit.desktop.input.check(None)

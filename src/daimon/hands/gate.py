@@ -6,18 +6,20 @@ from daimon.model.errors import Refused
 from daimon.model.settings import Level
 from daimon.model.windows import Window
 from daimon.policy.applications import belongs_to
-from daimon.policy.verdict import Ruling, Verdict, rule
+from daimon.policy.verdict import Risk, Ruling, Verdict, rule
 from daimon.store.brake import Brake
 from daimon.store.settings import LiveSettings
 
 _LEASE_SECONDS = 600
+_OFFER_AGAIN_SECONDS = 300
 
 
 class Gate:
     def __init__(self, settings: LiveSettings, brake: Brake) -> None:
         self.settings = settings
         self.brake = brake
-        self._leases: dict[str, float] = {}
+        self._leases: dict[str, tuple[Risk, float]] = {}
+        self._next_offer = 0.0
 
     @property
     def ceiling(self) -> Level:
@@ -42,9 +44,22 @@ class Gate:
     def ruling(self, verdict: Verdict, window: Window | None) -> Ruling:
         motor = self.settings.motor()
         trusted = window is not None and belongs_to(window, motor.trusted_apps)
-        leased = window is not None and self._leases.get(window.bundle, 0) > time.time()
+        risk, until = self._leases.get(window.bundle if window else "", (Risk.HARMLESS, 0))
+        leased = risk if 0 < until - time.time() <= _LEASE_SECONDS else Risk.HARMLESS
         return rule(verdict, motor.ceiling, trusted=trusted, leased=leased)
 
-    def lease(self, application: str) -> None:
+    def lease(self, application: str, risk: Risk) -> None:
+        """Ten minutes for unnamed buttons are not ten minutes for that application's terminal."""
         # By the wall clock, which goes on while the computer sleeps.
-        self._leases[application] = time.time() + _LEASE_SECONDS
+        self._leases[application] = risk, time.time() + _LEASE_SECONDS
+
+    def offer(self, level: Level) -> Level | None:
+        """A raised ceiling to put to the person before an action of this level."""
+        offered = self.settings.offered_ceiling()
+        if offered is None or offered < level:
+            return None
+        # While nobody answers, work that is already allowed is not held up each time.
+        return offered if level > self.ceiling or time.monotonic() >= self._next_offer else None
+
+    def put_off_offer(self) -> None:
+        self._next_offer = time.monotonic() + _OFFER_AGAIN_SECONDS

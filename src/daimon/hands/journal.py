@@ -9,6 +9,7 @@ from daimon.store.audit import AuditLog
 
 _WORD = re.compile(r"\w+")
 _GONE = "[typed]"
+_UNSPACED = "\u0e00"
 
 
 def without(text: str, secrets: Iterable[str]) -> str:
@@ -20,8 +21,9 @@ def without(text: str, secrets: Iterable[str]) -> str:
         pieces = {secret.strip(), *map(str.strip, secret.splitlines()), *secret.split()}
         present = (piece for piece in pieces if piece and piece.casefold() in folded)
         for piece in sorted(present, key=len, reverse=True):
-            # A short piece counts only on its own: "a" is in most words.
-            pattern = re.escape(piece) if len(piece) > 3 else rf"(?<!\w){re.escape(piece)}(?!\w)"
+            # A short piece counts only on its own: "a" is in most words. Some scripts have no spaces.
+            anywhere = len(piece) > 3 or max(piece) >= _UNSPACED
+            pattern = re.escape(piece) if anywhere else rf"(?<!\w){re.escape(piece)}(?!\w)"
             text = re.sub(pattern, "\0", text, flags=re.IGNORECASE)
     text = _WORD.sub(lambda word: "\0" if word[0].casefold() in words else word[0], text)
     return re.sub(r"\0(?:\s*\0)*", _GONE, text)
@@ -40,15 +42,12 @@ class Journal:
 
     def decide(self, decision: str, target: Mapping[str, str], detail: str, reason: str = "") -> None:
         """Raises `Refused` if the record can't be written."""
-        seen = {
-            key: without(text, self._call.secrets) if key == "label" else text for key, text in target.items()
-        }
-        fields = {"target": seen, "decision": decision, "reason": reason, "detail": detail}
+        fields = {"target": self._seen(target), "decision": decision, "reason": reason, "detail": detail}
         self._open = self._log.append(self._fixed | {key: value for key, value in fields.items() if value})
 
-    def note(self, target: Mapping[str, str], detail: str) -> None:
+    def note(self, target: Mapping[str, str], detail: str, decision: str = "allowed") -> None:
         """A step that comes before the guard's decision."""
-        self._log.append(self._fixed | {"target": target, "decision": "allowed", "detail": detail})
+        self._log.append(self._fixed | {"target": self._seen(target), "decision": decision, "detail": detail})
 
     def close(self, error: DaimonError | None, target: Mapping[str, str], detail: str) -> None:
         """Only fixed words are logged as a reason: a message may quote the screen."""
@@ -58,3 +57,6 @@ class Journal:
             self._log.append({"of": self._open, "outcome": outcome} | ({"reason": reason} if reason else {}))
         elif isinstance(error, Refused):
             self.decide("refused", target, detail, reason)
+
+    def _seen(self, target: Mapping[str, str]) -> dict[str, str]:
+        return {k: without(text, self._call.secrets) if k == "label" else text for k, text in target.items()}

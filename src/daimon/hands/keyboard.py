@@ -1,20 +1,16 @@
 """Keys and chords, each judged by what it would activate."""
 
-from daimon.hands.guard import is_terminal
 from daimon.hands.locating import named_window
 from daimon.hands.pointer import done
 from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
-from daimon.model.elements import Role
 from daimon.model.errors import DaimonError, Failed
 from daimon.model.keys import Chord
-from daimon.model.roles import nearest
 from daimon.model.windows import Window
-from daimon.policy.chords import require_native
+from daimon.policy import aftermath
+from daimon.policy.chords import normalise, require_native
 from daimon.ports import Input
 from daimon.touch.scene import WindowQuery
-
-_FOCUS_SECONDS = 0.4
 
 
 def aim(turn: Turn, query: WindowQuery, *, ensure_focus: bool) -> Window | None:
@@ -28,8 +24,10 @@ def aim(turn: Turn, query: WindowQuery, *, ensure_focus: bool) -> Window | None:
     return active
 
 
-def focused(turn: Turn, window: Window | None) -> Target:
+def focused(turn: Turn, window: Window | None, *, catch_up: bool = True) -> Target:
     """What has the keyboard, which must still be the application that the call began in."""
+    if catch_up:
+        turn.catch_up()
     target = turn.kit.probe.focused()
     if window and target.window and target.window.pid not in (0, window.pid):
         raise Failed("The focus moved to another application. Look again before you go on.")
@@ -39,20 +37,21 @@ def focused(turn: Turn, window: Window | None) -> Target:
 def press(turn: Turn, chord: Chord, count: int, query: WindowQuery, *, ensure_focus: bool) -> Result:
     require_native(set(chord.keys), turn.kit.desktop.platform)
     window = aim(turn, query, ensure_focus=ensure_focus)
-    target = strike(turn, chord, window)
+    target = strike(turn, chord, window, typed=False)
     for sent in range(1, count):
         try:
-            target = strike(turn, chord, window)
+            target = strike(turn, chord, window, typed=False)
         except DaimonError as error:
             raise type(error)(f"{error} The key was sent {sent} of {count} times.") from None
     return done("key", target)
 
 
-def strike(turn: Turn, chord: Chord, window: Window | None) -> Target:
+def strike(turn: Turn, chord: Chord, window: Window | None, *, typed: bool = True) -> Target:
     kit = turn.kit
+    meant = normalise(chord, kit.desktop.platform)
 
     def examine() -> Finding:
-        target = focused(turn, window)
+        target = focused(turn, window, catch_up=aftermath.depends_on_focus(meant, kit.attention.lag()[0]))
         return Finding(
             target, lambda: kit.guard.key(target, chord, kit.attention.command_line(target.window))
         )
@@ -62,11 +61,10 @@ def strike(turn: Turn, chord: Chord, window: Window | None) -> Target:
 
     opens_menus = chord.key in ("menu", "f10") or chord.modifiers == {"alt"}
     target = turn.commit(f"key {_spoken(chord)}", examine, send, opens_menus=opens_menus)
-    if is_terminal(target):
-        character = {"space": " ", "return": None}.get(chord.key, chord.key if chord.printable else "")
-        kit.attention.typed_command(target.window, character)
-    if chord.key == "tab" and target.window and nearest(target.lineage, Role.DOCUMENT):
-        _await_focus_change(turn, target.window, target)
+    if target.is_terminal:
+        kit.attention.typed_command(target.window, meant)
+    elif target.lineage or not typed:  # with no tree, a wait at each line would stall a long text
+        kit.attention.expect(aftermath.after_key(meant, target.lineage), target.scene.active)
     return target
 
 
@@ -81,11 +79,3 @@ def hold(turn: Turn, chord: Chord) -> Result:
 
 def _spoken(chord: Chord) -> str:
     return "(a character)" if chord.printable else str(chord)
-
-
-def _await_focus_change(turn: Turn, window: Window, before: Target) -> None:
-    """A browser reports its focus late, and the next key would be judged by the old one."""
-    old = before.lineage[-1].handle
-    turn.call.poll(
-        lambda: not (now := turn.kit.probe.focus_in(window)) or now[-1].handle != old, _FOCUS_SECONDS
-    )

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from daimon.hands.probe import Blocked
 from daimon.hands.target import Finding, Target
 from daimon.model.call import Call
 from daimon.model.elements import Element, Role, State
-from daimon.model.errors import Failed, Refused
+from daimon.model.errors import Failed, Refused, StaleRef
 from daimon.model.geometry import Point
 from daimon.model.keys import Chord
 from daimon.policy.keystrokes import lineages
@@ -44,7 +45,8 @@ def close(kit: "Kit", call: Call) -> None:
         if not count:
             return
         kit.desktop.input.keys(Chord("escape").strokes)
-        call.poll(lambda: len(kit.surveyor.scene().menus) < count, 0.5)  # noqa: B023 - called at once
+        if not call.poll(lambda: len(kit.surveyor.scene().menus) < count, _MENU_SECONDS):  # noqa: B023
+            break  # another Escape might cancel the dialog beneath
     raise Failed("An open menu would not close. Close it, then retry.")
 
 
@@ -66,7 +68,7 @@ def way_back(kit: "Kit", call: Call, target: Target) -> Callable[[], None]:
     def by_gestures() -> None:
         following = [*(opener.target for opener in openers[1:]), target]
         for opener, next_target in zip(openers, following, strict=True):
-            if opener.examine().target.identity != opener.target.identity:
+            if not call.poll(lambda: _is_as_before(opener), _MENU_SECONDS):  # noqa: B023 - called at once
                 raise Refused(_CHANGED)
             opener.send(kit.desktop.input)
             _await_menus(kit, call, len(next_target.scene.menus))
@@ -97,6 +99,13 @@ def _path_from_bar(kit: "Kit", target: Target) -> list[str]:
     found = (path for top in kit.surveyor.accessibility.menus(window) for path in lineages(top))
     path = next((path for path in found if path[-1].handle == item.handle), ())
     return [above.name for above in path[:-1] if above.role is Role.MENUITEM]
+
+
+def _is_as_before(opener: Opener) -> bool:
+    try:
+        return opener.examine().target.identity == opener.target.identity
+    except (Blocked, StaleRef):
+        return False
 
 
 def _is_submenu(element: Element | None, title: str) -> bool:

@@ -3,19 +3,21 @@
 import contextlib
 import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from daimon.hands import menus
 from daimon.hands.held import cancel_drag
 from daimon.hands.locating import Address, Spot, locate, observe
-from daimon.hands.probe import require_enabled
+from daimon.hands.probe import Blocked, require_enabled
 from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
 from daimon.model.elements import State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported
 from daimon.model.geometry import Point
+from daimon.model.roles import is_command
+from daimon.policy import aftermath
 from daimon.policy.chords import require_native
-from daimon.policy.verdict import HARMLESS, Verdict, worst
+from daimon.policy.keystrokes import in_page
 from daimon.ports import Button, Input
 
 _DRAG_STEPS = 12
@@ -46,19 +48,37 @@ def click_spot(
     count: int = 1,
     modifiers: frozenset[str] = frozenset(),
 ) -> Target:
-    def examine() -> Finding:
-        target = _checked(turn, spot, address)
-        return Finding(target, lambda: turn.kit.guard.click(target, button))
-
-    def send(device: Input) -> None:
-        device.move(spot.point)
-        with _holding(turn, device, modifiers):
-            for clicks in range(1, count + 1):
-                device.button(button, True, clicks)
-                device.button(button, False, clicks)
-
     words = [*sorted(modifiers), "double" * (count > 1), button * (button != "left"), "click"]
-    return turn.commit(" ".join(filter(None, words)), examine, send, opens_menus=button == "right")
+    action, clicks = " ".join(filter(None, words)), range(1, count + 1)
+    found: list[Target] = []
+
+    def commit(spot: Spot, address: Address, numbers: Callable[[], range]) -> Target:
+        def examine() -> Finding:
+            found[:] = [target := _checked(turn, spot, address)]
+            return Finding(target, lambda: turn.kit.guard.click(target, button))
+
+        def send(device: Input) -> None:
+            device.move(spot.point)
+            with _holding(turn, device, modifiers):
+                for number in numbers():
+                    device.button(button, True, number)
+                    device.button(button, False, number)
+
+        return turn.commit(action, examine, send, opens_menus=button == "right")
+
+    def one_by_one() -> bool:
+        """A button acts on each click of the two, and the first may change what the second does."""
+        return count > 1 and found[0].element is not None and is_command(found[0].element)
+
+    target = commit(spot, address, lambda: clicks[:1] if one_by_one() else clicks)
+    _expect(turn, target)
+    if one_by_one():
+        try:
+            commit(Spot(spot.point), Address(), lambda: clicks[1:])
+        except DaimonError as error:
+            raise type(error)(f"{error} The first of the two clicks was sent.") from None
+        _expect(turn, target)
+    return target
 
 
 def press(turn: Turn, address: Address) -> Result:
@@ -72,6 +92,7 @@ def press(turn: Turn, address: Address) -> Result:
     device = turn.input
     device.check(target.window)
     turn.kit.attention.turn_to(target.window)
+    _expect(turn, target)
     # A menu stays open when its item is pressed through accessibility.
     if target.element and State.PRESSABLE in target.element.states and not target.in_menu:
         with contextlib.suppress(Unsupported):
@@ -114,16 +135,12 @@ def drag(
     def examine() -> Finding:
         origin = observe(turn, source)
         require_enabled(origin)
-        origins[:] = [origin]
+        if origins and origin.identity != origins[0].identity:
+            raise Blocked("What was to be dragged has changed. Look again, then retry.")
         # The window that was named is the one that the drag starts in.
         target = observe(turn, Spot(destination.point) if end.point else destination)
-
-        def judge() -> Verdict:
-            # Some controls act when the button goes down on them, or comes up just outside.
-            pressed = kit.guard.click(origin, button) if origin.lineage or origin.witness else HARMLESS
-            return worst(kit.guard.drop(target), pressed)
-
-        return Finding(target, judge)
+        origins[:] = [origin]
+        return Finding(target, lambda: kit.guard.drag(origin, target, button))
 
     target = turn.clear("drag and drop", examine)
     device = turn.input
@@ -167,8 +184,19 @@ def release_button(turn: Turn, address: Address) -> Result:
     raise Failed("The button is not down: it is let go after 10 s. Start again with main_mouse_down.")
 
 
+def _expect(turn: Turn, target: Target) -> None:
+    if not target.is_terminal:
+        turn.kit.attention.expect(
+            aftermath.after_click(target.lineage),
+            target.window if not target.in_menu else target.scene.active,
+        )
+
+
 def _checked(turn: Turn, spot: Spot, address: Address) -> Target:
     target = observe(turn, spot)
+    if in_page(target.lineage) and turn.kit.attention.lag()[2] > 0:
+        turn.catch_up()  # the page may already show something else there
+        target = observe(turn, spot)
     turn.kit.probe.verify(target, address.claim)
     require_enabled(target)
     return target
@@ -181,6 +209,8 @@ def _move_to(turn: Turn, action: str, spot: Spot) -> Target:
 
     target = turn.clear(action, examine)
     turn.input.move(spot.point)
+    if target.in_menu:  # it highlights an item, and may open a submenu
+        turn.remember(menus.Opener(target, examine, lambda device: device.move(spot.point), False))
     return target
 
 

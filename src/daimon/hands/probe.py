@@ -12,7 +12,8 @@ from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
 from daimon.model.roles import has_role, is_control, roles_named, to_target
 from daimon.model.text import TextLine
-from daimon.model.windows import Window
+from daimon.model.windows import Window, WindowKind
+from daimon.policy import witness
 from daimon.policy.applications import TERMINALS, belongs_to
 from daimon.policy.keystrokes import is_search
 from daimon.ports import Windows
@@ -30,8 +31,6 @@ _MISNAMED = "The role or label given is not the target's."
 _PING_SECONDS = 1.4
 _GLANCE = Walk(seconds=0.5, max_nodes=30)
 _WITNESS_AREA = Rect(-200, -60, 400, 120)
-_WITNESS_REACH = 48
-"""From the middle of a file's icon to its name."""
 
 
 class Blocked(Failed):
@@ -82,7 +81,7 @@ class Probe:
             try:
                 lineage = to_target(self._surveyor.accessibility.at(window, point))
             except (NoTree, StaleRef):
-                if belongs_to(window, TERMINALS) and not place.in_menu:
+                if belongs_to(window, TERMINALS) and window.kind is WindowKind.NORMAL:
                     return place
             require_unveiled(scene, window, lineage)
         if len(lineage) > 1 or (lineage and is_control(lineage[-1])):
@@ -111,6 +110,13 @@ class Probe:
             window, lineage = active, self.focus_in(active)  # completions leave the keys with their field
         require_unveiled(scene, window, lineage)
         return Target(scene, window, lineage)
+
+    def require_in_place(self, target: Target) -> None:
+        """The window that was judged is still the one that a click there, or a key, would reach."""
+        before, now = target.scene, self.scene()
+        then, found = (scene.at(target.point) if target.point else scene.active for scene in (before, now))
+        if (then and then.id) != (found and found.id):
+            raise Failed("Another window came forward, so nothing was sent. Look again.")
 
     def focus_in(self, window: Window) -> Lineage:
         try:
@@ -148,11 +154,10 @@ class Probe:
 
     def _witness(self, window: Window | None, point: Point) -> str:
         around = _WITNESS_AREA.moved(*point)
-        lines = self.text_in((window and around.overlap(window.content)) or around)
-        distance, text = min(((line.bounds.distance_to(point), line.text) for line in lines), default=(0, ""))
-        # An icon is often read as a letter or two.
-        is_junk = len(text) <= 2 and text.isascii() and distance > 12
-        return "" if distance > _WITNESS_REACH or is_junk else text
+        if window is not None and window.kind is WindowKind.MENU:
+            rows = around._replace(x=window.content.x, width=window.content.width)
+            return witness.item_at(self.text_in(rows.overlap(window.content) or rows), point)
+        return witness.text_at(self.text_in((window and around.overlap(window.content)) or around), point)
 
     def _answers_to(self, target: Target, window: Window, label: str) -> bool:
         """By the label beside it, or by the words inside it."""

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from daimon.model.elements import Element, Lineage, Role
 from daimon.model.geometry import Point, Rect
-from daimon.model.roles import is_control
+from daimon.model.roles import is_control, nearest, takes_text
 from daimon.model.windows import Window, WindowKind
+from daimon.policy import terminals
 from daimon.policy.verdict import HARMLESS, Verdict
 from daimon.touch.scene import Scene
 from daimon.touch.veil import veil_last
 
 # Their names are content, not labels.
-_HOLD_VALUES = frozenset({Role.CELL, Role.COMBOBOX, Role.LISTITEM, Role.TREEITEM})
+_HOLD_VALUES = frozenset({Role.CELL, Role.COMBOBOX, Role.LISTITEM, Role.TREEITEM, Role.TAB, Role.TERMINAL})
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,15 @@ class Target:
     @property
     def in_menu(self) -> bool:
         return self.window is not None and self.window.kind is WindowKind.MENU
+
+    @property
+    def is_terminal(self) -> bool:
+        """Or a run box."""
+        return not self.in_menu and terminals.is_terminal(self.window, self.lineage)
+
+    @property
+    def takes_text(self) -> bool:
+        return self.element is not None and takes_text(self.element)
 
     @property
     def place(self) -> Rect | None:
@@ -68,7 +78,7 @@ class Target:
         """For the log. A title, a cell or words read by OCR may repeat what was typed, so they stay out."""
         summary = self.summary()
         labelled = self.element and is_control(self.element) and self.element.role not in _HOLD_VALUES
-        label = summary.get("title", "") if labelled else ""
+        label = summary.get("title", "") if labelled and not nearest(self.lineage, Role.COMBOBOX) else ""
         fields = {"app": self.application, "role": summary.get("role", ""), "label": label}
         return {key: value for key, value in fields.items() if value}
 

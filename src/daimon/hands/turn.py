@@ -1,5 +1,6 @@
 """One action's way through the chain. It is the only door to the input port."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
@@ -12,7 +13,7 @@ from daimon.hands.probe import Blocked
 from daimon.hands.raising import bring_forward
 from daimon.hands.target import Finding, Target
 from daimon.model.call import Call
-from daimon.model.errors import DaimonError, Refused
+from daimon.model.errors import DaimonError, Refused, StaleRef
 from daimon.model.settings import Level
 from daimon.model.windows import Window
 from daimon.policy.verdict import HARMLESS, Risk, Ruling, Verdict, irreversible, worst
@@ -25,6 +26,8 @@ Found = TypeVar("Found")
 Result = dict[str, object]
 
 _MOST_OPENERS = 40
+_A_WHILE = 0.05
+_REDRAW_SECONDS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,7 @@ class Turn:
         self._journal = journal
         self._target: Target | None = None
         self._action = ""
+        self._harmless = True
         self._declared = HARMLESS if request.reversible else irreversible("the call declares it so")
 
     @property
@@ -75,6 +79,21 @@ class Turn:
             raise failures[0]
         return found[0]
 
+    def catch_up(self) -> None:
+        """Waits until what the last key or click did to the focus can be seen."""
+        kit = self.kit
+        lag, window, seconds = kit.attention.lag()
+
+        def over() -> bool:
+            active = kit.surveyor.scene().active
+            if active is None or active.id != window:
+                return active is not None
+            return lag.is_watched and lag.is_over(kit.probe.focus_in(active))
+
+        if seconds > 0 and (lag.is_watched or kit.gate.ceiling is not Level.L4):
+            self.call.poll(over, seconds)
+        kit.attention.caught_up()
+
     def note(self, window: Window, step: str) -> None:
         """Records a harmless step that must come before the target can be judged."""
         self.proceed()
@@ -96,10 +115,12 @@ class Turn:
         finding = self.patiently(examine)
         self._target = target = finding.target
         verdict = self._verdict(finding)
+        self._harmless = not verdict
         ruling = self.kit.gate.ruling(verdict, target.window)
         if ruling is Ruling.REFUSE:
             self.kit.gate.require(Level.L3, verdict.why)
         if ruling is not Ruling.ACT:
+            self._journal.note(target.record(), action, "asked")
             asking.confirm(self.kit, self.call, target, action, self.request.intent, verdict)
             self._target = target = self._unchanged(target, verdict, examine)
             self._declared = HARMLESS  # said once for the whole call
@@ -116,16 +137,24 @@ class Turn:
         self, action: str, examine: Callable[[], Finding], send: Callable[[Input], None], *, opens_menus: bool
     ) -> Target:
         """Clears a click or a key, and sends it."""
+        began = time.monotonic()
         target = self.clear(action, examine)
+        if time.monotonic() - began > _A_WHILE:
+            self.kit.probe.require_in_place(target)
         self.kit.desktop.input.check(target.window)
         send(self.input)
-        openers = self.kit.openers
-        if not target.scene.menus or len(openers) > _MOST_OPENERS:
-            openers.clear()
-        if openers or not target.scene.menus:
-            openers.append(Opener(target, examine, send, opens_menus))
+        self.remember(Opener(target, examine, send, opens_menus))
         self.kit.attention.turn_to(target.window)
+        self.kit.attention.acted()
         return target
+
+    def remember(self, gesture: Opener) -> None:
+        """Keeps the way into an open menu. What needed the person's leave is never done again for that."""
+        openers, first = self.kit.openers, not gesture.target.scene.menus
+        if first or not self._harmless or len(openers) > _MOST_OPENERS:
+            openers.clear()
+        if self._harmless and (first or openers):
+            openers.append(gesture)
 
     def close(self, error: DaimonError | None) -> None:
         self._journal.close(error, self._target.record() if self._target else {}, self._action)
@@ -137,12 +166,12 @@ class Turn:
         def look() -> Target | None:
             try:
                 again = examine()
-            except Blocked:
+            except (Blocked, StaleRef):
                 return None
-            same = again.target.identity == shown.identity and self._verdict(again) == verdict
+            same = again.target.identity == shown.identity and self._verdict(again).repeats(verdict)
             return again.target if same else None
 
         # The window needs a moment to take the focus back and redraw.
-        if target := self.call.poll(look, 0.6):
+        if target := self.call.poll(look, _REDRAW_SECONDS):
             return target
         raise Refused("The target changed while the person was being asked. Look again, then retry.")

@@ -1,15 +1,11 @@
 """What a chord means on each platform, whatever has focus."""
 
-import re
-
 from daimon.model.errors import InvalidArguments
 from daimon.model.keys import Chord, parse_chord
-from daimon.policy.verdict import HARMLESS, Risk, Verdict, irreversible
+from daimon.policy.verdict import HARMLESS, Verdict, irreversible
 from daimon.ports import Platform
 
 _PC = {
-    "ctrl+return": "send",
-    "ctrl+shift+return": "send",
     "ctrl+alt+delete": "sign out",
     "ctrl+alt+backspace": "end the session",
     "ctrl+alt+end": "shut down",
@@ -25,9 +21,6 @@ _DANGEROUS: dict[Platform, dict[str, str]] = {
     | {"win+shift+e": "sign out", "win+shift+q": "quit", "ctrl+alt+escape": "kill a window"}
     | {f"ctrl+alt+f{number}": "leave the desktop" for number in range(1, 13)},
     "macos": {
-        "cmd+return": "send",
-        "ctrl+return": "send",
-        "cmd+shift+return": "send",
         "cmd+shift+delete": "empty the trash",
         "cmd+alt+shift+delete": "empty the trash",
         "cmd+alt+delete": "delete",
@@ -44,12 +37,6 @@ _MEANINGS = {
 }
 _FOREIGN: dict[Platform, set[str]] = {"linux": {"cmd", "fn"}, "windows": {"cmd", "fn"}, "macos": {"win"}}
 _NAVIGATION = frozenset({"left", "right", "up", "down", "home", "end", "pageup", "pagedown", "tab", "escape"})
-_DESTRUCTIVE_COMMAND = re.compile(
-    r"\b(?:rm|rmdir|rd|del|erase|shred|unlink|dd|mkfs|wipefs|format|truncate|sudo|doas|su|shutdown|reboot|halt"
-    r"|poweroff|logout|kill|pkill|killall|taskkill|push|publish|delete|remove|purge|drop|destroy|overwrite"
-    r"|discard|send|sendmail|pay|submit)\b|--force\b|--hard\b",
-    re.IGNORECASE,
-)
 
 
 def require_native(modifiers: set[str] | frozenset[str], platform: Platform) -> None:
@@ -73,7 +60,8 @@ def normalise(chord: Chord, platform: Platform) -> Chord:
 
 
 def judge_chord(chord: Chord, platform: Platform) -> Verdict:
-    if meaning := _MEANINGS[platform].get(chord):
+    sends = chord.key == "return" and chord.modifiers & {"ctrl", "cmd"}
+    if meaning := "send" if sends else _MEANINGS[platform].get(chord):
         return irreversible(f"{chord} means {meaning}")
     return HARMLESS
 
@@ -85,19 +73,6 @@ def only_moves(chord: Chord) -> bool:
 def is_paste(chord: Chord) -> bool:
     held = chord.modifiers
     return (chord.key == "v" and bool(held & {"ctrl", "cmd"})) or (chord.key == "insert" and "shift" in held)
-
-
-def runs_command(chord: Chord) -> bool:
-    """In a terminal. Ctrl+J and Ctrl+M are line ends, and a shell runs the line on Ctrl+O as well."""
-    if chord.key == "return" or is_paste(chord):
-        return True
-    return "ctrl" in chord.modifiers and (chord.key in ("j", "m", "o") or not chord.key.isascii())
-
-
-def judge_command_line(typed: str) -> Verdict:
-    """`typed` is what Daimon has put on the line. A lease does not cover its risky words."""
-    leasable = not _DESTRUCTIVE_COMMAND.search(typed)
-    return Verdict(Risk.IRREVERSIBLE, "it runs a command in a terminal", leasable=leasable)
 
 
 def is_foreign_shortcut(chord: Chord) -> bool:

@@ -7,6 +7,7 @@ from daimon.model.geometry import Rect
 from daimon.model.roles import FIELDS, is_control
 
 _SLACK = 4
+_TALL = 100
 
 
 def gap_after(first: Rect, second: Rect) -> int | None:
@@ -29,7 +30,8 @@ def captions(elements: Iterable[Element]) -> dict[Hashable, str]:
     for field, bounds in placed:
         if field.role not in FIELDS and (field.name or field.role is not Role.CHECKBOX):
             continue
-        for measure, reach in ((gap_after, 300), (gap_below, 30)):
+        # Many rows of other things stand to the left of a tall field.
+        for measure, reach in ((gap_after, 300 if bounds.height <= _TALL else 30), (gap_below, 30)):
             gaps = ((gap, other) for other, place in placed if (gap := measure(place, bounds)) is not None)
             gap, other = min(gaps, key=lambda pair: pair[0], default=(0, field))
             if gap <= reach and _is_caption(other):

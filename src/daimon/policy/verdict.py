@@ -1,12 +1,16 @@
 """The guard's verdict on an action, and what each ceiling makes of it."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
+import re
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
 
+from daimon.model.geometry import Rect
 from daimon.model.settings import Level
 
+_COUNTDOWN = re.compile(r"\d+ ?(?:s\b|se[ckg][ou]nd|sec\b|сек|秒|초)\w*", re.IGNORECASE)
 
-class Risk(Enum):
+
+class Risk(IntEnum):
     HARMLESS = auto()
     UNKNOWN = auto()
     IRREVERSIBLE = auto()
@@ -24,19 +28,28 @@ class Verdict:
     why: str = ""
     """Fit for the model and the log: it quotes nothing from the screen."""
     seen: str = ""
-    """The words that decided it. Shown to the person, and compared after their answer."""
+    """The label or command that decided it. Only the person sees this and `question`."""
+    question: str = ""
+    """What the dialog around the target says."""
     leasable: bool = False
     """The person may allow its like for a while in one application."""
+    place: Rect | None = field(default=None, compare=False)
+    """Of the control that would be worked, which for a key need not be the one with the focus."""
 
     def __bool__(self) -> bool:
         return self.risk is not Risk.HARMLESS
+
+    def repeats(self, shown: "Verdict") -> bool:
+        """Whether the person's answer to `shown` holds for this one. Only a countdown may have moved on."""
+        mine, theirs = ((v.risk, v.why, v.seen, _COUNTDOWN.sub("", v.question)) for v in (self, shown))
+        return mine == theirs
 
 
 HARMLESS = Verdict(Risk.HARMLESS)
 
 
-def irreversible(why: str, seen: str = "") -> Verdict:
-    return Verdict(Risk.IRREVERSIBLE, why, seen)
+def irreversible(why: str, seen: str = "", question: str = "") -> Verdict:
+    return Verdict(Risk.IRREVERSIBLE, why, seen, question)
 
 
 def cannot_tell(why: str) -> Verdict:
@@ -44,14 +57,14 @@ def cannot_tell(why: str) -> Verdict:
 
 
 def worst(*verdicts: Verdict) -> Verdict:
-    return max(verdicts, key=lambda verdict: (verdict.risk.value, not verdict.leasable), default=HARMLESS)
+    return max(verdicts, key=lambda verdict: (verdict.risk, not verdict.leasable), default=HARMLESS)
 
 
-def rule(verdict: Verdict, ceiling: Level, *, trusted: bool, leased: bool) -> Ruling:
+def rule(verdict: Verdict, ceiling: Level, *, trusted: bool, leased: Risk) -> Ruling:
+    """`leased` is the risk for which the person gave this application ten minutes, if they did."""
     if not verdict or ceiling is Level.L4:
         return Ruling.ACT
     if verdict.risk is Risk.IRREVERSIBLE and ceiling < Level.L3:
         return Ruling.REFUSE
-    if (leased and verdict.leasable) or (trusted and verdict.risk is Risk.UNKNOWN):
-        return Ruling.ACT
-    return Ruling.ASK
+    excused = max(leased, Risk.UNKNOWN if trusted else Risk.HARMLESS)
+    return Ruling.ACT if verdict.leasable and verdict.risk <= excused else Ruling.ASK

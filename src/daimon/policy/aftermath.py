@@ -1,0 +1,69 @@
+"""How long after a key or a click the reported focus may still be the old one.
+
+A page reports its focus late. And between an application's opening a dialog and the desktop's listing it,
+the application already hands it the keys. A key that is judged in that time is judged by the wrong target.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from daimon.model.elements import Lineage, Role
+from daimon.model.keys import MODIFIERS, Chord
+from daimon.model.roles import is_command, takes_text
+from daimon.policy.chords import only_moves
+from daimon.policy.keystrokes import in_page, is_multiline, is_spreadsheet, writes_into
+
+_MAY_MOVE = 0.3
+_WILL_MOVE = 2.0
+"""A wait that ends as soon as the move is reported can afford to be long."""
+_EDITING = frozenset({*"acvxyz", "left", "right", "up", "down", "home", "end", "backspace", "delete"})
+
+
+@dataclass(frozen=True, slots=True)
+class Lag:
+    seconds: float
+    leaves: Hashable = None
+    """It is over once the focus has left this element..."""
+    reaches: Hashable = None
+    """...or has reached this one."""
+
+    @property
+    def is_watched(self) -> bool:
+        return self.leaves is not None or self.reaches is not None
+
+    def is_over(self, focus: Lineage) -> bool:
+        if not focus:
+            return False
+        if self.reaches is not None:
+            return any(element.handle == self.reaches for element in focus)
+        # Between two controls, the page itself may be reported.
+        return self.leaves not in (None, focus[-1].handle) and focus[-1].role is not Role.DOCUMENT
+
+
+def depends_on_focus(chord: Chord, lag: Lag) -> bool:
+    """Whether the key must wait. Each Tab does for the last, or one report would be taken for both."""
+    if chord.key == "tab":
+        return lag.is_watched
+    is_shortcut = bool(chord.modifiers & {"ctrl", "cmd", "win"}) and chord.key not in ("return", "space", "v")
+    return not (only_moves(chord) or is_shortcut or chord.key in MODIFIERS)
+
+
+def after_key(chord: Chord, focus: Lineage) -> Lag | None:
+    if chord.key in MODIFIERS:
+        return None
+    if chord.key == "tab" and in_page(focus):
+        return Lag(_MAY_MOVE if is_multiline(focus[-1]) else _WILL_MOVE, leaves=focus[-1].handle)
+    if writes_into(focus):
+        new_line = chord.key == "return" and (is_multiline(focus[-1]) or is_spreadsheet(focus))
+        if chord.printable or new_line or (chord.key in _EDITING and "alt" not in chord.modifiers):
+            return None
+    types = chord.printable and chord.key != "space"
+    return None if (types or only_moves(chord)) and not in_page(focus) else Lag(_MAY_MOVE)
+
+
+def after_click(lineage: Lineage) -> Lag | None:
+    if not lineage or is_command(lineage[-1]):
+        return Lag(_MAY_MOVE)
+    if not in_page(lineage):
+        return None
+    return Lag(_WILL_MOVE, reaches=lineage[-1].handle) if takes_text(lineage[-1]) else Lag(_MAY_MOVE)
