@@ -31,14 +31,9 @@ _RECORD = {
 class ThreeDisplays(X11Rig):
     displays = (
         Display(0, Rect(0, 0, 3840, 2160)),
-        Display(1, Rect(3840, 1080, 1920, 1080)),
+        Display(1, Rect(3840, 0, 1920, 1080)),
+        Display(2, Rect(3840, 1080, 1920, 1080)),
     )
-
-    def __enter__(self):
-        super().__enter__()
-        # The rig itself sets up two at most.
-        self.tool("xrandr", "--setmonitor", "upper", "1920/508x1080/286+3840+0", "none")
-        return self
 
 
 def furnish(rig, stack):
