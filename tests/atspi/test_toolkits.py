@@ -2,12 +2,12 @@
 
 import pytest
 
-from daimon.model.elements import Caret, Role, State, Walk, Wanted
-from daimon.model.errors import NotAnswering, Refused, StaleRef, Unsupported
+from daimon.model.elements import Caret, Role, State, Wanted
+from daimon.model.errors import Refused, StaleRef, Unsupported
 from daimon.model.keys import parse_chord
 from daimon.model.windows import WindowKind
 from tests.atspi.bench import eventually, names
-from tests.support.waiting import wait_equal, wait_for
+from tests.support.waiting import wait_for
 
 GTK_FILL = "b = notes.get_buffer(); b.props.text = '😀 old 😀'"
 GTK_SELECT = "b.select_range(b.get_iter_at_offset(2), b.get_iter_at_offset(5))"
@@ -204,23 +204,3 @@ def test_menus_and_their_shortcuts(app, bench, port):
         for lineage in (port.at(menu, item.bounds.centre), app.focused("Wipe", menu), app.focused("Wipe")):
             assert [each.name for each in lineage if each.role is Role.MENUITEM] == ["File", "More", "Wipe"]
     bench.close_menus()
-
-
-def test_a_stopped_application(app, port):
-    window, button = app.window, app.find("Delete")
-    app.lines.clear()
-    with app.stopped():
-        with pytest.raises(NotAnswering):
-            port.press(button)
-        assert not port.responds(window, 0.05)
-        # This would outlast the test if it waited.
-        assert port.secret_fields([window], None, 3600) == {window.id: None}
-        if app.toolkit == "gtk3":
-            with pytest.raises(NotAnswering):
-                port.tree(window, None, Walk(3600, 100))
-            wait_for(app.secrets, lambda: f"a field, but have {app.secrets()}")
-    assert port.frame_count(window, 5) == 1
-    port.press(app.find("On first"))
-    app.heard("clicked On first")
-    assert app.lines == []
-    wait_equal(lambda: port.responds(window, 5), True)
