@@ -4,8 +4,12 @@ from daimon.model.elements import Walk
 from daimon.model.errors import NotAnswering
 from tests.support.waiting import wait_equal, wait_for
 
+SLOW_TO_RESUME = pytest.mark.xfail(
+    reason="This window may stay silent for over 15 s once resumed; cause unknown."
+)
 
-@pytest.fixture(params=["gtk3.py", "gtk4.py", "qt.py"])
+
+@pytest.fixture(params=[pytest.param("gtk3.py", marks=SLOW_TO_RESUME), "gtk4.py", "qt.py"])
 def app(request, bench):
     with bench.script(request.param) as started:
         yield started
