@@ -67,6 +67,9 @@ class Headless:
 
     def __exit__(self, *_):
         self.end(*self._programs)
+        for log in self.root.glob("gnome-shell.log") if "PYTEST_CURRENT_TEST" in os.environ else ():
+            # pytest shows it with a failure.
+            print(log.read_text(errors="replace")[-1500:])
         shutil.rmtree(self.root, ignore_errors=True)
 
     def run(self, argv, guest=False, **options):
@@ -165,14 +168,17 @@ class Gnome(Headless):
 
     def start(self):
         self.env |= {"WAYLAND_DISPLAY": "wayland-0", "XDG_CURRENT_DESKTOP": "GNOME"}
-        self.configure()
+        # Applications get a copy, as one that saves a setting would make the file unreadable to the shell.
+        own = {"XDG_CONFIG_HOME": str(self.home / "shell"), "LP_NUM_THREADS": "1"}
+        for folder in (".config", "shell"):
+            self.configure(self.home / folder)
         self.tool(sys.executable, "-m", install.__module__)
         self._parts = [self.run(["pipewire"], umask=0)]
         wait_for((self.runtime / "pipewire-0").exists, "PipeWire")
         self._parts.append(self.run(["wireplumber"]))
         monitors = [f"--virtual-monitor={width}x{height}" for width, height, _ in self.outputs]
         shell = ["gnome-shell", "--wayland", "--headless", "--no-x11", "--unsafe-mode", *monitors]
-        self.compositor = self.run(shell, guest=True, env=self.env | {"LP_NUM_THREADS": "1"})
+        self.compositor = self.run(shell, guest=True, env=self.env | own)
         self._parts.append(self.compositor)
         self.wait_on_bus("org.gnome.Shell")
         wait_for(self._started, lambda: self.log("gnome-shell"), START_SECONDS)
@@ -195,8 +201,8 @@ class Gnome(Headless):
             self.wait_on_bus(name)
         self.dialogs, self.portal = self._parts[-2:]
 
-    def configure(self):
-        path = self.home / ".config/glib-2.0/settings/keyfile"
+    def configure(self, folder):
+        path = folder / "glib-2.0/settings/keyfile"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(
             f"[org/gnome/shell]\nenabled-extensions=['{UUID}']\nwelcome-dialog-last-shown-version='999'\n"

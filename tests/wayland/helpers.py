@@ -38,3 +38,10 @@ def open_note(rig, version):
     note = rig.desktop.run(["/usr/bin/python3", script, version], **pipes)
     rig.content("Note")
     return note
+
+
+def consented(server):
+    """Returns once the server can see. The rig answers the portal's dialog, which may take a while."""
+    wait_for(
+        lambda: "is asking" not in (got := server.call("vue_snapshot")).text and got, "consent", 60
+    ).expect("ok")

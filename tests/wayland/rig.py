@@ -90,7 +90,7 @@ class WaylandRig(Rig):
 class SwayRig(WaylandRig):
     name = "sway"
     kind = Sway
-    lacks = frozenset({"popups", "covering"})
+    lacks = frozenset({"popups", "covering", "wander"})
 
     def seat_person(self):
         with self.inside():
@@ -117,6 +117,11 @@ class SwayRig(WaylandRig):
 
     def focused(self):
         return next((view["name"] for view in self.desktop.views() if view["focused"]), None)
+
+    def minimized(self, stage, window):
+        return not any(
+            view["visible"] for view in self.desktop.views() if view["name"] == stage.title(window)
+        )
 
     def focus(self, title):
         self.desktop.command(f'[title="^{title}$"] focus')
@@ -147,6 +152,8 @@ class SwayRig(WaylandRig):
 class GnomeRig(WaylandRig):
     name = "gnome"
     kind = Gnome
+    # The shell draws in software, and copies each frame for each server.
+    outputs = ((1280, 800, 1), (800, 600, 1))
     lacks = frozenset({"covering"})
 
     def __init__(self, outputs=None, consenting=True, **options):
@@ -187,6 +194,9 @@ class GnomeRig(WaylandRig):
 
     def focused(self):
         return self.desktop.eval("global.display.focus_window?.title ?? null")
+
+    def minimized(self, stage, window):
+        return self.desktop.eval(f"titled({json.dumps(stage.title(window))})?.minimized ?? true")
 
     def focus(self, title):
         now = "global.display.get_current_time_roundtrip()"

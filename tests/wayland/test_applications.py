@@ -6,13 +6,13 @@ from daimon.model.geometry import Point
 from tests.conformance.helpers import bounds_of, cut, is_flat
 from tests.support.client import Server
 from tests.support.waiting import wait_for
-from tests.wayland.helpers import all_tint, leaked, open_note
+from tests.wayland.helpers import all_tint, consented, leaked, open_note
 
 
 @pytest.fixture(scope="module")
 def server(rig):
     with Server(rig, "L3") as started:
-        wait_for(lambda: started.call("vue_snapshot").outcome == "ok", "consent", 60)
+        consented(started)
         yield started
 
 
@@ -40,6 +40,7 @@ def test_the_editor_task(rig, server):
     server.ok("main_fill", label="Name", value=str(path))
     server.ok("main_click", label="Save", role="button")
     wait_for(lambda: path.exists() and path.read_text(encoding="utf-8").rstrip("\n") == text, "the file")
+    assert server.ok("vue_wait", window_title="Save As", gone=True)["met"]
     server.ok("main_window_close", bundle="mousepad")
 
 
@@ -53,7 +54,7 @@ def test_an_element_is_where_it_is_drawn(server, note):
 
 def test_a_tooltip_is_protected_with_its_window(rig, server, stage, note, enter):
     guarded = enter(Server(rig, exclusions={"apps": ["note"]}))
-    wait_for(lambda: guarded.call("vue_snapshot").outcome == "ok", "consent", 60)
+    consented(guarded)
     rig.focus("Note")
     x, y = peek(server).centre
     window = rig.content("Note")

@@ -9,12 +9,13 @@ from tests.support.client import Server
 from tests.support.stage import Stage
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_for
+from tests.wayland.helpers import consented
 
 
 @pytest.fixture
 def server(rig, enter):
     started = enter(Server(rig, "L4"))
-    wait_for(lambda: started.call("vue_snapshot").outcome == "ok", "consent", 60)
+    consented(started)
     return started
 
 
@@ -42,7 +43,7 @@ def test_nothing_lands_late_from_a_stopped_compositor(rig, server, stage):
 def test_a_restart_is_an_error_and_then_over(kind, enter):
     rig = enter(kind(((1280, 800, 1),)))
     server = enter(Server(rig, "L4"))
-    wait_for(lambda: server.call("vue_snapshot").outcome == "ok", "consent", 60)
+    consented(server)
     rig.desktop.stop()
     assert "try again" in server.call("vue_snapshot").expect("capture_failed")["message"].lower()
     server.call("main_click", x=300, y=300).expect("motor_unavailable")

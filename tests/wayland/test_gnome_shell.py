@@ -8,7 +8,7 @@ from tests.support.client import Server
 from tests.support.stage import Stage
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_equal, wait_for
-from tests.wayland.helpers import all_tint, chord, leaked, write
+from tests.wayland.helpers import all_tint, chord, consented, leaked, write
 
 VAULT = "titled('Vault main')"
 
@@ -16,7 +16,7 @@ VAULT = "titled('Vault main')"
 @pytest.fixture(scope="module")
 def server(rig):
     with Server(rig, "L4", exclusions={"apps": ["vault"]}) as started:
-        wait_for(lambda: started.call("vue_snapshot").outcome == "ok", "consent", 60)
+        consented(started)
         yield started
 
 
@@ -132,7 +132,7 @@ def test_a_character_that_cannot_be_typed_sends_nothing(rig, ports, stage):
 def test_scale_two_where_the_shell_counts_in_pixels(kind, enter):
     rig = enter(kind(((2048, 1440, 2),), logical=False))
     server = enter(Server(rig, "L4"))
-    wait_for(lambda: server.call("vue_snapshot").outcome == "ok", "consent", 60)
+    consented(server)
     stage = enter(Stage(rig))
     wait_for(lambda: rig.move(stage.title(), 100, 140) or rig.content(stage.title())[:2] == (100, 140))
     rig.origin = lambda *_: (50, 70)

@@ -82,6 +82,16 @@ def test_named_keys_arrive_under_their_names(ports, stage):
     wait_equal(lambda: [name for name in stage.key_names() if name != "numlock"], expected)
 
 
+def test_a_dialog_that_a_key_opens_is_listed_before_the_next_key(ports, stage):
+    for _ in range(10):
+        stage.reset()
+        stage.focus("tidy")
+        window = active(ports, stage)
+        chord(ports, "return")
+        assert ports.windows.responds(window, 10)
+        assert any(each.modal and not each.minimized for each in ports.windows.stack())
+
+
 def test_a_stopped_application_is_told_from_a_live_one(ports, stage):
     window = active(ports, stage)
     assert ports.windows.responds(window, 10)

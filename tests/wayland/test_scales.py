@@ -8,7 +8,7 @@ from tests.support.client import Server
 from tests.support.stage import Stage
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_equal, wait_for
-from tests.wayland.helpers import all_tint, leaked
+from tests.wayland.helpers import all_tint, consented, leaked
 
 OUTPUTS = ((2048, 1440, 2), (1440, 1080, 1.5))
 
@@ -16,7 +16,7 @@ OUTPUTS = ((2048, 1440, 2), (1440, 1080, 1.5))
 @pytest.fixture(scope="module")
 def server(rig):
     with Server(rig, "L3", exclusions={"apps": ["vault"]}) as started:
-        wait_for(lambda: started.call("vue_snapshot").outcome == "ok", "consent", 60)
+        consented(started)
         yield started
 
 

@@ -43,6 +43,17 @@ def test_a_turned_output_is_seen_upright(rig, server, stage, transform):
         rig.desktop.command("output HEADLESS-1 transform normal")
 
 
+def test_nothing_leaks_while_a_protected_window_moves(rig, server, stage, enter):
+    vault = enter(Stage(rig, "Vault", secret=True))
+    rig.place(vault, 1100, 100)
+    stage.show()
+    with rig.wander(vault):
+        snapshots = [server.ok("vue_snapshot") for _ in range(6)]
+    assert [leaked(snapshot) for snapshot in snapshots] == [0] * 6
+    assert "unstable" in {snapshot["censored_reason"] for snapshot in snapshots}
+    wait_for(lambda: shows_the_patches(server, stage), "a calm screen")
+
+
 def test_an_output_that_is_added_is_listed(kind, enter):
     rig = enter(kind(OUTPUTS))
     server = enter(Server(rig))

@@ -5,6 +5,8 @@ import time
 from daimon.backends.linux.wayland.wire import Wire
 
 _MILLISECONDS = 20
+_LATE_SECONDS = 0.5
+"""A notification later than this after our own input means that the person kept going."""
 _STANDARD, _OLDER = "ext_idle_notifier_v1", "org_kde_kwin_idle"
 
 
@@ -12,6 +14,7 @@ class Idle:
     def __init__(self, wire: Wire) -> None:
         self._wire = wire
         self._since: float | None = None
+        self._ours: float | None = None
         self._known = wire.offers(_STANDARD) or wire.offers(_OLDER)
         arguments: tuple[object, ...]
         handlers = {"idled": self._idled, "resumed": self._resumed}
@@ -33,8 +36,19 @@ class Idle:
         self._wire.sync()
         return 0.0 if (since := self._since) is None else time.monotonic() - since
 
+    def we_acted(self) -> None:
+        """To be called once the compositor has handled our input, and so has told of it."""
+        self._ours = time.monotonic()
+
+    def undisturbed(self) -> bool:
+        """Whether the last input is known to have been ours."""
+        self._wire.sync()
+        ours = self._ours
+        return self._known and ours is not None and (self._since or time.monotonic()) - ours < _LATE_SECONDS
+
     def _idled(self) -> None:
-        self._since = time.monotonic() - _MILLISECONDS / 1000
+        now, ours = time.monotonic(), self._ours
+        self._since = ours if ours and now - ours < _LATE_SECONDS else now - _MILLISECONDS / 1000
 
     def _resumed(self) -> None:
-        self._since = None
+        self._since = self._ours = None

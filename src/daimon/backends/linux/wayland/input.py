@@ -23,24 +23,30 @@ class WaylandInput:
     def __init__(self, login: Login) -> None:
         self._login = login
         self._lock = threading.Lock()
+        self._left_at: Point | None = None
+        """Where we put the pointer, unless the person may have moved it since."""
 
     def check(self, window: Window | None) -> None:
-        with self._devices():
-            pass
+        with self._lock:
+            self._login.compositor().devices.prepare()
 
     def pointer(self) -> Point | None:
-        return self._login.compositor().manager.pointer()
+        compositor = self._login.compositor()
+        return compositor.manager.pointer() or (self._left_at if compositor.idle.undisturbed() else None)
 
     def move(self, point: Point) -> None:
         with self._devices() as devices:
-            devices.move(nearest(self._login.compositor().outputs.now(), point), point)
+            self._move(devices, point)
 
     def button(self, button: Button, down: bool, clicks: int = 1) -> None:
         with self._devices() as devices:
+            if down:
+                self._confirm_place(devices)
             devices.button(_BUTTONS[button], down)
 
     def scroll(self, dx: int, dy: int) -> None:
         with self._devices() as devices:
+            self._confirm_place(devices)
             devices.scroll(notches(dx), -notches(dy))
 
     def keys(self, strokes: Sequence[Stroke]) -> None:
@@ -68,9 +74,22 @@ class WaylandInput:
     def watch_stop_key(self, pressed: Callable[[], None]) -> None:
         self._login.watch_stop_key(pressed)
 
+    def _move(self, devices: Devices, point: Point) -> None:
+        self._left_at = None
+        devices.move(nearest(self._login.compositor().outputs.now(), point), point)
+        self._left_at = point
+
+    def _confirm_place(self, devices: Devices) -> None:
+        """sway moves the pointer with the focus, and doesn't tell."""
+        if self._left_at and self._login.compositor().manager.pointer() is None:
+            self._move(devices, self._left_at)
+
     @contextmanager
     def _devices(self) -> Iterator[Devices]:
         with self._lock:
-            devices = self._login.compositor().devices
-            devices.prepare()
-            yield devices
+            compositor = self._login.compositor()
+            compositor.devices.prepare()
+            if not compositor.idle.undisturbed():
+                self._left_at = None
+            yield compositor.devices
+            compositor.idle.we_acted()

@@ -73,13 +73,18 @@ class Manager:
         "its extension."
     )
 
-    lists_pop_ups = True
+    tells_all = True
+    """Its stack has the pop-ups, and says which dialogs are modal."""
 
     def stack(self) -> list[Window]:
         raise Unsupported(self.missing)
 
     def capture(self, grab: Callable[[], NDArray[np.uint8]]) -> Frame:
         return Frame(grab(), None)
+
+    def is_opening(self, pid: int) -> bool:
+        """Whether the process has a window that is about to show."""
+        return False
 
     def oldest_fit(self, output: Output) -> float:
         """By `time.monotonic`, the oldest that a stream's frame may be and still be current."""

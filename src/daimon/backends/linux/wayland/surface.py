@@ -26,16 +26,17 @@ _US_LETTERS = {30: "a", 20: "t"}
 _SHOW_SECONDS = 5.0
 
 
-def open_surface() -> Surface:
+def open_surface(title: str = DIALOG_TITLE) -> Surface:
     try:
-        return WaylandSurface(Wire())
+        return WaylandSurface(Wire(), title)
     except NoDesktop as error:
         raise Failed(str(error)) from None
 
 
 class WaylandSurface:
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: Wire, title: str) -> None:
         self._wire = wire
+        self._title = title
         outputs = Outputs(wire)
         self._manager = manager_of(wire, outputs)
         main = main_first(outputs, self._manager)[0]
@@ -96,7 +97,7 @@ class WaylandSurface:
         window = shell.create("get_xdg_surface", "xdg_surface", self._surface)
         window.handlers["configure"] = lambda serial: self._answer(window, "ack_configure", serial)
         top = window.create("get_toplevel", "xdg_toplevel", close=lambda: self._events.append(Closed()))
-        top.send("set_title", DIALOG_TITLE)
+        top.send("set_title", self._title)
         top.send("set_app_id", DIALOG_APP_ID)
         # Tiling compositors float a window of a fixed size.
         top.send("set_min_size", width, height)

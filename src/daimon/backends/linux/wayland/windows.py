@@ -5,20 +5,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from daimon.backends.linux.atspi import Atspi
+from daimon.backends.linux.processes import is_working, wakeups
 from daimon.backends.linux.wayland.backlog import caught_up
 from daimon.backends.linux.wayland.compositor import Login
 from daimon.backends.linux.wayland.parts import Manager, reach
-from daimon.model.errors import NotAnswering
+from daimon.backends.linux.wayland.wire import Wire
+from daimon.model.elements import State, Walk
+from daimon.model.errors import Failed, NotAnswering, StaleRef
 from daimon.model.geometry import Rect
-from daimon.model.windows import Window
+from daimon.model.windows import Window, WindowKind
 
 _POP_UP_SECONDS = 0.5
+_OPEN_SECONDS, _REST_SECONDS = 1.0, 0.25
+_FRAMES = (WindowKind.NORMAL, WindowKind.DIALOG)
+_ROOT_ONLY = Walk(seconds=0.2, max_nodes=2, max_depth=1)
 
 
 class WaylandWindows:
     def __init__(self, login: Login, accessibility: Atspi) -> None:
         self._login = login
         self._accessibility = accessibility
+        self._modal: dict[int, bool | None] = {}
 
     @property
     def _manager(self) -> Manager:
@@ -27,8 +34,24 @@ class WaylandWindows:
     def stack(self) -> list[Window]:
         manager = self._manager
         windows = manager.stack()
+        if manager.tells_all:
+            return list(windows)
+        dialogs = (window for window in windows if window.owner and not window.minimized)
+        self._modal = {dialog.id: self._is_modal(dialog) for dialog in dialogs}
+        windows = [
+            replace(window, modal=True) if self._modal.get(window.id) else window for window in windows
+        ]
         owner = next((window for window in windows if window.active and window.pid), None)
-        return [*(self._pop_ups(owner) if owner and not manager.lists_pop_ups else ()), *windows]
+        return [*(self._pop_ups(owner) if owner else ()), *windows]
+
+    def _is_modal(self, dialog: Window) -> bool | None:
+        """None until the application has told."""
+        if (known := self._modal.get(dialog.id)) is not None:
+            return known
+        try:
+            return State.MODAL in self._accessibility.tree(dialog, None, _ROOT_ONLY).root.states
+        except (Failed, StaleRef):
+            return None
 
     def _pop_ups(self, owner: Window) -> list[Window]:
         try:
@@ -36,6 +59,9 @@ class WaylandWindows:
         except NotAnswering:
             # Nothing is sent to an application that doesn't answer.
             return []
+        # A toolkit goes on describing a menu that the compositor never showed, or has dismissed.
+        outputs = self._login.compositor().outputs.now()
+        found = [(kind, box) for kind, box in found if any(box.overlap(each.bounds) for each in outputs)]
         return [
             replace(reach(owner, box), id=owner.id + (depth << 40), title="", content=box, kind=kind)
             for depth, (kind, box) in zip(range(len(found), 0, -1), found, strict=True)
@@ -46,9 +72,35 @@ class WaylandWindows:
             return True
         deadline = time.monotonic() + seconds
         wire = self._login.compositor().wire
-        return caught_up(window.pid, wire.path, seconds) and self._accessibility.responds(
-            window, deadline - time.monotonic()
-        )
+        if not caught_up(window.pid, wire.path, seconds):
+            return False
+        # A new dialog takes the application's keys at once, but is listed only after an exchange with the
+        # compositor. One that is busy for long is doing something else.
+        try:
+            frames = self._accessibility.frame_count(window, deadline - time.monotonic())
+        except NotAnswering:
+            return False
+        deadline = min(deadline, time.monotonic() + (_OPEN_SECONDS if frames else _REST_SECONDS))
+        while not self._has_opened(window.pid, frames, wire) and time.monotonic() < deadline:
+            time.sleep(0.001)
+        return True
+
+    def _has_opened(self, pid: int, frames: int, wire: Wire) -> bool:
+        """`frames` is how many windows the application says that it has, if it has a tree."""
+        if not frames:
+            return self._at_rest(pid, wire)
+        listed = sum(window.pid == pid and window.kind in _FRAMES for window in self._manager.stack())
+        return listed >= frames and not self._manager.is_opening(pid)
+
+    def _at_rest(self, pid: int, wire: Wire) -> bool:
+        before = wakeups(pid)
+        if is_working(pid):
+            return False
+        # A compositor may put off an answer until it has dealt with all that it read.
+        wire.sync()
+        wire.sync()
+        opening = self._manager.is_opening(pid)
+        return not opening and caught_up(pid, wire.path, 0) and not is_working(pid) and wakeups(pid) == before
 
     def activate(self, window: Window) -> None:
         self._manager.activate(window)

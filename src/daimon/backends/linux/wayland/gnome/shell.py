@@ -73,6 +73,9 @@ class Shell(Manager):
         # Every scene that was drawn is known, so the trail is whole.
         return replace(frame, exact=True)
 
+    def is_opening(self, pid: int) -> bool:
+        return bool(self.ask("opening", pid=pid))
+
     def oldest_fit(self, output: Output) -> float:
         painted = max(self._painted.get(output.layout[:2], 0.0), self._changed)
         return max(min(painted, time.monotonic() - _LAG), self._known_since)

@@ -24,7 +24,7 @@ from daimon.model.errors import DaimonError, PermissionDenied, Unsupported
 
 KEYBOARD_AND_POINTER = 3
 _MONITORS, _UNTIL_REVOKED = 1, 2
-_FIRST_PATIENCE, _PATIENCE = 5.0, 1.5
+_FIRST_PATIENCE, _PATIENCE = 8.0, 1.5
 """The portal may have to start before it asks, or restores an earlier consent."""
 _DIALOG_SECONDS = 1.0
 _DAEMON = {"peer": "org.freedesktop.DBus", "path": "/org/freedesktop/DBus"}

@@ -57,9 +57,10 @@ class VirtualDevices:
     def move(self, output: Output, point: Point) -> None:
         whole = reduce(Rect.hull, (other.layout for other in self._outputs.now()))
         x, y = output.to_layout(point)
-        # A quarter of the way in, so that no rounding lands on the point before.
-        place = (4 * (x - whole.x) + 1, 4 * (y - whole.y) + 1, 4 * whole.width, 4 * whole.height)
-        self._point("motion_absolute", *place)
+        # Twice within the point, clear of its edges: the first step onto a window is no motion to it.
+        for eighths in (1, 2):
+            place = (8 * (x - whole.x) + eighths, 8 * (y - whole.y) + eighths)
+            self._point("motion_absolute", *place, 8 * whole.width, 8 * whole.height)
         self._wire.sync()
 
     def button(self, code: int, down: bool) -> None:

@@ -30,7 +30,7 @@ _STOP_COMMAND = "nop daimon stop"
 
 
 class Sway(Manager):
-    lists_pop_ups = False
+    tells_all = False
 
     def __init__(self, path: Path, outputs: Outputs) -> None:
         self._path = path

@@ -148,6 +148,14 @@ export function focusedNames() {
     return {names: window ? namesOf(window) : [], pid: Math.max(window?.get_pid() ?? 0, 0)};
 }
 
+// The shell lists a window before it has drawn itself, and shows and focuses it later.
+export function isOpening(pid) {
+    const workspace = global.workspace_manager.get_active_workspace();
+    return global.display.list_all_windows().some(window =>
+        window.get_pid() === pid && window.located_on_workspace(workspace) &&
+        !window.minimized && !window.get_compositor_private()?.visible);
+}
+
 export function windowById(id) {
     const window = global.get_window_actors().find(actor => actor.meta_window.get_stable_sequence() === id);
     if (!window)

@@ -9,7 +9,7 @@ import Shell from 'gi://Shell';
 
 import {Client} from './client.js';
 import {Clipboard} from './clipboard.js';
-import {Scene, windowById} from './scene.js';
+import {Scene, isOpening, windowById} from './scene.js';
 
 // Raised with each change to the messages, here and in shell.py.
 const PROTOCOL = 1;
@@ -68,6 +68,7 @@ export class Service {
             hello: () => PROTOCOL,
             watch: (_, client) => this._watch(client),
             scene: (_, client) => client.send({scene: this._describe(client).scene}),
+            opening: ({pid}) => isOpening(pid),
             repaint: () => global.stage.queue_redraw(),
             state: () => this._state(),
             stop_key: () => this._grabStopKey(),
