@@ -88,7 +88,7 @@ def test_churning_children_never_break_the_tree(stage, l2):
     stage.do("churn")
     trees = [l2.ok("touche_tree")["tree"] for _ in range(50)]
     assert all("Refresh" in text for text in trees)
-    assert len(set(trees)) > 1
+    assert '"Tick 0"' not in trees[-1], "The children were replaced"
 
 
 @tree

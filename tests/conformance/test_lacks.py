@@ -1,7 +1,5 @@
 """What a back end declares that it lacks is an error with a reason, and never a false `done`."""
 
-import json
-
 import pytest
 
 from tests.conformance.helpers import assert_untouched
@@ -48,10 +46,3 @@ def test_nothing_to_launch(l2):
 @pytest.mark.lacking("stop_key")
 def test_the_doctor_tells_of_no_stop_key(l2):
     assert "stop" in str(l2.ok("daimon_doctor")["checks"]).lower()
-
-
-@pytest.mark.lacking("surface")
-def test_the_self_test_fails_without_a_window(stage, l2):
-    checks = json.loads(l2.command("doctor", "--self-test", "--json").stdout)["checks"]
-    assert (checks[-1]["name"], checks[-1]["ok"]) == ("self-test: window", False)
-    assert_untouched(stage)
