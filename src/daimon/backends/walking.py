@@ -1,10 +1,10 @@
 """Bounded walks over an accessibility API that is asked one element at a time."""
 
 import contextlib
+import math
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Protocol
 
 from daimon.model.elements import Element, Lineage, Role, State, Walk
@@ -13,6 +13,9 @@ from daimon.model.geometry import Rect
 
 _CLIPPING = (Role.WINDOW, Role.SCROLLAREA, Role.LIST, Role.TREE, Role.TABLE)
 DEEPEST = 200
+_FEW = 5
+_TWIN_SECONDS = 0.2
+"""How long a search goes on after its first match."""
 
 
 class Node(Hashable, Protocol):
@@ -104,10 +107,17 @@ class Walker:
             self.cut = self.cut or "The application refused to describe a part of its window."
 
 
-def out_of_view(root: Node, accept: Callable[[str], bool], seconds: float) -> list[Element]:
-    walker = Walker(Walk(seconds, max_nodes=20_000, value_chars=0, offscreen=True))
-    hidden = (found for found in walker.each(root) if State.OFFSCREEN in found.states)
-    return list(islice((found for found in hidden if accept(found.name)), 5))
+def out_of_view(
+    root: Node, accept: Callable[[str], bool], seconds: float, kind: type[Walker] = Walker
+) -> list[Element]:
+    found, enough = [], math.inf
+    for element in kind(Walk(seconds, max_nodes=20_000, value_chars=0, offscreen=True)).each(root):
+        if State.OFFSCREEN in element.states and accept(element.name):
+            found.append(element)
+            enough = min(enough, time.monotonic() + _TWIN_SECONDS)
+        if len(found) == _FEW or time.monotonic() > enough:
+            break
+    return found
 
 
 def lineage(path: Sequence[Node]) -> Lineage:

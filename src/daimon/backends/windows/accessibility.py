@@ -5,7 +5,6 @@ import sys
 assert sys.platform == "win32"
 
 import contextlib
-import math
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +13,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from daimon.backends import walking
 from daimon.backends.windows import api, com, handles, processes
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import uia, walk
@@ -30,9 +30,6 @@ Result = TypeVar("Result")
 _SECONDS = 2.0
 _PING_SECONDS = 1.0
 _PRESS_SECONDS = 0.5
-_FEW = 5
-_TWIN_SECONDS = 0.2
-"""How long a search goes on after its first match."""
 _LOOK = Walk(seconds=1.0, max_nodes=2000, value_chars=0)
 _BLANK = (Role.WINDOW, Role.DIALOG, Role.GROUP, Role.UNKNOWN)
 _RUN_BOX_FIELD = 12298
@@ -70,7 +67,7 @@ class Accessibility:
         def read() -> Lineage:
             thread = handles.thread_info(window.id)
             if thread.flags & c.GUI_INMENUMODE and (menu := _menu_with_keys(window)):
-                return walk.lineage(_focused_within(menu))
+                return walking.lineage(_focused_within(menu))
             if window.active and (
                 path := _by_automation(window, lambda automation: automation.focus(window.id))
             ):
@@ -82,7 +79,7 @@ class Accessibility:
         return _in_window(window, read)
 
     def lineage(self, window: Window, element: Element) -> Lineage:
-        return _on(element, lambda node: _retyped(window, walk.lineage(node.path())), fresh=False)
+        return _on(element, lambda node: _retyped(window, walking.lineage(node.path())), fresh=False)
 
     def menus(self, window: Window) -> tuple[Element, ...]:
         def read() -> tuple[Element, ...]:
@@ -99,15 +96,7 @@ class Accessibility:
 
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         def read() -> list[Element]:
-            walker = Walker(Walk(seconds, max_nodes=20_000, value_chars=0, offscreen=True))
-            found, enough = [], math.inf
-            for element in walker.each(_root(window)):
-                if State.OFFSCREEN in element.states and accept(element.name):
-                    found.append(element)
-                    enough = min(enough, time.monotonic() + _TWIN_SECONDS)
-                if len(found) == _FEW or time.monotonic() > enough:
-                    break
-            return found
+            return walking.out_of_view(_root(window), accept, seconds, Walker)
 
         return _in_window(window, read, seconds + _PING_SECONDS)
 
@@ -268,7 +257,7 @@ def _require_tree(root: Node) -> None:
 
 
 def _lineage(window: Window, path: list[Node]) -> Lineage:
-    elements = walk.lineage(path)
+    elements = walking.lineage(path)
     if elements[-1].role in _BLANK:
         _require_tree(path[0])
     return _retyped(window, elements)

@@ -7,6 +7,7 @@ assert sys.platform == "win32"
 import os
 from collections.abc import Callable
 
+from daimon.backends.checking import tried
 from daimon.backends.windows import com, processes, session
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import uia
@@ -15,7 +16,7 @@ from daimon.backends.windows.hotkey import StopKey
 from daimon.backends.windows.input import Input
 from daimon.backends.windows.ocr import Ocr
 from daimon.backends.windows.screen import Screen
-from daimon.model.errors import DaimonError, Unsupported
+from daimon.model.errors import Unsupported
 from daimon.model.system import Check
 
 
@@ -61,9 +62,4 @@ def _stop_key() -> str:
 
 
 def _tried(name: str, attempt: Callable[[], str]) -> Check:
-    try:
-        with reported(f"check the {name}"):
-            return Check(name, True, attempt())
-    except DaimonError as error:
-        problem, _, remedy = str(error).partition(". ")
-        return Check(name, False, f"{problem}.", remedy)
+    return tried(name, reported(f"check the {name}")(attempt))

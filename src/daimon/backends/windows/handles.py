@@ -70,6 +70,12 @@ def thread_info(hwnd: int | None) -> Any:
     return found
 
 
+def outline(hwnd: int) -> Rect:
+    rect = RECT()
+    api.GetWindowRect(hwnd, byref(rect))
+    return to_rect(rect)
+
+
 def frame(hwnd: int) -> Rect | None:
     """What the compositor draws, without the invisible resizing border. None with no compositor."""
     rect = RECT()

@@ -6,9 +6,7 @@ assert sys.platform == "win32"
 
 import importlib
 import math
-import unicodedata
 from collections.abc import Iterator
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,7 @@ import xxhash
 from numpy.typing import NDArray
 from PIL import Image
 
+from daimon.backends.system_ocr import SCRIPTS, labels, scripts_needed
 from daimon.backends.windows import com
 from daimon.model.errors import OcrUnavailable
 from daimon.model.geometry import Rect
@@ -24,20 +23,6 @@ from daimon.model.text import TextLine, Word
 _SECONDS = 20
 _ZOOM = 2.0
 """The engine is made for scans, and misses text at the size of an interface's."""
-_LABEL_GAP = 0.8
-"""In line heights. The engine makes one line of a whole menu bar."""
-_EAST_ASIAN = {"Hans", "Hant", "Jpan", "Kore"}
-_SCRIPTS = {
-    "LATIN": {"Latn", *_EAST_ASIAN},
-    "CYRILLIC": {"Cyrl"},
-    "GREEK": {"Grek"},
-    "ARABIC": {"Arab"},
-    "CJK": {"Hans", "Hant", "Jpan"},
-    "HIRAGANA": {"Jpan"},
-    "KATAKANA": {"Jpan"},
-    "HANGUL": {"Kore"},
-}
-"""By the first word of a letter's Unicode name, the scripts of the languages that read it."""
 _REMEDY = "Add the language, with its optical character recognition, in Settings > Time & language."
 
 
@@ -90,16 +75,12 @@ def _installed() -> list[Any]:
 def _languages_for(wanted: str) -> list[Any]:
     """An engine reads one language. Chinese characters may be of any of three, so each gets a turn."""
     languages = _installed()
-    letters = (
-        ch for ch in unicodedata.normalize("NFKC", wanted) if unicodedata.category(ch) in ("Lu", "Ll", "Lo")
-    )
-    needed = {unicodedata.name(letter, "UNKNOWN").split()[0] for letter in letters}
-    # In mixed text the rarer script decides.
-    for script in sorted(needed - {"LATIN"} or needed):
-        languages = [language for language in languages if language.script in _SCRIPTS.get(script, ())]
+    needed = scripts_needed(wanted)
+    for script in needed:
+        languages = [language for language in languages if language.script in SCRIPTS.get(script, ())]
         if not languages:
             raise OcrUnavailable(f"No installed OCR language reads {script.title()} text. {_REMEDY}")
-    if needed == {"LATIN"}:
+    if needed == ["LATIN"]:
         languages.sort(key=lambda language: language.script != "Latn")
     return languages if "CJK" in needed else languages[:1]
 
@@ -121,7 +102,7 @@ def _recognise(pixels: NDArray[np.uint8], language: Any) -> Iterator[TextLine]:
         result = engine.recognize_async(bitmap).get()
     angle = math.radians(result.text_angle or 0)
     for line in result.lines:
-        yield from _labels(
+        yield from labels(
             [Word(word.text, _placed(word.bounding_rect, angle, size, zoom)) for word in line.words]
         )
 
@@ -133,23 +114,3 @@ def _placed(box: Any, angle: float, size: tuple[int, int], zoom: float) -> Rect:
     top = dx * math.sin(angle) + dy * math.cos(angle) + (size[1] - box.height) / 2
     right, bottom = math.ceil((left + box.width) / zoom), math.ceil((top + box.height) / zoom)
     return Rect.between(math.floor(left / zoom), math.floor(top / zoom), right, bottom)
-
-
-def _labels(words: list[Word]) -> Iterator[TextLine]:
-    gap = _LABEL_GAP * max((word.bounds.height for word in words), default=0)
-    runs: list[list[Word]] = []
-    for word in words:
-        last = runs[-1][-1].bounds if runs else None
-        # In either direction, as Arabic runs to the left.
-        if last is None or max(word.bounds.x - last.right, last.x - word.bounds.right) > gap:
-            runs.append([])
-        runs[-1].append(word)
-    for run in runs:
-        text = reduce(_joined, (word.text for word in run))
-        yield TextLine(text, reduce(Rect.hull, (word.bounds for word in run)), tuple(run))
-
-
-def _joined(left: str, right: str) -> str:
-    """The engine makes a word of each Chinese or Japanese character."""
-    unspaced = all("\u2e80" <= ch <= "\u9fff" or "\uff00" <= ch <= "\uff9f" for ch in left[-1:] + right[:1])
-    return left + right if unspaced else f"{left} {right}"

@@ -35,6 +35,9 @@ def messages(seconds: float) -> list[int]:
     found, message = [], MSG()
     while api.PeekMessageW(byref(message), None, 0, 0, c.PM_REMOVE):
         found.append(message.message)
+        # A packet's character comes only by translation. Other keys are wanted as keys.
+        if (message.message, message.wParam) == (c.WM_KEYDOWN, c.VK_PACKET):
+            api.TranslateMessage(byref(message))
         api.DispatchMessageW(byref(message))
     return found
 

@@ -4,6 +4,7 @@ import sys
 
 assert sys.platform == "win32"
 
+import string
 import time
 from ctypes import byref, c_short, sizeof
 from ctypes.wintypes import BOOL
@@ -31,14 +32,15 @@ _PHYSICAL_KEYS = (*range(c.VK_BACK, c.VK_KANA), c.VK_ESCAPE, *range(c.VK_SPACE, 
 
 
 @reported("open the dialog")
-def open_surface() -> Surface:
+def open_surface(title: str = DIALOG_TITLE) -> Surface:
     session.use_physical_pixels()
     session.require_on_screen()
-    return _Window()
+    return _Window(title)
 
 
 class _Window:
-    def __init__(self) -> None:
+    def __init__(self, title: str) -> None:
+        self._title = title
         monitor = api.MonitorFromWindow(None, c.MONITOR_DEFAULTTOPRIMARY)
         self._display = handles.to_rect(monitor_info(monitor).rcMonitor)
         self.scale = dpi(monitor) / 96
@@ -80,7 +82,7 @@ class _Window:
         hwnd = self._hwnd = api.CreateWindowExW(
             c.WS_EX_TOPMOST | c.WS_EX_APPWINDOW,
             _CLASS,
-            DIALOG_TITLE,
+            self._title,
             c.WS_POPUP | c.WS_SYSMENU,
             *(centre.x - width // 2, centre.y - height // 2, width, height),
             *(None, None, None, None),
@@ -113,6 +115,8 @@ class _Window:
             down = {key.virtual for key in keyboard.MODIFIER_KEYS if api.GetKeyState(key.virtual) < 0}
             chord = bool(down) and down <= {c.VK_LMENU, c.VK_RMENU}
             self._events.append(KeyPress(_KEYS[wparam], chord, bool(lparam & _WAS_DOWN)))
+        elif message == c.WM_CHAR and chr(wparam) in string.ascii_letters:
+            self._events.append(KeyPress(chr(wparam).lower()))
         # Alt alone would enter the window menu's own loop, and stop the clock.
         elif not (message == c.WM_SYSCOMMAND and wparam & 0xFFF0 == c.SC_KEYMENU):
             return int(api.DefWindowProcW(hwnd, message, wparam, lparam))

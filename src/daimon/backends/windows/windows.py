@@ -53,7 +53,7 @@ class Windows:
     def place(self, window: Window, bounds: Rect) -> None:
         hwnd = _reachable(window)
         _restore(hwnd)
-        outer = handles.to_rect(handles.info(hwnd).rcWindow)
+        outer = handles.outline(hwnd)
         drawn = handles.frame(hwnd) or outer
         api.SetWindowPos(
             hwnd,

@@ -66,7 +66,7 @@ class Control(Accessible):
             raise StaleRef(handles.GONE)
         element = self._own(info.dwStyle, chars)
         states = element.states
-        if handles.thread_info(self.hwnd).hwndFocus == self.hwnd:
+        if element.role is not Role.TEXT and handles.thread_info(self.hwnd).hwndFocus == self.hwnd:
             states |= State.FOCUSED
         if info.dwStyle & c.WS_DISABLED:
             states |= State.DISABLED
@@ -75,15 +75,15 @@ class Control(Accessible):
         return replace(element, native_role=kind, states=states, bounds=handles.to_rect(info.rcWindow))
 
     def bounds(self) -> Rect | None:
-        return handles.to_rect(handles.info(self.hwnd).rcWindow)
+        return handles.outline(self.hwnd)
 
     def children(self, everything: bool = False) -> Iterable[Node]:
         return self._parts(everything)
 
     def child_at(self, point: Point) -> Node | None:
         # The first window is on top, but frames and labels let clicks through to what they surround.
-        for child in self._windows():
-            if (bounds := child.bounds()) and bounds.contains(point) and not child._transparent():
+        for child in self._windows(Rect(*point, 1, 1)):
+            if not child._transparent():
                 return child
         return super().child_at(point)
 
@@ -104,7 +104,7 @@ class Control(Accessible):
     def scroll_into_view(self) -> None:
         """Asks its container for a line at a time, for as long as that moves it."""
         container, last = self._container(), None
-        while (bounds := handles.to_rect(handles.info(self.hwnd).rcWindow)) != last:
+        while (bounds := handles.outline(self.hwnd)) != last:
             view, last = handles.to_rect(handles.info(container).rcClient), bounds
             if bounds.y < view.y and bounds.bottom < view.bottom:
                 handles.send(container, c.WM_VSCROLL, c.SB_LINEUP)
@@ -125,14 +125,16 @@ class Control(Accessible):
             yield bar
         if self._has_parts():
             yield from super().children(everything)
-        yield from self._windows()
+        yield from self._windows(None if everything else self.bounds())
 
     def _has_parts(self) -> bool:
         """A window with no object of its own counts just its child windows."""
         return self._count() != len(list(handles.children(self.hwnd)))
 
-    def _windows(self) -> list["Control"]:
-        return [control(hwnd) for hwnd in handles.children(self.hwnd) if api.IsWindowVisible(hwnd)]
+    def _windows(self, view: Rect | None) -> Iterator["Control"]:
+        for hwnd in handles.children(self.hwnd):
+            if (not view or view.overlap(handles.outline(hwnd))) and api.IsWindowVisible(hwnd):
+                yield control(hwnd)
 
     def _transparent(self) -> bool:
         return False

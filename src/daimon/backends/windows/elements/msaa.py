@@ -88,7 +88,8 @@ class Accessible(Node):
         if role in (Role.TEXTBOX, Role.PASSWORD) and not bits & c.STATE_SYSTEM_READONLY:
             states |= State.EDITABLE
         # Each property is a round trip, and a table has many cells.
-        more = (lambda _: "") if role in (Role.ROW, Role.CELL) else self._string
+        plain = native in (c.ROLE_SYSTEM_ROW, c.ROLE_SYSTEM_CELL, c.ROLE_SYSTEM_CLIENT)
+        more = (lambda _: "") if plain else self._string
         if more("accDefaultAction") not in ("", "click ancestor", "clickAncestor"):
             states |= State.PRESSABLE
         return Element(

@@ -1,137 +1,30 @@
-"""Bounded walks over nodes of any kind."""
+"""Walks over nodes of any kind."""
 
 import sys
 
 assert sys.platform == "win32"
 
 import contextlib
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
+from daimon.backends import walking
 from daimon.backends.windows import com
 from daimon.backends.windows.elements.node import Node
-from daimon.model.elements import Element, Lineage, Role, State, Walk
-from daimon.model.errors import NotAnswering, StaleRef
-from daimon.model.geometry import Point, Rect
-
-_CLIPPING = (Role.WINDOW, Role.SCROLLAREA, Role.LIST, Role.TREE, Role.TABLE)
-_DEEPEST = 200
+from daimon.model.geometry import Point
 
 
-class Walker:
-    """Stops at the walk's limits, and says why in `cut`. With `closed_menus`, it goes into those too."""
-
-    def __init__(self, walk: Walk, closed_menus: bool = False) -> None:
-        self.cut = ""
-        self._walk = walk
-        self._closed_menus = closed_menus
-        self._deadline = time.monotonic() + walk.seconds
-        self._seen: set[Node] = set()
-
-    def tree(self, node: Node, extra: Iterable[Node] = ()) -> Element:
-        """`extra` are further children, such as open menus, which are windows of their own."""
-        element = self._described(node, None)
-        popups = tuple(self.tree(popup) for popup in extra)
-        element = self._grown(node, element, None, 0)
-        return replace(element, children=element.children + popups)
-
-    def each(self, node: Node) -> Iterator[Element]:
-        """The descendants, without their children, each as soon as it is read."""
-        yield from self._descend(node, self._described(node, None), None, 0)
-
-    def _descend(self, node: Node, element: Element, view: Rect | None, depth: int) -> Iterator[Element]:
-        view = _narrowed(view, element)
-        for child, described in self._children(node, element, view, depth):
-            yield described
-            yield from self._descend(child, described, view, depth + 1)
-
-    def _grown(self, node: Node, element: Element, view: Rect | None, depth: int) -> Element:
-        view = _narrowed(view, element)
-        children = tuple(
-            self._grown(child, described, view, depth + 1)
-            for child, described in self._children(node, element, view, depth)
-        )
-        return _as_container(replace(element, children=children)) if children else element
-
-    def _children(
-        self, node: Node, element: Element, view: Rect | None, depth: int
-    ) -> Iterator[tuple[Node, Element]]:
-        if element.role is Role.MENUITEM and not self._closed_menus and State.EXPANDED not in element.states:
-            return
-        hidden_too = self._walk.offscreen or self._closed_menus
-        with self._surviving():
-            for child in node.children(hidden_too):
-                if self._spent(depth):
-                    return
-                with self._surviving():
-                    if child not in self._seen:
-                        described = self._described(child, view)
-                        if hidden_too or State.OFFSCREEN not in described.states:
-                            self._seen.add(child)
-                            yield child, described
-
-    def _described(self, node: Node, view: Rect | None) -> Element:
-        element = _clipped(node.describe(self._walk.value_chars), view)
-        cut = element.role is Role.TEXT and self._walk.value_chars
-        return replace(element, name=element.name[: self._walk.value_chars]) if cut else element
-
-    def _spent(self, depth: int) -> bool:
-        if time.monotonic() > self._deadline:
-            self.cut = self.cut or "The application is slow or its tree is large, and time ran out."
-        elif len(self._seen) >= self._walk.max_nodes:
-            self.cut = f"There are more than {self._walk.max_nodes} elements."
-        elif depth >= min(self._walk.max_depth, _DEEPEST):
-            self.cut = self.cut or f"Elements deeper than {depth} levels are left out."
-        else:
-            return False
-        return True
-
+class Walker(walking.Walker):
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:
-        """An element that goes while it is being read is simply not there. Any other gap is told."""
-        try:
-            yield
-        except (com.COMError, StaleRef, NotAnswering) as error:
-            reason = com.translated(error) if isinstance(error, com.COMError) else error
-            if isinstance(reason, NotAnswering):
-                self.cut, self._deadline = "The application stopped answering.", 0
-            elif not isinstance(reason, StaleRef):
-                self.cut = self.cut or "The application refused to describe a part of its window."
+        with super()._surviving():
+            try:
+                yield
+            except com.COMError as error:
+                raise com.translated(error) from None
 
 
 def descent(node: Node, point: Point) -> list[Node]:
     path = [node]
-    while len(path) < _DEEPEST and (child := path[-1].child_at(point)):
+    while len(path) < walking.DEEPEST and (child := path[-1].child_at(point)):
         path.append(child)
     return path
-
-
-def lineage(path: list[Node]) -> Lineage:
-    elements, view = [], None
-    for node in path:
-        element = _clipped(node.describe(), view)
-        view = _narrowed(view, element)
-        elements.append(element if node is path[-1] else _as_container(element))
-    return tuple(elements)
-
-
-def _as_container(element: Element) -> Element:
-    """A pane with something in it is a group. An empty one may be anything, such as a drawn button."""
-    return replace(element, role=Role.GROUP) if element.role is Role.UNKNOWN else element
-
-
-def _narrowed(view: Rect | None, element: Element) -> Rect | None:
-    """Menus, drop-down lists and dialogs reach outside what holds them."""
-    if element.role in (Role.MENU, Role.MENUITEM, Role.COMBOBOX, Role.DIALOG):
-        return None
-    if element.role not in _CLIPPING or not element.bounds:
-        return view
-    return (view.overlap(element.bounds) or Rect(0, 0, 0, 0)) if view else element.bounds
-
-
-def _clipped(element: Element, view: Rect | None) -> Element:
-    floats = element.role in (Role.MENU, Role.DIALOG, Role.WINDOW, Role.TOOLTIP)
-    if view and element.bounds and not floats and not view.overlap(element.bounds):
-        return replace(element, states=element.states | State.OFFSCREEN)
-    return element
