@@ -4,12 +4,8 @@ from daimon.model.elements import Walk
 from daimon.model.errors import NotAnswering
 from tests.support.waiting import wait_equal, wait_for
 
-SLOW_TO_RESUME = pytest.mark.xfail(
-    reason="This window may stay silent for over 15 s once resumed; cause unknown."
-)
 
-
-@pytest.fixture(params=[pytest.param("gtk3.py", marks=SLOW_TO_RESUME), "gtk4.py", "qt.py"])
+@pytest.fixture(params=["gtk3.py", "gtk4.py", "qt.py"])
 def app(request, bench):
     with bench.script(request.param) as started:
         yield started
@@ -26,7 +22,7 @@ def test_a_stopped_application(app, port):
         if app.process.args[-1].endswith("gtk3.py"):
             with pytest.raises(NotAnswering):
                 port.tree(window, None, Walk(3600, 100))
-            wait_for(app.secrets, lambda: f"a field, but have {app.secrets()}")
+    wait_for(app.secrets, lambda: f"a field, but have {app.secrets()}")
     assert port.frame_count(window, 5) == 1
     port.press(app.find("On first"))
     app.heard("clicked On first")
