@@ -128,6 +128,8 @@ class _Filling:
         if not matches and (entry := self._entry_of(field)):
             return self._text(entry, value)
         if options and not matches:
+            if not may_read(self._turn.kit.probe.scene(), self._spot.lineage):
+                raise InvalidArguments("There is no such choice, and the person protects the list.")
             names = ", ".join(quoted(option.name, 40) for option in options[:30])
             raise InvalidArguments(f"There is no such choice. The first choices are: {names}.")
         self._clear()

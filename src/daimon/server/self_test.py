@@ -26,7 +26,16 @@ _REPORT = "Paste this report into a bug."
 
 
 def self_test(daimon: Daimon) -> list[Check]:
-    prompt = daimon.senses.hands.kit.desktop.prompt
+    desktop = daimon.senses.hands.kit.desktop
+
+    def check_input() -> str:
+        desktop.input.check(None)
+        return "granted"
+
+    # A desktop that asks the person for consent does so now, before our window is in the way.
+    if not (permission := tried("self-test: permission", check_input)).ok:
+        return [permission]
+    prompt = desktop.prompt
     assert isinstance(prompt, Dialog)
     command = [sys.executable, "-P", "-m", proof_window.__name__, prompt.surface_module]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
@@ -47,7 +56,8 @@ class _SelfTest:
         window = tried("self-test: window", self._window)
         if not window.ok:
             return [window]
-        steps = {"capture": self._capture, "click": self._click, "type": self._type, "read": self._read}
+        # Read first: some desktops draw the pointer into the picture, over the label.
+        steps = {"capture": self._capture, "read": self._read, "click": self._click, "type": self._type}
         return [window, *(tried(f"self-test: {name}", step) for name, step in steps.items())]
 
     def _listen(self, child: subprocess.Popen[bytes]) -> None:

@@ -7,7 +7,8 @@ from cykooz_resizer import FilterType, ResizeAlg, ResizeOptions, Resizer
 from isal import isal_zlib
 from PIL import Image
 
-from daimon.sight.camera import TINT, Pixels
+from daimon.sight.camera import TINT
+from daimon.sight.exposure import Pixels
 
 _TRUE_COLOUR, _INDEXED = 2, 3
 _NO_FILTER, _UP_FILTER = 0, 2

@@ -1,11 +1,11 @@
 """Elements as the few words that a model needs."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from daimon.model.elements import Element, Role, State
 from daimon.model.labels import fold
-from daimon.model.roles import COLLECTIONS, FIELDS, SURFACES, is_control
+from daimon.model.roles import COLLECTIONS, FIELDS, SURFACES, TEXT_FIELDS, is_control
 from daimon.model.windows import Window
 from daimon.touch.refs import Refs
 from daimon.touch.surveyor import Survey
@@ -95,10 +95,21 @@ def _lines(
     if element.role in roles if roles else _is_worth_a_line(element, above, said):
         yield Line(depth, element)
         depth, above = depth + 1, element.name or element.value
-    for child in element.children:
-        # The parts of a closed drop-down say nothing that its own line does not.
-        if element.role is not Role.COMBOBOX or child.role not in (Role.TOGGLE, Role.BUTTON):
-            yield from _lines(child, depth, above, said, roles)
+    children = _in_reading_order(element)
+    if element.role is Role.COMBOBOX and not element.states & State.EXPANDED:
+        # Of a closed drop-down's parts, only a field says what its own line does not.
+        children = [part for part in element.walk() if part.role in TEXT_FIELDS]
+    for child in children:
+        yield from _lines(child, depth, above, said, roles)
+
+
+def _in_reading_order(element: Element) -> Sequence[Element]:
+    """A grid lists its children as they were added, often backwards."""
+    places = [(child.bounds.centre.y // 8, child.bounds.x) for child in element.children if child.bounds]
+    is_grid = element.role is Role.GROUP and not any(child.children for child in element.children)
+    if not is_grid or len(places) < len(element.children):
+        return element.children
+    return [element.children[index] for index in sorted(range(len(places)), key=places.__getitem__)]
 
 
 def _is_worth_a_line(element: Element, above: str, said: set[str]) -> bool:

@@ -49,8 +49,10 @@ GTK3_LEAVES = frozenset(
 )
 _TEXT, _VALUE = PREFIX + "Text", PREFIX + "Value"
 _ACTION_NAME = common("Action.GetName", "i", 0)
+_SELECTED = common("Selection.GetSelectedChild", "i", 0)
 _CLASS_NAME = re.compile(r"(?:Gtk|Adw)[A-Z]\w+|Tab|Tab list")
 """What GTK 4 gives for a widget that has no name."""
+_ICON_NAME = re.compile(r"[a-z]+(?:-[a-z0-9]+)+")
 _UNDERLINED = re.compile(r"_([^\W_])")
 
 
@@ -125,6 +127,12 @@ async def describe(seen: Seen, parent: Seen | None, chars: int) -> Draft:
     _read_commands(draft, answers)
     if role is Role.COMBOBOX and toolkit not in BROWSERS:
         draft.value, draft.name = draft.name, ""
+        if _ICON_NAME.fullmatch(draft.value):  # GTK 3 tells the first column, which may be a picture
+            option = await node.follow(_SELECTED)
+            draft.value = (option and await option.get(NAME)) or draft.value
+    is_blank_cell = role is Role.CELL and toolkit is Toolkit.GTK3 and not draft.name
+    if is_blank_cell and await node.get(_ACTION_NAME) == "toggle":
+        draft.role = Role.CHECKBOX
     if role in _LABELLED and (not draft.name or toolkit is Toolkit.GTK4):
         await _take_label(draft, answers[RELATIONS] if RELATIONS in answers else await node.get(RELATIONS))
     if toolkit is Toolkit.GTK4 and role in COMMANDS and (underlined := _UNDERLINED.search(name)):
@@ -247,7 +255,7 @@ async def _read_field(draft: Draft, chars: int, length: int | None) -> None:
 
 async def _chosen(select: Node) -> str:
     for menu in await select.follow_all(CHILDREN):
-        if option := await menu.follow(common("Selection.GetSelectedChild", "i", 0)):
+        if option := await menu.follow(_SELECTED):
             name, words = await option.ask(NAME, STATE)
             return name or "" if state_bits(words) & Is.SELECTED else ""
     return ""
