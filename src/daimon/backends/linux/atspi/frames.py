@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from dataclasses import dataclass, replace
 
 from daimon.backends.linux.atspi.application import Application, Node, Toolkit, ask_each
@@ -36,7 +37,23 @@ def origin_for(app: Application, wayland: bool) -> int:
 
 
 async def frames_of(app: Application, wayland: bool) -> list[Frame]:
-    """The showing top-level nodes."""
+    """The showing top-level nodes.
+
+    A snapshot asks for all of an application's windows at once. They share a listing that began after they
+    asked, or the requests would grow with the square of their number.
+    """
+    asked = time.monotonic_ns()
+    turn: asyncio.Lock = app.recall("listing") or asyncio.Lock()
+    app.remember("listing", turn)
+    async with turn:
+        listed: tuple[int, list[Frame]] | None = app.recall("listed")
+        if listed is None or listed[0] <= asked:
+            listed = time.monotonic_ns(), await _list_frames(app, wayland)
+            app.remember("listed", listed)
+        return [*listed[1]]
+
+
+async def _list_frames(app: Application, wayland: bool) -> list[Frame]:
     placement = Placement(origin_for(app, wayland))
 
     async def read(nodes: list[Node]) -> list[Frame]:
