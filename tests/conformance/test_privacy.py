@@ -126,7 +126,7 @@ def test_nothing_leaks_while_it_moves(rig, vault, l2):
             useful += not is_flat(snapshot.pixels, TINT)
             places.add(rig.origin(vault, "main"))
     assert len(places) > 3
-    assert useful, "Every frame was tinted whole"
+    assert useful or "tracking" in rig.lacks, "Every frame was tinted whole"
 
 
 def test_nothing_leaks_while_it_opens_and_closes(vault, l2):

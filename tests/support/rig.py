@@ -31,6 +31,7 @@ LACKS = {
     "surface": "Daimon can't open a window of its own, as the self-test does.",
     "signals": "The rig can't send a signal to the server.",
     "wander": "The rig can't keep a window moving.",
+    "tracking": "A moving window can't be tied to the pixels, so a protected one tints the whole frame.",
     "popups": "Pop-ups aren't listed, so a protected window tints its whole display while it is active.",
     "covering": "No window is known to be opaque, so a protected one is tinted through those above it.",
     "treeless": "The stage can't be started without a tree.",

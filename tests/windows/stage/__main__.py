@@ -166,6 +166,8 @@ class Stage:
 
     def resize(self, key):
         hwnd, rect = self.windows[key], RECT(0, 0, *self.panes[key].size)
+        if self.panes is layout.SECRET_WINDOWS:
+            rect.bottom -= 10  # so that its menu reaches outside it
         user32.AdjustWindowRect(ctypes.byref(rect), gui.GetWindowLong(hwnd, w.GWL_STYLE), key == "main")
         size = (rect.right - rect.left, rect.bottom - rect.top)
         gui.SetWindowPos(hwnd, 0, 0, 0, *size, w.SWP_NOMOVE | w.SWP_NOZORDER | w.SWP_NOACTIVATE)
