@@ -13,7 +13,8 @@ from gi.repository import Gio, GLib
 
 ROOT = "/org/a11y/atspi/accessible/root"
 ACCESSIBLE = "org.a11y.atspi.Accessible"
-SWITCH, IMAGE, LIST, ROW, BUTTON, SCROLL_BAR = 7, 27, 31, 32, 43, 48
+SWITCH, IMAGE, LIST, ROW, BUTTON, SCROLL_BAR, TOGGLE = 7, 27, 31, 32, 43, 48, 62
+PRESSED = 20
 
 
 def call(bus, node, method, signature="", *arguments):
@@ -62,16 +63,27 @@ def tick(row):
                 return
 
 
+def is_pressed(node):
+    return call(bus, node, f"{ACCESSIBLE}.GetState")[0] >> PRESSED & 1
+
+
 def answer(dialog, how):
     found = list(widgets(dialog))
-    displays = children(next(node for role, node in found if role == LIST))
-    for row in displays[1:] if how != "one" else ():
+    # GNOME 43 lists the displays, and has ticked the first. Later versions show a toggle for each.
+    toggles = [node for role, node in found if role == TOGGLE]
+    rows = [] if toggles else children(next(node for role, node in found if role == LIST))
+    for row in rows[1:] if how != "one" else ():
         tick(row)
-    pressed = [node for role, node in found if role == SWITCH and how != "screen"]
+    switches = [node for role, node in found if role == SWITCH and name(node).startswith("Allow")]
+    pressed = switches[-1:] if how != "screen" else []
+    pressed += [node for node in toggles[: 1 if how == "one" else None] if not is_pressed(node)]
     word = "Cancel" if how == "deny" else "Share"
     pressed += [node for role, node in found if role == BUTTON and word in name(node)]
     for node in pressed:
         call(bus, node, "org.a11y.atspi.Action.DoAction", "i", 0)
+        # A toggle goes down a moment later.
+        while node in toggles and not is_pressed(node):
+            time.sleep(0.01)
 
 
 @functools.cache

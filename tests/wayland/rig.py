@@ -99,6 +99,11 @@ class SwayRig(WaylandRig):
         self._hands = VirtualDevices(self._wire, self._outputs)
         self._hands.prepare()
 
+    def place(self, stage, x, y):
+        # Headless, the cursor is drawn in software, and so is in every capture.
+        self.point(self.displays[0].bounds.x + 2, self.displays[0].bounds.bottom - 2)
+        super().place(stage, x, y)
+
     def keys(self, strokes):
         self._hands.keys(strokes)
 

@@ -3,12 +3,12 @@
 import os
 import socket
 import struct
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from daimon.backends.linux.processes import is_stopped
+from daimon.backends.linux.wayland.polling import poll
 
 _SOCK_DIAG, _BY_FAMILY, _REQUEST = 4, 20, 1
 _SHOW_NAME, _SHOW_PEER, _SHOW_QUEUES = 0x01, 0x04, 0x10
@@ -18,14 +18,7 @@ _HEADERS = 32
 
 def caught_up(pid: int, compositor: Path, seconds: float) -> bool:
     """True too where the kernel or the process doesn't tell."""
-    deadline = time.monotonic() + seconds
-    pause = 0.0005
-    while is_stopped(pid) or _unread(pid, compositor):
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(pause)
-        pause = min(pause * 2, 0.02)
-    return True
+    return poll(lambda: not is_stopped(pid) and not _unread(pid, compositor), seconds)
 
 
 def _unread(pid: int, compositor: Path) -> bool:

@@ -63,6 +63,8 @@ class Login:
         self._compositor: Compositor | None = None
         self._stop: Callable[[], None] | None = None
         self._lock = threading.Lock()
+        self.pressed_at = 0.0
+        """When a key or button of ours last went down or up, by `time.monotonic`."""
 
     def compositor(self) -> Compositor:
         with self._lock:

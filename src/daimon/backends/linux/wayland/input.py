@@ -1,6 +1,7 @@
 """The pointer and keyboard."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -43,6 +44,7 @@ class WaylandInput:
             if down:
                 self._confirm_place(devices)
             devices.button(_BUTTONS[button], down)
+        self._login.pressed_at = time.monotonic()
 
     def scroll(self, dx: int, dy: int) -> None:
         with self._devices() as devices:
@@ -52,6 +54,7 @@ class WaylandInput:
     def keys(self, strokes: Sequence[Stroke]) -> None:
         with self._devices() as devices:
             devices.keys(strokes)
+        self._login.pressed_at = time.monotonic()
 
     @contextmanager
     def typing(self, window: Window | None) -> Iterator[Callable[[str], None]]:

@@ -4,7 +4,6 @@ import contextlib
 import math
 import mmap
 import os
-import time
 
 from PIL.Image import Image
 
@@ -12,10 +11,12 @@ from daimon.backends.dialog.surface import Closed, Event, KeyPress, Pointer, Sur
 from daimon.backends.linux.wayland.managers import main_first, manager_of
 from daimon.backends.linux.wayland.outputs import Outputs
 from daimon.backends.linux.wayland.parts import DIALOG_APP_ID, EVDEV_OFFSET
+from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.wire import XRGB8888, Proxy, Wire, read_keymap
 from daimon.backends.linux.xkb import Keymap
 from daimon.model.errors import DaimonError, Failed, NoDesktop, NotAnswering
 from daimon.model.prompts import DIALOG_TITLE
+from daimon.model.windows import Window
 
 _POINTER, _KEYBOARD = 1, 2
 _MAIN_BUTTON = 0x110
@@ -109,15 +110,15 @@ class WaylandSurface:
 
     def _present(self) -> None:
         """A client can't raise or place itself. Where no manager does it, the compositor's choice stands."""
-        deadline = time.monotonic() + _SHOW_SECONDS
+
+        def ours() -> list[Window]:
+            return [each for each in self._manager.stack() if each.pid == os.getpid() and not each.minimized]
+
         self._wire.sync()
         with contextlib.suppress(Failed):
-            while time.monotonic() < deadline:
-                ours = (window for window in self._manager.stack() if window.pid == os.getpid())
-                if window := next((window for window in ours if not window.minimized), None):
-                    self._manager.present(window)
-                    return
-                time.sleep(0.005)
+            poll(ours, _SHOW_SECONDS)
+            for window in ours():
+                self._manager.present(window)
 
     def _answer(self, proxy: Proxy, request: str, serial: int) -> None:
         proxy.send(request, serial)

@@ -9,6 +9,7 @@ from daimon.backends.linux.processes import is_working, wakeups
 from daimon.backends.linux.wayland.backlog import caught_up
 from daimon.backends.linux.wayland.compositor import Login
 from daimon.backends.linux.wayland.parts import Manager, reach
+from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.model.elements import State, Walk
 from daimon.model.errors import Failed, NotAnswering, StaleRef
@@ -16,9 +17,11 @@ from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
 
 _POP_UP_SECONDS = 0.5
-_OPEN_SECONDS, _REST_SECONDS = 1.0, 0.25
+_OPEN_SECONDS, _REST_SECONDS = 1.0, 0.5
+_FRAME_SECONDS = 0.035
+"""A toolkit may sit on input, asleep, until its next frame."""
 _FRAMES = (WindowKind.NORMAL, WindowKind.DIALOG)
-_ROOT_ONLY = Walk(seconds=0.2, max_nodes=2, max_depth=1)
+_ROOT_ONLY = Walk(seconds=1.0, max_nodes=2, max_depth=1)
 
 
 class WaylandWindows:
@@ -74,21 +77,18 @@ class WaylandWindows:
         wire = self._login.compositor().wire
         if not caught_up(window.pid, wire.path, seconds):
             return False
-        # A new dialog takes the application's keys at once, but is listed only after an exchange with the
-        # compositor. One that is busy for long is doing something else.
+        # It may answer a query ahead of input that it has read. Long work is something else.
+        time.sleep(max(0.0, self._login.pressed_at + _FRAME_SECONDS - time.monotonic()))
+        poll(lambda: self._at_rest(window.pid, wire), min(seconds / 2, _REST_SECONDS))
         try:
             frames = self._accessibility.frame_count(window, deadline - time.monotonic())
         except NotAnswering:
             return False
-        deadline = min(deadline, time.monotonic() + (_OPEN_SECONDS if frames else _REST_SECONDS))
-        while not self._has_opened(window.pid, frames, wire) and time.monotonic() < deadline:
-            time.sleep(0.001)
+        # A new dialog takes the application's keys at once, but is listed only after it has been drawn.
+        poll(lambda: self._has_opened(window.pid, frames), min(deadline - time.monotonic(), _OPEN_SECONDS))
         return True
 
-    def _has_opened(self, pid: int, frames: int, wire: Wire) -> bool:
-        """`frames` is how many windows the application says that it has, if it has a tree."""
-        if not frames:
-            return self._at_rest(pid, wire)
+    def _has_opened(self, pid: int, frames: int) -> bool:
         listed = sum(window.pid == pid and window.kind in _FRAMES for window in self._manager.stack())
         return listed >= frames and not self._manager.is_opening(pid)
 
@@ -99,8 +99,7 @@ class WaylandWindows:
         # A compositor may put off an answer until it has dealt with all that it read.
         wire.sync()
         wire.sync()
-        opening = self._manager.is_opening(pid)
-        return not opening and caught_up(pid, wire.path, 0) and not is_working(pid) and wakeups(pid) == before
+        return caught_up(pid, wire.path, 0) and not is_working(pid) and wakeups(pid) == before
 
     def activate(self, window: Window) -> None:
         self._manager.activate(window)

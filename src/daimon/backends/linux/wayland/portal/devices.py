@@ -7,6 +7,7 @@ from typing import Any
 
 from daimon.backends.linux.wayland.outputs import Output, Outputs
 from daimon.backends.linux.wayland.parts import BIND_SECONDS, Keyboard, Manager, seat_is_complete
+from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.portal import bus, keyboard
 from daimon.backends.linux.wayland.portal.camera import source_of
 from daimon.backends.linux.wayland.portal.keyboard import Event, Layouts
@@ -84,12 +85,7 @@ class PortalDevices:
             self._send([near, ("NotifyPointerMotion", "dd", x - x / factor, y - y / factor)])
 
     def _arrives(self, point: Point, seconds: float) -> bool:
-        deadline = time.monotonic() + seconds
-        while self._manager.pointer() not in (None, point):
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.001)
-        return True
+        return poll(lambda: self._manager.pointer() in (None, point), seconds)
 
     def button(self, code: int, down: bool) -> None:
         if down != (code in self._buttons):

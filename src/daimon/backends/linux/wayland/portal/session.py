@@ -7,7 +7,6 @@ import contextlib
 import os
 import secrets
 import threading
-import time
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
 from daimon.backends.linux.wayland.parts import Manager
+from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.portal import bus as portal
 from daimon.backends.linux.wayland.portal.bus import REMOTE_DESKTOP, SCREEN_CAST, Loop
 from daimon.backends.linux.wayland.portal.pipewire import Remote
@@ -156,10 +156,8 @@ class Consent:
 
     def _let_dialog_close(self) -> None:
         """It answers first, and still covers the screen and has the keyboard for a moment."""
-        deadline = time.monotonic() + _DIALOG_SECONDS
         with contextlib.suppress(Unsupported):
-            while any(window.private for window in self._manager.stack()) and time.monotonic() < deadline:
-                time.sleep(0.01)
+            poll(lambda: not any(window.private for window in self._manager.stack()), _DIALOG_SECONDS)
 
     def give_up(self, reason: str) -> PermissionDenied:
         """Ends the session. What the person stopped or limited is not restored without them."""
