@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shlex
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,10 +32,8 @@ class Scene:
 
 
 CHROMIUM = (
-    "chromium --no-sandbox --no-first-run --disable-gpu --force-renderer-accessibility --start-maximized"
-)
-TO_SETTINGS = " ".join(
-    ["ctrl+l", *"chrome", "colon slash slash", *"settings", "slash", *"appearance", "Return"]
+    "chromium --no-sandbox --no-first-run --disable-gpu --force-renderer-accessibility --start-maximized "
+    "--disable-background-networking --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND' about:blank"
 )
 KEY_NAMES = (
     *("x_squared", "square_root", "start_group", "end_group", "result", "numeric_point"),
@@ -59,13 +58,14 @@ TUNING = [
         unpainted=("Add", "New", "Row"),
         unlisted="8 42",
     ),
-    Scene("chromium, settings", CHROMIUM, TO_SETTINGS),
+    Scene("chromium, menu", CHROMIUM, "alt+f"),
     Scene("gnome-calculator", "gnome-calculator"),
     Scene("thunar, dark", "thunar /usr", "alt+v", env=DARK),
     Scene("mate-calc", "mate-calc", unpainted=KEY_NAMES),
     Scene("gnome-text-editor, menu", "gnome-text-editor", "F10"),
 ]
 HELD_OUT = [
+    # One rule, for the shape of ±, was added after this scene was first measured.
     Scene("qalculate", "qalculate-gtk"),
     Scene("xarchiver, menu", "xarchiver", "alt+c", unpainted=("New",)),
     Scene("gnome-clocks, dark", "gnome-clocks", "alt+4", env=DARK, unpainted=("Add World Clock",)),
@@ -147,11 +147,15 @@ def _read_truth(desktop):
     return truth
 
 
-def _settled(desktop, unlike=None):
+def _settled(desktop, unlike=None, fewest=1):
     def steady():
         before = _read_truth(desktop)
         time.sleep(1.5)
-        return before if before.labels and unlike != before.labels == _read_truth(desktop).labels else None
+        return (
+            before
+            if len(before.labels) >= fewest and unlike != before.labels == _read_truth(desktop).labels
+            else None
+        )
 
     return wait_for(steady, "the application's tree to settle", 40)
 
@@ -166,12 +170,14 @@ def shown(scene):
             "GSK_RENDERER": "cairo",
             "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
         }
-        rig.desktop.run(scene.command.split(), env=rig.env | toolkits | scene.env, cwd=Path(rig.env["HOME"]))
+        rig.desktop.run(
+            shlex.split(scene.command), env=rig.env | toolkits | scene.env, cwd=Path(rig.env["HOME"])
+        )
         with mock.patch.dict(os.environ, rig.env, clear=True), contextlib.closing(open_desktop()) as desktop:
             truth = _settled(desktop)
             if scene.keys:
                 rig.tool("xdotool", "key", "--delay", 120, *scene.keys.split())
-                truth = _settled(desktop, unlike=truth.labels)
+                truth = _settled(desktop, unlike=truth.labels, fewest=10)
         for name in scene.unpainted:
             truth.labels.pop(fold(name), None)
         truth.words += f" {fold(scene.unlisted)}"

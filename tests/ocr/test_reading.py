@@ -50,7 +50,7 @@ def test_text_of_any_size(ocr, size, scale):
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
 def test_the_keys_of_a_calculator(ocr, theme):
     picture = Picture(theme=theme)
-    assert missed(ocr, picture, picture.buttons([*"0123456789+-*/×÷=%().C", "AC"], 6, 4)) == []
+    assert missed(ocr, picture, picture.buttons([*"0123456789+-*/×÷±=%().C", "AC"], 6, 4)) == []
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])

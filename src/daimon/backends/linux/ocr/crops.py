@@ -104,6 +104,9 @@ class Crop:
         tops, bottoms = stretches(inked.sum(axis=1) > 0)
         if len(tops) == 3 and across[tops[1] : bottoms[1]].any() and bars == 1 and width <= 1.5 * height:
             return "÷"
+        beside_stem = inked[~across][:, [*range(width // 2 - 1), *range(width // 2 + 2, width)]]
+        if bars == 2 and across[-1] and not across[0] and not beside_stem.any() and min(width, height) >= 7:
+            return "±"
         if len(self.starts) == 1 and not inked[~across][:, ~down].any():
             if bars == 2 and not down.any() and 1.2 * height < width <= 3.5 * height:
                 return "="
