@@ -91,6 +91,12 @@ def test_filling(browser, label, value):
     wait_equal(lambda: browser.value(label.lower()), value)
 
 
+def test_short_lines_are_read_back_though_the_page_reports_late(browser):
+    browser.ok("main_fill", label="Essay", value="")
+    assert browser.ok("main_type", text="Pay later\nor never\n\nok")["result"].keys() == {"action", "target"}
+    wait_equal(lambda: browser.value("essay"), "Pay later\nor never\n\nok")
+
+
 def test_twenty_thousand_characters_in_a_browser(browser):
     text = mixed(20_000)
     browser.ok("main_fill", label="Essay", value="")

@@ -185,24 +185,34 @@ class _Filling:
         self._clear(judge)
         self._focus(field)
         if accessibility.caret(field).length:
-            turn.input.keys(shortcut("a", turn.kit.desktop.platform).strokes)
-            if not turn.call.poll(
-                lambda: (c := accessibility.caret(field)).end - c.start >= c.length, _SECONDS
-            ):
-                raise Failed(
-                    "The field's text could not be selected. Clear it with keys, then use main_type."
-                )
+            self._select_all(field)
             if not value:
                 turn.input.keys(Chord("backspace").strokes)
                 self._await(lambda now: not accessibility.caret(field).length)
         typist = Typist(turn, self._window, value, literal=True)
         typist.run(Claim())
         self._report |= typist.report
+        if not typist.report and accessibility.caret(field).length != len(value):
+            raise Failed("The field kept a part of its old text. Read it, then fill it again.")
         if field.role is Role.SPINBUTTON and not nearest(self._spot.lineage, Role.DOCUMENT):
             # A spin button takes its text as a number only when the focus leaves.
             with contextlib.suppress(Unsupported):
                 if math.isfinite(number := _as_number(value)):
                     accessibility.set_number(field, number)
+
+    def _select_all(self, field: Element) -> None:
+        turn = self._turn
+
+        def is_whole() -> bool:
+            caret = self._accessibility.caret(field)
+            return caret.end - caret.start >= caret.length
+
+        # A file chooser that has just opened selects a part of the name again, a moment later.
+        for _ in range(4):
+            turn.input.keys(shortcut("a", turn.kit.desktop.platform).strokes)
+            if turn.call.poll(is_whole, _SECONDS / 3) and not turn.call.poll(lambda: not is_whole(), 0.05):
+                return
+        raise Failed("The field's text could not be selected. Clear it with keys, then use main_type.")
 
     def _focus(self, field: Element) -> None:
         turn = self._turn

@@ -52,8 +52,15 @@ def verify(turn: Turn, mark: Bookmark, text: str) -> str | None:
     accessibility, start = turn.kit.surveyor.accessibility, mark.before.start
 
     def added() -> str:
-        count = max(accessibility.caret(mark.field).length - mark.kept, 0)
-        return accessibility.text(mark.field, start, start + count) if mark.readable else "\0" * count
+        caret = accessibility.caret(mark.field)
+        count = max(caret.length - mark.kept, 0)
+        if not mark.readable:
+            return "\0" * count
+        # A browser reports late, so the bookmark may predate a click or a newline. The caret does not.
+        moved = caret != mark.before and caret.start == caret.end >= len(text)
+        if moved and accessibility.text(mark.field, caret.end - len(text), caret.end) == text:
+            return text
+        return accessibility.text(mark.field, start, start + count)
 
     expected = text if mark.readable else "\0" * len(text)
     try:
