@@ -15,12 +15,14 @@ from daimon.policy.applications import BROWSERS, MANAGER_BRANDS, PROTECTED_BY_DE
 PAGES = frozenset({Role.TAB, Role.DOCUMENT})
 
 _SATELLITES = frozenset({WindowKind.MENU, WindowKind.TOOLTIP, WindowKind.DIALOG, WindowKind.NOTIFICATION})
+_PAGE_LISTS = frozenset({"tab search", "omnibox popup"})
 _BRANDS = "|".join(map(re.escape, sorted(MANAGER_BRANDS)))
 # The brand as a whole part of a title, so that an article about it stays visible.
 _MANAGER_PAGE = re.compile(
     rf"(?:^|[-–—|:(] ?)(?:{_BRANDS})(?: (?:web|vault|password manager))*(?:$|\)| [-–—|])"
     rf"|^extension:.*(?:{_BRANDS})"
 )
+_ABOUT_A_MANAGER = re.compile(r"[-–—|] (?:google search|search|bing|wikipedia|youtube)(?:$| [-–—|])")
 _PORTAL = "xdg-desktop-portal-"
 _PORTAL_CHOOSER = re.compile(
     r"\b(?:open|save|select|choose|upload|export|import)\b.*\b(?:files?|folders?|as)\b"
@@ -29,7 +31,8 @@ _PORTAL_CHOOSER = re.compile(
 
 def is_manager_page(title: str) -> bool:
     """A password manager's pop-up, tab or web vault."""
-    return _MANAGER_PAGE.search(title.casefold()) is not None
+    folded = title.casefold()
+    return bool(_MANAGER_PAGE.search(folded)) and not _ABOUT_A_MANAGER.search(folded)
 
 
 def protects_names(rules: Exclusions, names: Iterable[str]) -> bool:
@@ -76,21 +79,30 @@ def is_secret_page(rules: Exclusions, element: Element) -> bool:
     return element.role in PAGES and (protects_title(rules, element.name) or is_manager_page(element.name))
 
 
-def mentions(rules: Exclusions, protected: Iterable[Window], text: str) -> bool:
-    """Whether a task-bar entry or a notification speaks of something protected."""
+def lists_pages(element: Element) -> bool:
+    """A browser's own pop-up that shows the titles of other tabs, or of the history."""
+    return element.role is Role.DOCUMENT and element.name.casefold() in _PAGE_LISTS
+
+
+def mentions(rules: Exclusions, hidden: Iterable[Window], text: str) -> bool:
+    """Whether a task-bar entry, a tooltip or a notification speaks of something protected."""
     folded = text.casefold()
-    if not folded:
-        return False
-    words = {*re.findall(r"\w+", folded), *re.findall(r"[\w.-]+", folded), folded}
-    if protects_title(rules, text) or not words.isdisjoint(rules.apps | MANAGER_BRANDS):
+    if protects_title(rules, text) or any(_has_phrase(folded, name) for name in rules.apps | MANAGER_BRANDS):
         return True
     # A task bar cuts long titles short.
     start = folded.rstrip(".… ")
-    return any(
-        (title := window.title.casefold())
-        and (title in folded or (len(start) > 3 and title.startswith(start)))
-        for window in protected
-    ) or any(window.bundle.casefold() in words for window in protected)
+    for window in hidden:
+        title = window.title.casefold()
+        if _has_phrase(folded, title) or (len(start) > 3 and title.startswith(start)):
+            return True
+        # A window that is protected for its title says nothing of its application's other windows.
+        if _has_phrase(folded, window.bundle.casefold()) and protects_names(rules, window.names):
+            return True
+    return False
+
+
+def _has_phrase(text: str, phrase: str) -> bool:
+    return bool(phrase and phrase in text and re.search(rf"(?<![a-z]){re.escape(phrase)}(?![a-z])", text))
 
 
 def guards_clipboard(rules: Exclusions, origin: ClipboardOrigin) -> bool:

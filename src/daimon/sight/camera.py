@@ -1,33 +1,32 @@
-"""The only place that sees raw pixels. Everything else gets them censored."""
+"""Captures and censors. Raw pixels go no further: everything else gets them from here."""
 
 from __future__ import annotations
 
+import itertools
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
-
-import numpy as np
-from numpy.typing import NDArray
 
 from daimon.model.framing import rescale
 from daimon.model.geometry import Display, Rect
 from daimon.model.settings import Exclusions
-from daimon.model.windows import Frame
-from daimon.policy.privacy import protected_windows
-from daimon.ports import Screen
+from daimon.ports import Ocr, Screen
+from daimon.sight.exposure import Exposure, Pixels, extent_of
+from daimon.sight.hearsay import Hearsay
 from daimon.sight.masks import window_masks, within
-from daimon.sight.secrets import Secrets
+from daimon.sight.secrets import Placing, Secrets
 from daimon.touch.surveyor import Surveyor
 from daimon.touch.unplaced import has_secrets
 
 TINT = (0x3A, 0x2A, 0x5C)
 _TINT_PIXEL = int.from_bytes(bytes((0xFF, *TINT)), "big")
-_RETRY_SECONDS = 0.6
+_RETRY_SECONDS, _SETTLE_SECONDS, _PAUSE_SECONDS = 0.6, 1.5, 0.04
+_FEWEST_RETRIES = 2
 
-Pixels = NDArray[np.uint8]
 Reason = Literal["none", "zones", "unstable", "unknown"]
 
 
@@ -37,6 +36,9 @@ class Censoring:
     reason: Reason
     has_rules: bool
     secrets_placed: bool = False
+    settled: bool = True
+    doubts: Sequence[Rect] = ()
+    """As in `Placing`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +53,6 @@ class Picture:
         return extent_of(self.pixels)
 
 
-def extent_of(pixels: Pixels) -> Rect:
-    return Rect(0, 0, pixels.shape[1], pixels.shape[0])
-
-
 def tint(pixels: Pixels, area: Rect, rects: Iterable[Rect]) -> None:
     """Paints parts of `area`, which the pixels show, rounding outward."""
     whole = pixels.view("<u4")
@@ -64,44 +62,72 @@ def tint(pixels: Pixels, area: Rect, rects: Iterable[Rect]) -> None:
 
 
 class Camera:
-    def __init__(self, screen: Screen, surveyor: Surveyor) -> None:
+    def __init__(self, screen: Screen, ocr: Ocr, surveyor: Surveyor) -> None:
         self._screen = screen
         self._surveyor = surveyor
         self._secrets = Secrets(surveyor)
+        self._hearsay = Hearsay(surveyor, ocr)
         self._lock = threading.Lock()
 
     @contextmanager
-    def borrow(self, display: Display, area: Rect) -> Iterator[Picture]:
-        """The pixels are the screen's own buffer: they are only good inside the block."""
+    def borrow(self, display: Display, area: Rect, *, to_show: bool = True) -> Iterator[Picture]:
+        """The pixels are the screen's own buffer: they are only good inside the block.
+
+        For a checksum, which is not `to_show`, a password field that may just have moved is not waited for.
+        """
         rules = self._surveyor.rules()
         with self._lock:
-            last_try = time.monotonic() + _RETRY_SECONDS
-            while True:
-                frame = self._screen.capture(display, area)
-                censoring = self._censoring(rules, frame, area)
-                if censoring.reason != "unstable" or time.monotonic() > last_try:
+            shot, censoring = self._expose(rules, display, area, area)
+            first = time.monotonic()
+            for tries in itertools.count(1):
+                unstable = censoring.reason == "unstable"
+                late = time.monotonic() - first > (_RETRY_SECONDS if unstable else _SETTLE_SECONDS)
+                if not (unstable or (to_show and not censoring.settled)) or (
+                    late and tries > _FEWEST_RETRIES
+                ):
                     break
-                time.sleep(0.05)
-            tint(frame.pixels, area, censoring.rects)
-            yield Picture(frame.pixels, area, censoring)
+                time.sleep(_PAUSE_SECONDS)
+                shot, censoring = self._expose(rules, display, area, shot.area)
+            if to_show and censoring.doubts:
+                censoring = replace(censoring, rects=[*censoring.rects, *censoring.doubts], reason="zones")
+            tint(shot.pixels, shot.area, censoring.rects)
+            yield Picture(shot.part(area), area, censoring)
 
     def take(self, display: Display, area: Rect) -> Picture:
         with self.borrow(display, area) as picture:
             return replace(picture, pixels=picture.pixels.copy())
 
-    def _censoring(self, rules: Exclusions, frame: Frame, area: Rect) -> Censoring:
-        masks, placed = sorted(rules.regions), False
+    def _expose(
+        self, rules: Exclusions, display: Display, area: Rect, seen: Rect
+    ) -> tuple[Exposure, Censoring]:
+        """Captures `seen`, or more, to censor `area`."""
+        began = time.monotonic()
+        frame = self._screen.capture(display, seen)
+        shot, masks = Exposure(frame.pixels, seen), sorted(rules.regions)
         if frame.stack is None:
             if has_secrets(rules):
-                return Censoring([area], "unknown", bool(rules))
-        else:
-            scene = self._surveyor.scene_of(rules, frame.stack)
-            once = protected_windows(rules, [*frame.stack, *frame.trail]) if frame.trail else set()
-            trail = [window for window in frame.trail if window.id in once | scene.protected]
-            places = {(window.id, window.bounds) for window in scene.showing}
-            if not frame.exact and any((window.id, window.bounds) not in places for window in trail):
-                return Censoring([area], "unstable", bool(rules))
-            fields, placed = self._secrets.masks(scene, area)
-            masks += [*window_masks(frame.stack, scene.protected), *(w.bounds for w in trail), *fields]
-        rects = within(masks, area)
-        return Censoring(rects, "zones" if rects else "none", bool(rules), placed)
+                return shot, Censoring([area], "unknown", bool(rules))
+            return shot, _zones(rules, masks, area, Placing(complete=False))
+        scene = self._surveyor.scene_of(rules, frame.stack)
+        once = self._surveyor.scene_of(rules, [*frame.stack, *frame.trail]) if frame.trail else scene
+        trail = [window for window in frame.trail if window.id in once.protected | scene.protected]
+        shown = {(window.id, window.bounds) for window in scene.showing}
+        if not frame.exact and any((window.id, window.bounds) not in shown for window in trail):
+            return shot, Censoring([area], "unstable", bool(rules))
+        placing = self._secrets.place(scene, frame.trail, shot, began)
+        # A part of a title matches no rule, so a task bar is read whole, however little of it is asked for.
+        places = self._hearsay.places(scene, area, placing.masks)
+        needed = reduce(Rect.hull, within(places.values(), display.bounds), seen)
+        if needed != seen:
+            return self._expose(rules, display, area, needed)
+        masks += [*window_masks(frame.stack, scene.protected), *(window.bounds for window in trail)]
+        masks += [*self._hearsay.masks(scene, places, shot), *self._hearsay.fading(once, frame.trail)]
+        return shot, _zones(rules, masks, area, placing)
+
+
+def _zones(rules: Exclusions, masks: list[Rect], area: Rect, placing: Placing) -> Censoring:
+    rects = within([*masks, *placing.masks], area)
+    doubts = within(placing.doubts, area)
+    return Censoring(
+        rects, "zones" if rects else "none", bool(rules), placing.complete, placing.settled, doubts
+    )

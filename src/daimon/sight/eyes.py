@@ -7,14 +7,17 @@ from functools import reduce
 import numpy as np
 import xxhash
 
-from daimon.model.errors import InvalidArguments
+from daimon.model.errors import InvalidArguments, Refused
 from daimon.model.framing import Framing, display_under, rescale
-from daimon.model.geometry import Display, Rect
+from daimon.model.geometry import Display, Point, Rect
 from daimon.model.text import TextLine, Word
+from daimon.model.windows import Window
 from daimon.ports import Ocr, Screen
 from daimon.sight import drawing, png
-from daimon.sight.camera import Camera, Censoring, Picture, extent_of, tint
+from daimon.sight.camera import Camera, Censoring, Picture, tint
+from daimon.sight.exposure import extent_of
 from daimon.sight.matching import Matches, match
+from daimon.touch.scene import PROTECTED, Scene
 from daimon.touch.surveyor import Surveyor
 
 # A reply stays under 1,000,000 bytes: base64 adds a third, and the text block comes with it.
@@ -42,7 +45,7 @@ class Reading:
 class Eyes:
     def __init__(self, screen: Screen, ocr: Ocr, surveyor: Surveyor) -> None:
         self.displays = screen.displays
-        self._camera = Camera(screen, surveyor)
+        self._camera = Camera(screen, ocr, surveyor)
         self._ocr = ocr
 
     def framing_of(self, area: Rect, max_width: int = 0) -> Framing:
@@ -89,9 +92,16 @@ class Eyes:
         lines.sort(key=lambda line: (line.bounds.centre.y // 10, line.bounds.x))
         return Reading(lines, picture.censoring)
 
+    def require_open(self, scene: Scene, window: Window | None, point: Point) -> None:
+        """Refuses a task-bar entry of a protected window, which only its pixels may tell."""
+        if window is not None and scene.hidden and scene.is_desktops(window):
+            framing = self.framing_of(Rect(*point, 1, 1))
+            if self._camera.take(framing.display, framing.area).censoring.rects:
+                raise Refused(PROTECTED.format("that element"))
+
     def tiles(self, display: Display) -> dict[Rect, int]:
         """A checksum for each small square of the display."""
-        with self._camera.borrow(display, display.bounds) as picture:
+        with self._camera.borrow(display, display.bounds, to_show=False) as picture:
             words = picture.pixels.view("<u4")[..., 0] & 0xFFFFFF
             height, width = words.shape
             # Weighted by position, so that moving something within a tile changes its sum.
@@ -109,7 +119,7 @@ class Eyes:
         """Equal for equal pictures of the whole desktop."""
         prints = []
         for display in self.displays():
-            with self._camera.borrow(display, display.bounds) as picture:
+            with self._camera.borrow(display, display.bounds, to_show=False) as picture:
                 prints.append(xxhash.xxh3_64_intdigest(picture.pixels.data))
         return prints
 

@@ -1,77 +1,144 @@
-"""Places what is secret inside windows that are not protected: password fields, tabs, task-bar entries."""
+"""Places what is secret inside windows that are not protected: password fields, tabs, pop-up pages."""
 
+import time
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass, field
 
 from daimon.model.elements import Element, Wanted
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import privacy
 from daimon.policy.applications import BROWSERS, belongs_to
-from daimon.sight.masks import uncovered
+from daimon.sight.exposure import Exposure
+from daimon.sight.masks import uncovered, within
 from daimon.touch.scene import Scene
 from daimon.touch.surveyor import Surveyor
-from daimon.touch.veil import conceals
 
 # A frozen application may delay a snapshot by 200 ms at most.
 _SECONDS, _PING_SECONDS = 0.12, 0.05
 _SLOW_SECONDS = 1.5
+# How far a tree and the pixels may be apart.
+_LAG_SECONDS = 0.02
+_DRAWING_SECONDS = 0.25
+"""A browser draws in another process."""
+_BATCH_SECONDS = 0.65
+"""Chromium reports what has scrolled twice a second."""
+_EDGE, _SHADOW = 2, 24
+_MOST_LOOKS = 256
+
+
+@dataclass(slots=True)
+class Placing:
+    masks: list[Rect] = field(default_factory=list)
+    complete: bool = True
+    """Every window answered."""
+    doubts: list[Rect] = field(default_factory=list)
+    """Where a secret has just moved, and may be drawn anywhere."""
+    settled: bool = True
+    """If not, a capture in a moment would be surer."""
+
+
+@dataclass(slots=True)
+class _Known:
+    """One window's secrets, from its corner."""
+
+    rects: list[Rect]
+    placed_at: float = 0
+    """From then on, the pixels agree with `rects`."""
+    checked_at: float = 0
+    """By then, the tree will have told whether a new look was a move."""
+    looks: set[int] = field(default_factory=set)
+    """Checksums of the pixels that went with `rects`."""
+
+    def compare(self, looks: set[int]) -> None:
+        """A page that has just scrolled shows it before its tree does."""
+        if not looks <= self.looks:
+            self.looks = looks | self.looks if len(self.looks) < _MOST_LOOKS else looks
+            self.checked_at = time.monotonic() + _BATCH_SECONDS
 
 
 class Secrets:
+    """The tree is asked after the capture, so its answer counts only once it was the same before it too."""
+
     def __init__(self, surveyor: Surveyor) -> None:
         self._surveyor = surveyor
-        # By window id, relative to the window's corner.
-        self._last_known: dict[int, list[Rect]] = {}
+        self._known: dict[int, _Known] = {}
 
-    def masks(self, scene: Scene, area: Rect) -> tuple[list[Rect], bool]:
-        """The rectangles to tint in a frame of this scene, and whether every window answered."""
+    def place(self, scene: Scene, trail: Sequence[Window], shot: Exposure, began: float) -> Placing:
+        """`began` is a moment just before the capture."""
         stack = scene.showing
         in_view = {
             window: stack[:depth]
             for depth, window in enumerate(stack)
             if window.id not in scene.protected and window.kind is not WindowKind.TOOLTIP
-            if (part := window.bounds.overlap(area)) and uncovered(part, stack[:depth])
+            if (part := window.bounds.overlap(shot.area)) and uncovered(part, stack[:depth])
         }
-        answers = self._ask(scene, list(in_view), _SECONDS)
-        # One that answers a ping is slow, not frozen, and worth the wait.
-        late = [window for window in in_view if answers.get(window.id) is None]
-        slow = [
-            window for window in late if self._surveyor.windows.responds(window, _PING_SECONDS / len(late))
-        ]
-        answers |= self._ask(scene, slow, _SLOW_SECONDS)
-        self._last_known = {w.id: self._last_known[w.id] for w in scene.stack if w.id in self._last_known}
-        later = self._surveyor.scene() if any(answers.values()) or any(self._last_known.values()) else scene
-        masks = []
+        answers = self._answers(scene, list(in_view))
+        self._known = {w.id: self._known[w.id] for w in (*scene.stack, *trail) if w.id in self._known}
+        holders = {number for number, known in self._known.items() if known.rects}
+        later = self._surveyor.scene() if holders or any(answers.values()) else scene
+        placing = Placing([past.bounds for past in trail if past.id in holders and _has_left(scene, past)])
         for window, covers in in_view.items():
-            fields, corner = answers.get(window.id), window.content
-            now = later.by_id(window.id)
+            fields, corner, now = answers.get(window.id), window.content, later.by_id(window.id)
+            known = self._known.get(window.id)
+            placing.complete &= fields is not None
             if now is None or now.content != corner or now.minimized:
                 # It moved or closed since the capture, so the answer does not describe these pixels.
-                rects = [window.bounds] if fields or self._last_known.get(window.id) else []
+                rects = [window.bounds] if fields or window.id in holders else []
+            elif fields is None:
+                # A password shows as dots, but a secret role shows as it is.
+                unknown = [corner] if scene.rules.secret_roles else []
+                rects = [rect.moved(corner.x, corner.y) for rect in known.rects] if known else unknown
             else:
-                if fields is not None:
-                    self._last_known[window.id] = [field.moved(-corner.x, -corner.y) for field in fields]
-                rects = [field.moved(corner.x, corner.y) for field in self._last_known.get(window.id, ())]
-            masks += [piece for rect in rects for piece in uncovered(rect, covers)]
-        return masks, all(answers.get(window.id) is not None for window in in_view)
+                known = self._note(window, fields)
+                if belongs_to(window, BROWSERS):
+                    # A secret role shows as it is, so it may not even scroll into view unnoticed.
+                    whole = within([corner], shot.area) if scene.rules.secret_roles else []
+                    edges = _edges(fields, [w for w in (*covers, *trail) if w.id != window.id], shot.area)
+                    known.compare({shot.digest(probe) for probe in whole or edges})
+                placing.settled &= max(known.placed_at, known.checked_at) < began
+                placing.doubts += uncovered(corner, covers) if known.placed_at >= began else []
+                rects = list(fields)
+            placing.masks += [piece for rect in rects for piece in uncovered(rect, covers)]
+        return placing
+
+    def _note(self, window: Window, fields: Sequence[Rect]) -> _Known:
+        rects = sorted(rect.moved(-window.content.x, -window.content.y) for rect in fields)
+        known = self._known.setdefault(window.id, _Known([]))
+        if rects != known.rects:
+            lag = _DRAWING_SECONDS if {*rects} < {*known.rects} else _BATCH_SECONDS
+            lag = lag if belongs_to(window, BROWSERS) else _LAG_SECONDS
+            known.rects, known.placed_at = rects, max(known.placed_at, time.monotonic() + lag)
+            known.looks.clear()
+        return known
+
+    def _answers(self, scene: Scene, windows: list[Window]) -> dict[int, Sequence[Rect] | None]:
+        answers = self._ask(scene, windows, _SECONDS)
+        # One that answers a ping is slow, not frozen, and worth the wait.
+        late = [window for window in windows if answers.get(window.id) is None]
+        slow = [w for w in late if self._surveyor.windows.responds(w, _PING_SECONDS / len(late))]
+        return answers | self._ask(scene, slow, _SLOW_SECONDS)
 
     def _ask(self, scene: Scene, windows: list[Window], seconds: float) -> dict[int, Sequence[Rect] | None]:
-        if not windows:
-            return {}
-        rules, ask = scene.rules, self._surveyor.accessibility.secret_fields
-        has_entries = bool(scene.protected or rules.apps or rules.window_titles)
-        panels = [window for window in windows if window.kind is WindowKind.PANEL and has_entries]
-        others = [window for window in windows if window not in panels]
-        seconds /= 1 + bool(panels)
+        rules, wanted = scene.rules, None
 
-        def is_secret(window: Window, element: Element) -> bool:
-            return privacy.is_secret(rules, element) or conceals(scene, window, element)
+        def is_secret(element: Element) -> bool:
+            may_name_one = bool(rules.window_titles) and privacy.lists_pages(element)
+            return may_name_one or privacy.is_secret(rules, element) or privacy.is_secret_page(rules, element)
 
-        answers = dict(ask(panels, Wanted(partial(is_secret, panels[0])), seconds)) if panels else {}
-        if not others:
-            return answers
-        wanted = None
-        if rules.secret_roles or rules.window_titles or any(belongs_to(w, BROWSERS) for w in others):
-            wanted = Wanted(partial(is_secret, others[0]), None if rules.secret_roles else privacy.PAGES)
-        return answers | dict(ask(others, wanted, seconds))
+        if rules.secret_roles or rules.window_titles or any(belongs_to(w, BROWSERS) for w in windows):
+            wanted = Wanted(is_secret, None if rules.secret_roles else privacy.PAGES)
+        return dict(self._surveyor.accessibility.secret_fields(windows, wanted, seconds)) if windows else {}
+
+
+def _has_left(scene: Scene, past: Window) -> bool:
+    """It closed, and may be fading there. A move counts only where more than a password's dots could lag."""
+    now = scene.by_id(past.id)
+    return now is None or now.minimized or bool(scene.rules.secret_roles and past.bounds.without(now.bounds))
+
+
+def _edges(fields: Sequence[Rect], others: Sequence[Window], area: Rect) -> list[Rect]:
+    """Their top rows, which typing leaves alone, where they were captured and nothing else draws on them."""
+    edges = (rect._replace(height=_EDGE) for rect in fields)
+    clear = (edge for edge in edges if not any(w.bounds.grown(_SHADOW).overlap(edge) for w in others))
+    return [edge for edge in clear if area.overlap(edge) == edge]

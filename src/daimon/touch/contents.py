@@ -1,18 +1,18 @@
 """The text of a field or document, and the cells of a table, a page at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from daimon.model.budget import CONTENT_BYTES, Item, clipped, fitting
 from daimon.model.elements import Element, Lineage, Role, State, Walk
-from daimon.model.errors import InvalidArguments, Unsupported
+from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Rect
-from daimon.model.roles import COLLECTIONS, COMMANDS, TEXT_FIELDS
+from daimon.model.roles import COLLECTIONS, COMMANDS, TEXT_FIELDS, has_role
 from daimon.model.windows import Window
 from daimon.policy.layout import gap_after
 from daimon.touch.scene import Scene
-from daimon.touch.surveyor import Surveyor
-from daimon.touch.veil import require_readable
+from daimon.touch.surveyor import SHOWING, Surveyor
+from daimon.touch.veil import MASK, may_read, require_no_secret, require_readable
 
 _WHOLE = Walk(seconds=2.5, max_nodes=20_000, value_chars=100_000, offscreen=True)
 _CORNER = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6})")
@@ -24,17 +24,27 @@ def read(
     surveyor: Surveyor, scene: Scene, window: Window, lineage: Lineage, cells: str, offset: int
 ) -> dict[str, object]:
     element = lineage[-1]
-    require_readable(scene, lineage)
-    if cells or element.role in COLLECTIONS:
+    require_no_secret(scene, lineage)
+    # What the application hands over in one piece can't be veiled in part.
+    is_text = element.role in TEXT_FIELDS or element.role is Role.TERMINAL
+    is_cell = element.role is Role.CELL and bool(element.value or State.EDITABLE in element.states)
+    if cells or is_text or is_cell or (element.role in COLLECTIONS and State.EDITABLE in element.states):
+        require_readable(scene, lineage)
+    whole = bool(is_text or is_cell or cells or element.role in COLLECTIONS) and may_read(scene, lineage)
+    if whole and scene.rules.secret_roles and _holds(surveyor, window, element, scene.rules.secret_roles):
+        if cells:
+            raise Refused("That table holds a role that the person protects. Read it without a range.")
+        whole = False
+    if whole and (cells or element.role in COLLECTIONS):
         try:
-            return _rows(surveyor, scene, element, cells, offset)
+            return _rows(surveyor, window, element, cells, offset)
         except Unsupported:
             if cells:
                 raise
     cut = ""
-    if element.role in TEXT_FIELDS or element.role is Role.TERMINAL:
+    if whole and is_text:
         rest = surveyor.accessibility.text(element, offset, offset + CONTENT_BYTES + 1)
-    elif element.role is Role.CELL and (element.value or State.EDITABLE in element.states):
+    elif whole and is_cell:
         rest = element.value[offset:]
     else:
         survey = surveyor.survey(scene, window, element, _WHOLE)
@@ -58,9 +68,15 @@ def _column(letters: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1
 
 
-def _rows(surveyor: Surveyor, scene: Scene, table: Element, cells: str, offset: int) -> dict[str, object]:
-    if scene.rules.secret_roles:
-        raise Unsupported("Cells can't be told from the person's secret roles. Read it without a range.")
+def _holds(surveyor: Surveyor, window: Window, element: Element, roles: Collection[str]) -> bool:
+    """Whether it may have a descendant of these roles. A sheet's cells are all alike."""
+    is_sheet = element.role in COLLECTIONS and State.EDITABLE in element.states
+    tree = surveyor.accessibility.tree(window, element, SHOWING if is_sheet else _WHOLE)
+    found = any(has_role(inner, role) for inner in tree.root.walk() for role in roles)
+    return found or (bool(tree.cut) and not is_sheet)
+
+
+def _rows(surveyor: Surveyor, window: Window, table: Element, cells: str, offset: int) -> dict[str, object]:
     height, width = surveyor.accessibility.table_size(table)
     rows, columns = parse_range(cells) if cells else (range(height), range(min(width, _UNRANGED_COLUMNS)))
     if cells and (rows.start >= height or columns.start >= width):
@@ -70,6 +86,10 @@ def _rows(surveyor: Surveyor, scene: Scene, table: Element, cells: str, offset: 
         raise InvalidArguments(f"Read at most {_PAGE_CELLS} columns at a time.")
     wanted = rows[offset : offset + _PAGE_CELLS // max(len(columns), 1)]
     found = surveyor.accessibility.cells(table, wanted, columns) if wanted else []
+    if any(MASK in cell for row in found for cell in row) and _holds(
+        surveyor, window, table, [Role.PASSWORD]
+    ):
+        found = [[cell.replace(MASK, "") for cell in row] for row in found]
     # A sheet has a million rows, nearly all empty.
     is_sheet = not cells and width > _UNRANGED_COLUMNS
     if is_sheet:

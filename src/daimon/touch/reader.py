@@ -13,7 +13,7 @@ from daimon.policy.keystrokes import is_multiline, lineages
 from daimon.touch import contents, finder, outline
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.surveyor import Survey, Surveyor
-from daimon.touch.veil import require_readable, require_unveiled, veil_last
+from daimon.touch.veil import require_no_secret, require_unveiled
 
 Fields = dict[str, object]
 
@@ -57,7 +57,7 @@ class Reader:
         if not lineage:
             return place | {"role": Role.WINDOW}
         require_unveiled(scene, window, lineage)
-        return self.describe(window, veil_last(scene, window, lineage)) | place
+        return self.describe(window, self._surveyor.glimpse(scene, window, lineage)) | place
 
     def tree(self, query: WindowQuery, ref: str, roles: frozenset[Role] | None, max_depth: int) -> Fields:
         scene = self._surveyor.scene()
@@ -65,7 +65,7 @@ class Reader:
         reply: Fields = {"window": name_window(scene, window)}
         try:
             if lineage:
-                require_readable(scene, lineage)
+                require_no_secret(scene, lineage)
                 surveys = [self._surveyor.survey(scene, window, lineage[-1])]
             else:
                 surveys = self._surveyor.survey_with_menus(scene, window)

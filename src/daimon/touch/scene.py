@@ -8,14 +8,16 @@ from itertools import takewhile
 
 from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
+from daimon.model.prompts import DIALOG_TITLE
 from daimon.model.settings import Exclusions
 from daimon.model.windows import Window, WindowKind
+from daimon.policy import privacy
 from daimon.policy.applications import belongs_to, spellings
 
 PROTECTED = "The person protects {}. Leave it alone, or ask them to do this step."
 
 _LISTED = frozenset({WindowKind.NORMAL, WindowKind.DIALOG})
-_TITLE_BAR = 40
+_TITLE_BAR, _LETTER_WIDTH = 40, 8
 _LONGEST_TITLE = 200
 
 
@@ -52,6 +54,12 @@ class Scene:
         if self.unplaced:
             raise Unsupported(self.unplaced)
         return [w for w in self.stack if w.kind in _LISTED and w.id not in self.protected]
+
+    @property
+    def hidden(self) -> list[Window]:
+        """The protected windows that a task bar or a window switcher may name."""
+        named = (w for w in self.stack if w.id in self.protected and w.kind in _LISTED and not w.private)
+        return [window for window in named if window.title != DIALOG_TITLE]
 
     @property
     def active(self) -> Window | None:
@@ -99,13 +107,29 @@ class Scene:
                 return dialog
         return None
 
+    def is_desktops(self, window: Window) -> bool:
+        """A panel, or a pop-up of no application's window: what it shows is about the others."""
+        if window.kind in _LISTED or window.kind in (WindowKind.DESKTOP, WindowKind.SPLASH):
+            return False
+        kin = {w.kind for w in self.stack if w.id == window.owner or w.pid == window.pid != 0}
+        # On Windows the task bar's process is the file manager's too.
+        return window.kind is WindowKind.PANEL or WindowKind.PANEL in kin or kin.isdisjoint(_LISTED)
+
+    def is_given_away_by(self, text: str) -> bool:
+        """Whether words on a panel name something protected, and are not just an open window's title."""
+        if not privacy.mentions(self.rules, self.hidden, text):
+            return False
+        return {w.id in self.protected for w in self.stack if w.title == text} != {False}
+
     def in_zone(self, rect: Rect | None) -> bool:
         return rect is not None and any(zone.overlap(rect) for zone in self.rules.regions)
 
     def title_of(self, window: Window) -> str:
         """Its title, unless that is protected, or drawn inside a protected zone."""
         bar = window.bounds._replace(height=max(window.content.y - window.bounds.y, 0) or _TITLE_BAR)
-        if window.id in self.protected or any(zone.contains(bar.centre) for zone in self.rules.regions):
+        width = min(len(window.title) * _LETTER_WIDTH, bar.width)
+        words = Rect(bar.centre.x - width // 2, bar.centre.y - 4, width, 8)
+        if window.id in self.protected or self.in_zone(words):
             return ""
         return window.title[:_LONGEST_TITLE]
 
@@ -124,7 +148,7 @@ class Scene:
             return named and query.pid in (0, window.pid)
 
         found = [w for w in self.listed if of_application(w) and title in self.title_of(w).casefold()]
-        if not found and self._names_protected(query, [w for w in self.stack if of_application(w)]):
+        if query and not found and self._names_protected(query, [w for w in self.stack if of_application(w)]):
             raise Refused(PROTECTED.format("that window"))
         return [window for window in found if window.title.casefold() == title] or found
 

@@ -14,7 +14,7 @@ from daimon.ports import Accessibility, Windows
 from daimon.store.settings import LiveSettings
 from daimon.touch.refs import Refs, identity, stale
 from daimon.touch.scene import Scene
-from daimon.touch.veil import require_unveiled, veil
+from daimon.touch.veil import MASK, require_unveiled, veil, veil_last
 
 SHOWING = Walk(seconds=1.5, max_nodes=3000)
 _NOTIFICATION = Walk(seconds=0.15, max_nodes=100)
@@ -47,11 +47,10 @@ class Surveyor:
             return Scene(rules, (), set(), unplaced=str(error))
 
     def scene_of(self, rules: Exclusions, stack: Sequence[Window]) -> Scene:
-        protected = privacy.protected_windows(rules, stack)
-        hidden = [window for window in stack if window.id in protected]
-        notices = (w for w in stack if w.kind is WindowKind.NOTIFICATION and not w.minimized)
-        protected |= {window.id for window in notices if self._gives_away(rules, hidden, window)}
-        return Scene(rules, stack, protected)
+        scene = Scene(rules, stack, privacy.protected_windows(rules, stack))
+        notices = (w for w in scene.showing if w.kind is WindowKind.NOTIFICATION and scene.is_desktops(w))
+        telling = {notice.id for notice in notices if self._may_give_away(scene, notice)}
+        return replace(scene, protected=scene.protected | telling) if telling else scene
 
     def survey(
         self, scene: Scene, window: Window, root: Element | None = None, walk: Walk = SHOWING
@@ -68,6 +67,14 @@ class Surveyor:
             with contextlib.suppress(NoTree, StaleRef):
                 surveys.append(self.survey(scene, menu))
         return [*surveys, self.survey(scene, window)]
+
+    def glimpse(self, scene: Scene, window: Window, lineage: Lineage) -> Element:
+        """One element as a model may see it. Its name may be made of a secret that it holds."""
+        element = veil_last(scene, window, lineage)
+        may_hold = scene.rules.secret_roles or MASK in element.name + element.value
+        if not (may_hold and (element.name or element.value)):
+            return element
+        return replace(self.survey(scene, window, lineage[-1]).root, children=())
 
     def recall(self, scene: Scene, ref: str) -> tuple[Window, Lineage]:
         """A ref's element as it is now."""
@@ -86,14 +93,16 @@ class Surveyor:
             raise stale(ref)
         return window, lineage
 
-    def _gives_away(self, rules: Exclusions, hidden: list[Window], notice: Window) -> bool:
-        """A notification is drawn by the desktop, not by its sender: only its words tell whose it is."""
+    def _may_give_away(self, scene: Scene, notice: Window) -> bool:
+        """The desktop draws it, and seldom names its sender: a message shows only who wrote, and what."""
+        if scene.rules.apps or scene.hidden or not self.windows.responds(notice, _NOTIFICATION.seconds / 3):
+            return True
         try:
-            tree = self.accessibility.tree(notice, None, _NOTIFICATION)
+            shown = self.accessibility.tree(notice, None, _NOTIFICATION).root.walk()
         except (Failed, StaleRef):
-            return bool(hidden or rules.apps or rules.window_titles)
-        texts = (text for e in tree.root.walk() for text in (e.name, e.value, e.description))
-        return any(privacy.mentions(rules, hidden, text) for text in (notice.title, *texts))
+            return False  # its text can only leave as pixels, which the camera reads first
+        texts = (text for element in shown for text in (element.name, element.value, element.description))
+        return any(map(scene.is_given_away_by, (notice.title, *texts)))
 
 
 def _named(element: Element, names: dict[Hashable, str]) -> Element:
