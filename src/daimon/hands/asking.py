@@ -16,22 +16,12 @@ from daimon.policy.verdict import Verdict
 _SECONDS_TO_ACT = 5
 
 
-def confirm(kit: Kit, call: Call, target: Target, action: str, intent: str, verdict: Verdict) -> None:
-    """Returns only if the person allowed it."""
-    summary = target.summary()
-    facts = {
-        "Application": " — ".join(dict.fromkeys(filter(None, [target.application, summary.get("window")]))),
-        "Target": " ".join(
-            filter(None, [summary.get("role"), summary.get("title") and f"“{summary['title']}”"])
-        ),
-        "Action": action,
-        "Why Daimon asks": verdict.why[:1].upper() + verdict.why[1:],
-        "It works" if verdict.place else "It read": verdict.seen
-        if verdict.seen != summary.get("title")
-        else "",
-        "The dialog says": verdict.question,
-    }
-    picture = _picture(kit, target, verdict.place or target.place)
+def confirm(
+    kit: Kit, call: Call, target: Target, worked: Target, action: str, intent: str, verdict: Verdict
+) -> None:
+    """Returns only if the person allowed it. `worked` is the control that the input to `target` sets off."""
+    facts = _facts(worked, action, verdict)
+    picture = _picture(kit, target, worked.place or target.place)
     reopen = menus.way_back(kit, call, target) if target.in_menu else None
     if target.scene.menus:
         menus.close(kit, call)
@@ -53,7 +43,7 @@ def offer_ceiling(kit: Kit, call: Call, level: Level, intent: str) -> None:
     """The settings ask for more than this server started with. An assistant may have edited them."""
     facts = {
         "Action": f"Raise the ceiling from {kit.gate.ceiling.name} to {level.name} ({level.word})",
-        "Why Daimon asks": "The ceiling was raised after this server started. Allow it only if you did that.",
+        "Why": "The ceiling was raised after this server started. Allow it only if you did that.",
     }
     answer = Answer.TIMED_OUT
     with contextlib.suppress(Refused):  # the ceiling then stays as it is
@@ -64,6 +54,19 @@ def offer_ceiling(kit: Kit, call: Call, level: Level, intent: str) -> None:
         kit.gate.settings.decline_ceiling(level)
     else:
         kit.gate.put_off_offer()
+
+
+def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
+    summary = target.summary()
+    title = summary.get("title")
+    return {
+        "Application": " — ".join(dict.fromkeys(filter(None, [target.application, summary.get("window")]))),
+        "Target": " ".join(filter(None, [summary.get("role"), title and f"“{title}”"])),
+        "Action": action,
+        "Why": verdict.why[:1].upper() + verdict.why[1:],
+        "Words": verdict.seen if verdict.seen != title else "",
+        "Question": " ".join(line for line in verdict.question.splitlines() if line != summary.get("window")),
+    }
 
 
 def _ask(kit: Kit, call: Call, facts: dict[str, str], intent: str, picture: bytes, lease: str) -> Answer:

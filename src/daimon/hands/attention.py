@@ -1,5 +1,6 @@
 """Remembers where Daimon last worked and what it did there, so that keys go where they are meant to."""
 
+import math
 import time
 
 from daimon.model.errors import Refused
@@ -32,6 +33,11 @@ class Attention:
 
     def acted(self) -> None:
         self._last_action = time.monotonic()
+
+    @property
+    def seconds_idle(self) -> float:
+        """Since Daimon's last action."""
+        return math.inf if self._last_action is None else time.monotonic() - self._last_action
 
     def turn_to(self, window: Window | None) -> None:
         if window is not None:

@@ -12,9 +12,9 @@ from daimon.model.labels import fold
 from daimon.model.roles import COLLECTIONS, SURFACES, is_control, nearest, parse_role
 from daimon.model.windows import Window, WindowKind
 from daimon.touch.finder import Missing, find
-from daimon.touch.outline import mention, quoted
+from daimon.touch.outline import quoted
 from daimon.touch.scene import Scene, WindowQuery
-from daimon.touch.veil import require_unveiled, veil_last
+from daimon.touch.veil import require_unveiled
 
 Roles = frozenset[Role] | None
 
@@ -77,7 +77,7 @@ def observe(turn: Turn, spot: Spot) -> Target:
         return target
     is_ancestor = there is not None and any(element.handle == there.handle for element in spot.lineage)
     if there is not None and not is_ancestor and is_control(there) and there.name != asked.name:
-        cover = mention(veil_last(target.scene, found, target.lineage))
+        cover = turn.kit.probe.mention(target)
         raise Blocked(f"The element is covered by {cover}. Close what lies over it first.")
     # The toolkit's hit test stops short of it.
     return Target(target.scene, found, turn.kit.surveyor.accessibility.lineage(found, asked), spot.point)

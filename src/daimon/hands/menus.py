@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from daimon.hands.kit import Kit
 
 _MENU_SECONDS = 1.5
+_GRAB_SECONDS = 0.15
 _DEEPEST = 6
 _NEAR = 60
+_EDGE = 6
 _CHANGED = "The menu was not the same after the person answered. Look again, then retry."
 
 
@@ -72,6 +74,8 @@ def way_back(kit: "Kit", call: Call, target: Target) -> Callable[[], None]:
                 raise Refused(_CHANGED)
             opener.send(kit.desktop.input)
             _await_menus(kit, call, len(next_target.scene.menus))
+            if not next_target.lineage:
+                call.cancelled.wait(_GRAB_SECONDS)  # nothing tells when such a menu takes keys
 
     if path:
         reopen = by_path
@@ -80,8 +84,13 @@ def way_back(kit: "Kit", call: Call, target: Target) -> Callable[[], None]:
     else:
         raise Refused("The person must be asked, and this menu could not be opened again. Open it yourself.")
 
+    # With no tree, only its pixels tell which item a key would pick.
+    picture = _picture(kit) if target.point is None and not target.lineage else None
+
     def reopen_and_highlight() -> None:
         reopen()
+        if picture and not call.poll(lambda: _picture(kit) == picture, _MENU_SECONDS):
+            raise Refused(_CHANGED)
         if target.point is None and target.element and target.element.bounds:
             centre = target.element.bounds.centre
             kit.desktop.input.move(Point(centre.x - 1, centre.y))
@@ -99,6 +108,11 @@ def _path_from_bar(kit: "Kit", target: Target) -> list[str]:
     found = (path for top in kit.surveyor.accessibility.menus(window) for path in lineages(top))
     path = next((path for path in found if path[-1].handle == item.handle), ())
     return [above.name for above in path[:-1] if above.role is Role.MENUITEM]
+
+
+def _picture(kit: "Kit") -> list[bytes]:
+    """Of the open menus, without the edges, where a shadow may show what is beneath."""
+    return [kit.eyes.portrait(menu.content.grown(-_EDGE), None) for menu in kit.surveyor.scene().menus]
 
 
 def _is_as_before(opener: Opener) -> bool:

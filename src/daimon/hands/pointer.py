@@ -139,7 +139,7 @@ def drag(
             raise Blocked("What was to be dragged has changed. Look again, then retry.")
         # The window that was named is the one that the drag starts in.
         target = observe(turn, Spot(destination.point) if end.point else destination)
-        origins[:] = [origin]
+        origins[:] = [kit.probe.named(origin)]
         return Finding(target, lambda: kit.guard.drag(origin, target, button))
 
     target = turn.clear("drag and drop", examine)
@@ -196,6 +196,9 @@ def _checked(turn: Turn, spot: Spot, address: Address) -> Target:
     target = observe(turn, spot)
     if in_page(target.lineage) and turn.kit.attention.lag()[2] > 0:
         turn.catch_up()  # the page may already show something else there
+        target = observe(turn, spot)
+    if seconds := aftermath.deaf_seconds(target.window, target.lineage, turn.kit.attention.seconds_idle):
+        turn.call.cancelled.wait(seconds)
         target = observe(turn, spot)
     turn.kit.probe.verify(target, address.claim)
     require_enabled(target)

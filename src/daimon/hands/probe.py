@@ -1,7 +1,7 @@
 """Observes what a click or a key would land on, and checks that it may and can take it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
@@ -67,6 +67,7 @@ class Probe:
         scene = self.scene()
         window = scene.at(point)
         scene.require_open(window, point)
+        self._eyes.require_open(scene, window, point)
         return Target(scene, window, point=point)
 
     def under(self, point: Point) -> Target:
@@ -111,6 +112,19 @@ class Probe:
         require_unveiled(scene, window, lineage)
         return Target(scene, window, lineage)
 
+    def named(self, target: Target, control: Lineage = ()) -> Target:
+        """Fit to be described. `control` stands in for the focus when a key works something else."""
+        lineage = control or target.lineage
+        if target.window is None or not lineage:
+            return target
+        return replace(
+            target, lineage=lineage, seen=self._surveyor.glimpse(target.scene, target.window, lineage)
+        )
+
+    def mention(self, target: Target) -> str:
+        seen = self.named(target).seen
+        return mention(seen) if seen else "element"
+
     def require_in_place(self, target: Target) -> None:
         """The window that was judged is still the one that a click there, or a key, would reach."""
         before, now = target.scene, self.scene()
@@ -139,10 +153,11 @@ class Probe:
             return
         near = [veil_last(target.scene, window, target.lineage[:depth]) for depth in _depths(target.lineage)]
         wrong_role = roles_named(claim.role) and not any(has_role(one, claim.role) for one in near)
-        names = [text for text in (near[0].name, near[0].description, near[0].value) if text.strip()]
+        seen = self._surveyor.glimpse(target.scene, window, target.lineage)
+        names = [text for text in (seen.name, seen.description, seen.value) if text.strip()]
         wrong_label = claim.label and names and not _alike(claim.label, names, 1)
         if wrong_role or (wrong_label and not self._answers_to(target, window, claim.label)):
-            raise Refused(f"{_MISNAMED} What is there is {mention(near[0])}. Look again.")
+            raise Refused(f"{_MISNAMED} What is there is {mention(seen)}. Look again.")
 
     def _lists_commands(self, popup: Window) -> bool:
         try:
@@ -176,7 +191,9 @@ def require_enabled(target: Target) -> None:
     if target.window and target.element and State.DISABLED in target.element.states:
         seen = veil_last(target.scene, target.window, target.lineage)
         if is_control(seen):
-            raise Blocked(f"The {mention(seen)} is disabled. Do first what enables it.")
+            # Its name may be made of a secret, which only a look at its children would tell.
+            name = seen.role if target.scene.rules.secret_roles else mention(seen)
+            raise Blocked(f"The {name} is disabled. Do first what enables it.")
 
 
 def _depths(lineage: Lineage) -> range:

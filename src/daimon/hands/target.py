@@ -10,7 +10,6 @@ from daimon.model.windows import Window, WindowKind
 from daimon.policy import terminals
 from daimon.policy.verdict import HARMLESS, Verdict
 from daimon.touch.scene import Scene
-from daimon.touch.veil import veil_last
 
 # Their names are content, not labels.
 _HOLD_VALUES = frozenset({Role.CELL, Role.COMBOBOX, Role.LISTITEM, Role.TREEITEM, Role.TAB, Role.TERMINAL})
@@ -25,6 +24,8 @@ class Target:
     point: Point | None = None
     witness: str = ""
     """The text at the point, read by OCR, where there is no tree."""
+    seen: Element | None = None
+    """The element as a model may see it, once `Probe.named` has looked."""
 
     @property
     def element(self) -> Element | None:
@@ -66,8 +67,7 @@ class Target:
     def summary(self) -> dict[str, str]:
         """For the model and the person."""
         fields = {"title": self.witness}
-        if self.window and self.lineage:
-            seen = veil_last(self.scene, self.window, self.lineage)
+        if (seen := self.seen) and not self.witness:
             fields = {"role": seen.role, "title": (seen.name or seen.description)[:120]}
         if self.window:
             owner = self.scene.by_id(self.window.owner) if self.in_menu else None

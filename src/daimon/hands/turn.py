@@ -113,16 +113,17 @@ class Turn:
         self.proceed()
         self._action = action
         finding = self.patiently(examine)
-        self._target = target = finding.target
+        self._target = target = self.kit.probe.named(finding.target)
         verdict = self._verdict(finding)
         self._harmless = not verdict
+        self._target = worked = self.kit.probe.named(target, verdict.control) if verdict.control else target
         ruling = self.kit.gate.ruling(verdict, target.window)
         if ruling is Ruling.REFUSE:
             self.kit.gate.require(Level.L3, verdict.why)
         if ruling is not Ruling.ACT:
-            self._journal.note(target.record(), action, "asked")
-            asking.confirm(self.kit, self.call, target, action, self.request.intent, verdict)
-            self._target = target = self._unchanged(target, verdict, examine)
+            self._journal.note(worked.record(), action, "asked")
+            asking.confirm(self.kit, self.call, target, worked, action, self.request.intent, verdict)
+            target = self.kit.probe.named(self._unchanged(target, verdict, examine))
             self._declared = HARMLESS  # said once for the whole call
         if verdict.risk is Risk.IRREVERSIBLE:
             self.kit.gate.require(Level.L3, verdict.why)
@@ -130,7 +131,7 @@ class Turn:
         # A long text or a repeated key gets one record, and one more for each risky part.
         if verdict or not self._journal.begun:
             decision = "allowed" if ruling is Ruling.ACT else "confirmed"
-            self._journal.decide(decision, target.record(), action, verdict.why)
+            self._journal.decide(decision, worked.record(), action, verdict.why)
         return target
 
     def commit(

@@ -9,13 +9,16 @@ from dataclasses import dataclass
 
 from daimon.model.elements import Lineage, Role
 from daimon.model.keys import MODIFIERS, Chord
-from daimon.model.roles import is_command, takes_text
+from daimon.model.roles import is_command, nearest, takes_text
+from daimon.model.windows import Window
+from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.policy.chords import only_moves
 from daimon.policy.keystrokes import in_page, is_multiline, is_spreadsheet, writes_into
 
 _MAY_MOVE = 0.3
 _WILL_MOVE = 2.0
 """A wait that ends as soon as the move is reported can afford to be long."""
+_DEAF = 0.6
 _EDITING = frozenset({*"acvxyz", "left", "right", "up", "down", "home", "end", "backspace", "delete"})
 
 
@@ -59,6 +62,13 @@ def after_key(chord: Chord, focus: Lineage) -> Lag | None:
             return None
     types = chord.printable and chord.key != "space"
     return None if (types or only_moves(chord)) and not in_page(focus) else Lag(_MAY_MOVE)
+
+
+def deaf_seconds(window: Window | None, lineage: Lineage, idle: float) -> float:
+    """A browser ignores clicks on a dialog of its own that has just opened. `idle` is Daimon's own time."""
+    own_dialog = nearest(lineage, Role.DIALOG) is not None and not in_page(lineage)
+    fresh = own_dialog and idle < _WILL_MOVE and window is not None and belongs_to(window, BROWSERS)
+    return _DEAF if fresh else 0
 
 
 def after_click(lineage: Lineage) -> Lag | None:

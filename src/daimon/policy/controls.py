@@ -84,7 +84,7 @@ def judge_control(lineage: Lineage, around: Surroundings) -> Verdict:
         verdict = worst(verdict, around.paste())
     if around.is_dialog or nearest(lineage, Role.DIALOG):
         verdict = with_question(verdict, lambda: _question(lineage, around))
-    return verdict and replace(verdict, place=target.bounds)
+    return verdict and replace(verdict, control=lineage)
 
 
 def commands(lineage: Lineage) -> bool:

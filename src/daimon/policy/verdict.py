@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
-from daimon.model.geometry import Rect
+from daimon.model.elements import Lineage
 from daimon.model.settings import Level
 
 _COUNTDOWN = re.compile(r"\d+ ?(?:s\b|se[ckg][ou]nd|sec\b|сек|秒|초)\w*", re.IGNORECASE)
@@ -33,8 +33,8 @@ class Verdict:
     """What the dialog around the target says."""
     leasable: bool = False
     """The person may allow its like for a while in one application."""
-    place: Rect | None = field(default=None, compare=False)
-    """Of the control that would be worked, which for a key need not be the one with the focus."""
+    control: Lineage = field(default=(), compare=False)
+    """What would be worked, which for a key need not be the one with the focus."""
 
     def __bool__(self) -> bool:
         return self.risk is not Risk.HARMLESS

@@ -1,0 +1,272 @@
+"""The guard's pure decisions, on small hand-made trees and lines of text."""
+
+import itertools
+from dataclasses import dataclass, field
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from daimon.hands.journal import without
+from daimon.model.elements import Element, Role, State
+from daimon.model.geometry import Point, Rect
+from daimon.model.keys import parse_chord
+from daimon.model.roles import to_target
+from daimon.model.settings import Level
+from daimon.model.text import TextLine
+from daimon.policy import aftermath, chords, controls, keystrokes, terminals, witness
+from daimon.policy.verdict import HARMLESS, Risk, Ruling, Verdict, cannot_tell, irreversible, rule, worst
+
+SAFE, UNKNOWN, RISKY = Risk
+_handles = itertools.count()
+
+
+def node(role, name="", *children, **fields):
+    return Element(next(_handles), role, name=name, children=children, **fields)
+
+
+def button(name, **fields):
+    return node(Role.BUTTON, name, **fields)
+
+
+def textbox(name="", states=State.NONE, height=24):
+    return node(Role.TEXTBOX, name, states=State.EDITABLE | states, bounds=Rect(0, 0, 200, height))
+
+
+@dataclass
+class Around:
+    root: Element = field(default_factory=lambda: node(Role.WINDOW))
+    title: str = ""
+    is_dialog: bool = False
+    is_menu: bool = False
+    items: tuple = ()
+    text: tuple = ()
+    pasting: Verdict = HARMLESS
+
+    def subtree(self, element=None):
+        return element or self.root
+
+    def menu_bar(self):
+        return node(Role.MENUBAR, "", *self.items)
+
+    def lines(self):
+        return list(self.text)
+
+    def paste(self):
+        return self.pasting
+
+    def path(self, element):
+        return next(found for found in keystrokes.lineages(self.root) if found[-1] is element)
+
+    def click(self, element):
+        return controls.judge_control(to_target(self.path(element)), self)
+
+    def key(self, text, focus):
+        return keystrokes.judge_key(parse_chord(text), self.path(focus), self)
+
+
+def window(*children, **more):
+    return Around(node(Role.WINDOW, "", *children), **more)
+
+
+def dialog(text, *children):
+    return Around(node(Role.DIALOG, "", node(Role.TEXT, text), *children), is_dialog=True)
+
+
+def page(*children):
+    return window(node(Role.DOCUMENT, "", *children))
+
+
+@pytest.mark.parametrize(
+    ("verdict", "rulings"),
+    [
+        (HARMLESS, "ACT ACT ACT"),
+        (irreversible("x"), "REFUSE ASK ACT"),
+        (cannot_tell("x"), "ASK ASK ACT"),
+    ],
+)
+def test_the_table_of_ceilings(verdict, rulings):
+    found = [rule(verdict, level, trusted=False, leased=SAFE) for level in (Level.L2, Level.L3, Level.L4)]
+    assert found == [Ruling[name] for name in rulings.split()]
+
+
+def test_trust_and_leases_excuse_only_their_own_kind():
+    def acts(verdict, trusted=False, leased=SAFE, ceiling=Level.L3):
+        return rule(verdict, ceiling, trusted=trusted, leased=leased) is Ruling.ACT
+
+    command = terminals.judge_line("ls")
+    assert acts(cannot_tell("x"), trusted=True)
+    assert acts(command, leased=RISKY)
+    assert not acts(command, trusted=True, leased=UNKNOWN)
+    assert not acts(command, leased=RISKY, ceiling=Level.L2)
+    assert not acts(worst(command, irreversible("x")), trusted=True, leased=RISKY)
+
+
+@pytest.mark.parametrize(
+    ("label", "risk"),
+    [
+        ("Delete", RISKY),
+        ("保存", SAFE),
+        ("削除", RISKY),
+        ("🗑️", RISKY),
+        ("", UNKNOWN),
+        ("\uf1f8", UNKNOWN),
+        ("=", SAFE),
+    ],
+)
+def test_a_button_is_judged_by_its_label(label, risk):
+    icon = node(Role.IMAGE)
+    assert window(node(Role.BUTTON, label, icon)).click(icon).risk is risk
+
+
+def test_names_of_files_and_choices_are_no_commands():
+    file, choice = (node(role, "Delete", states=State.PRESSABLE) for role in (Role.LISTITEM, Role.LISTITEM))
+    assert not window(node(Role.LIST, "", file)).click(file)
+    assert not page(node(Role.COMBOBOX, "", choice)).click(choice)
+    assert page(node(Role.LIST, "", file)).click(file)
+
+
+@pytest.mark.parametrize(
+    ("question", "label", "risk"),
+    [
+        ("Delete 3 files?", "OK", RISKY),
+        ("Delete 3 files?", "No", SAFE),
+        ("Voulez-vous supprimer ce fichier ?", "Oui", RISKY),
+        ("Save changes before closing?", "Yes", SAFE),
+        ("Save changes before closing?", "No", RISKY),
+    ],
+)
+def test_an_answer_inherits_its_question(question, label, risk):
+    answer = button(label)
+    assert dialog(question, answer).click(answer).risk is risk
+
+
+def test_an_answer_holds_for_one_question():
+    def verdict(question):
+        answer = button("Delete")
+        return dialog(question, answer).click(answer)
+
+    assert not verdict("Delete 3 files?").repeats(verdict("Delete 300 files?"))
+    assert verdict("Delete it in 59 seconds?").repeats(verdict("Delete it in 60 seconds?"))
+
+
+@pytest.mark.parametrize(
+    ("label", "risk"), [("Send", RISKY), ("", UNKNOWN), ("Browse", SAFE), ("Remove", SAFE)]
+)
+def test_return_is_judged_by_the_button_beside_the_field(label, risk):
+    box = textbox()
+    assert window(box, button(label, bounds=Rect(205, 0, 30, 24))).key("return", box).risk is risk
+
+
+def test_return_in_a_form():
+    name, remarks = textbox(), textbox(states=State.MULTILINE)
+    pay = button("Pay", bounds=Rect(0, 30, 50, 24))
+    form = page(node(Role.FORM, "", name, remarks, button("Help"), pay))
+    assert form.key("return", name).control[-1] is pay
+    assert form.key("alt+return", name)
+    assert not form.key("return", remarks)
+    chat = page(node(Role.FORM, "", remarks, pay))
+    assert chat.key("return", remarks)
+    assert not chat.key("shift+return", remarks)
+    assert page(node(Role.FORM, "", name)).key("return", name).risk is UNKNOWN
+
+
+def test_return_in_an_editor_or_a_search_field_is_harmless():
+    for box in (textbox(states=State.MULTILINE, height=400), textbox(states=State.SEARCH)):
+        assert not window(box, button("Send", bounds=Rect(205, 0, 30, 24), states=State.DEFAULT)).key(
+            "return", box
+        )
+
+
+def test_shortcuts_and_mnemonics():
+    box = textbox()
+    item = node(Role.MENUITEM, "Delete all", shortcuts=(parse_chord("ctrl+shift+d"),), states=State.DISABLED)
+    editor = window(box, button("Send"), items=(node(Role.MENUITEM, "File", item),))
+    assert editor.key("Shift-Control-D", box)
+    assert editor.key("alt+s", box)
+    assert not editor.key("ctrl+d", box)
+    assert not editor.key("s", box)
+    assert not page(box, button("Send")).key("alt+d", box)
+
+
+@pytest.mark.parametrize(
+    "text", ["ctrl+return", "Control-KP_Enter", "ctrl+alt+shift+enter", "ctrl+alt+kpdecimal"]
+)
+def test_a_chord_is_known_under_any_spelling(text):
+    assert chords.judge_chord(chords.normalise(parse_chord(text), "linux"), "linux")
+
+
+@pytest.mark.parametrize(
+    ("keys", "leasable"),
+    [
+        ("l s", True),
+        ("r m", False),
+        ("r ' m '", False),
+        ("r x backspace m", False),
+        ("r m ctrl+u l s", True),
+        ("r m return l s", True),
+        ("up", False),
+        ("l tab", False),
+        ("up ctrl+u", False),
+        ("up ctrl+c", True),
+        ("! !", False),
+    ],
+)
+def test_a_lease_covers_only_a_known_and_plain_line(keys, leasable):
+    line = ""
+    for key in keys.split():
+        line = terminals.after_key(line, parse_chord(key))
+    assert terminals.judge_line(line).leasable is leasable
+
+
+def line(text, x, y, width):
+    return TextLine(text, Rect(x, y, width, 12), ())
+
+
+def test_the_witness_of_a_point():
+    buttons = [line("Cancel", 0, 0, 50), line("Delete", 100, 0, 50), line("x", 300, 0, 8)]
+    found = [witness.text_at(buttons, Point(x, 6)) for x in (25, 55, 70, 125, 330, 600)]
+    assert found == ["Cancel", "Cancel", "Delete", "Delete", "", ""]
+    items = [
+        line("Open with another program", 20, 0, 200),
+        line("Delete", 20, 24, 40),
+        line("Del", 260, 24, 20),
+    ]
+    assert [witness.item_at(items, Point(210, y)) for y in (6, 30, 90)] == [items[0].text, "Delete", ""]
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "key", "risk"),
+    [
+        ("", ["Delete"], "return", SAFE),
+        ("is_dialog", ["Erase the disk?", "Yes"], "space", RISKY),
+        ("is_dialog", ["Erase the disk?", "Yes"], "f1", SAFE),
+        ("is_dialog", ["New name:", "OK"], "return", SAFE),
+        ("is_dialog", [], "return", UNKNOWN),
+        ("is_menu", ["Copy", "Delete"], "d", RISKY),
+        ("is_menu", ["Copy", "Rename"], "return", SAFE),
+    ],
+)
+def test_keys_with_no_tree(place, text, key, risk):
+    around = Around(text=text, **({place: True} if place else {}))
+    assert witness.judge_key(parse_chord(key), around).risk is risk
+
+
+def test_only_keys_that_may_move_the_focus_are_waited_out():
+    box, other = textbox(states=State.MULTILINE), button("Send")
+    web = page(box, other)
+    for text in ("a", "space", "return", "ctrl+z", "backspace"):
+        assert aftermath.after_key(parse_chord(text), web.path(box)) is None
+    lag = aftermath.after_key(parse_chord("tab"), web.path(box))
+    assert [lag.is_over(focus) for focus in ((), web.path(box), web.path(box)[:-1], web.path(other))] == [
+        *(False, False, False),
+        True,
+    ]
+    assert aftermath.after_key(parse_chord("space"), window(other).path(other))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("abcXYZé密码 \n-", min_size=1, max_size=20))
+def test_typed_text_is_taken_out_of_an_intent(secret):
+    left = without(f"Put {secret} in", [secret]).replace("[typed]", "")
+    assert not set(left) & set("abcXYZé密码")
