@@ -241,6 +241,7 @@ class Stage:
         if not user32.SetForegroundWindow(hwnd):
             win32api.mouse_event(0, 0, 0)  # the foreground lock yields to whoever sent the last input
             user32.SetForegroundWindow(hwnd)
+        gui.SetWindowPos(hwnd, w.HWND_TOP, 0, 0, 0, 0, w.SWP_NOMOVE | w.SWP_NOSIZE)
         gui.RedrawWindow(hwnd, None, None, w.RDW_UPDATENOW | w.RDW_ALLCHILDREN)
 
     def hide(self, window):

@@ -4,6 +4,7 @@ import sys
 
 assert sys.platform == "win32"
 
+import contextlib
 import time
 from collections.abc import Sequence
 from ctypes.wintypes import RECT
@@ -82,6 +83,9 @@ def bring_forward(hwnd: int) -> None:
     for nudge in attempts:
         events.send(nudge)
         if api.SetForegroundWindow(hwnd):
+            # One that was active already may still lie beneath another.
+            with contextlib.suppress(OSError):  # it has closed, or is elevated
+                api.SetWindowPos(hwnd, None, 0, 0, 0, 0, c.SWP_ASYNCWINDOWPOS | c.SWP_NOMOVE | c.SWP_NOSIZE)
             return
 
 
