@@ -75,6 +75,7 @@ HELD_OUT = [
     Scene("qpdfview, menu", "qpdfview", "alt+v"),
 ]
 
+_SHORTCUT = re.compile(r"(?<=\w)[.…]*\s+(?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)$")
 _BUTTONS = {Role.BUTTON, Role.TOGGLE, Role.RADIO, Role.CHECKBOX}
 _LABELLED = _BUTTONS | {Role.TEXT, Role.MENUITEM, Role.TAB, Role.CELL, Role.HEADER, Role.HEADING, Role.LINK}
 _LABELLED |= {Role.LISTITEM, Role.TREEITEM}
@@ -118,11 +119,12 @@ def _painted(element, name):
 
 
 def _collect(truth, element, view, covers):
-    for text in {element.name, element.value} - {""}:
+    # Chromium names a menu item after two painted labels: its own, and its shortcut.
+    name, box = _SHORTCUT.sub("", element.name).strip(), element.bounds
+    for text in {element.name, name, element.value} - {""}:
         truth.words += f" {fold(text)}\n"
         if element.bounds:
             truth.places.setdefault(fold(text), []).append(element.bounds)
-    name, box = element.name.strip(), element.bounds
     leaf = element.role == Role.MENUITEM or not any(each.name for each in list(element.walk())[1:])
     showing = box and view.overlap(box) == box and not any(cover.overlap(box) for cover in covers)
     if fold(name) and leaf and showing and _painted(element, name):

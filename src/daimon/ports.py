@@ -160,7 +160,7 @@ class Accessibility(Protocol):
 
 class Ocr(Protocol):
     def read(self, pixels: NDArray[np.uint8], scale: float, wanted: str = "") -> list[TextLine]:
-        """Lines in censored pixels (height x width x 4, blue first), placed in those pixels. Up to 20 s.
+        """Lines placed in censored pixels (height x width x 4, blue first). `Failed` after 18 s.
 
         `scale` is pixels per point. With `wanted`, once that is seen as a whole label, other lines may be
         left out; and `OcrUnavailable` is raised if no installed language has its script.

@@ -251,9 +251,10 @@ def _joined(boxes: Boxes, walls: Mask, scale: float, spacing: float) -> Boxes:
     dot &= upper - lower <= np.where(tall > 3 * scale, np.maximum(2, 0.2 * tall), 0.4 * width[one])
     # The halves of a large glyph whose level stroke has soft ends.
     dot |= (gap < 0) & (lower - upper >= 2) & (np.maximum(width[one], width[two]) <= 1.5 * tall)
-    # The upper and lower parts of a Chinese character.
+    # The upper and lower parts of a Chinese character, which an icon over its caption is too large to be.
     wide, both = np.maximum(width[one], width[two]), height[one] + height[two]
-    dot |= (2 * gap < -wide) & (upper - lower <= 0.15 * wide) & (both <= 1.2 * wide) & (wide <= 1.4 * both)
+    stacked = (2 * gap < -wide) & (upper - lower <= 0.15 * wide) & (both <= 1.2 * wide) & (wide <= 1.4 * both)
+    dot |= stacked & ((wide <= 30 * scale) | (small <= 6 * scale))
     dot &= spacing < 1
     beside &= tall <= _TALLEST * scale
     pair, x = spread(right[one] * beside, left[two] * beside)

@@ -218,6 +218,10 @@ def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
         if is_large and line.bounds.height >= _HEADING and any(map(str.isalnum, line.text))
     ]
     small = [line for line in small if not any(_is_piece(line, big) for big in large)]
+    # Dots in a row or a column are the grip of a divider.
+    dots = {line.bounds for line in small if line.text == "."}
+    grips = {dot for dot in dots if sum(dot.distance_to(other.centre) <= 8 for other in dots) > 1}
+    small = [line for line in small if line.bounds not in grips]
     rows: list[list[TextLine]] = []
     for line in sorted(large + small, key=lambda line: line.bounds.centre.y):
         if not rows or line.bounds.y >= rows[-1][0].bounds.centre.y:
