@@ -94,7 +94,11 @@ class Seat:
         """The showing controls that have no line of their own in the tree, by name or else by role."""
         answer = self.tree()
         lines = (answer.data["tree"] if isinstance(self.server, Daimon) else answer.text).splitlines()
-        patterns = [re.escape(name) or _ROLE_WORDS.get(role, role) for role, name, _ in self.controls]
+        # A drop-down's name may be its icon's, where a server does better to give the text that shows.
+        patterns = [
+            re.escape(name) if name and role != "combo box" else _ROLE_WORDS.get(role, role)
+            for role, name, _ in self.controls
+        ]
         owners = {}
 
         def seat(control, tried):
