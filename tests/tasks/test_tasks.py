@@ -35,7 +35,7 @@ def step(tool, **arguments):
 
 def test_a_note_with_accents_is_saved_under_a_new_name(daimon, home):
     note = "Réunion à Zürich\nÇa coûte 12 €"
-    daimon.ok(
+    reply = daimon.ok(
         "main_sequence",
         steps=[
             step("main_launch", app="mousepad"),
@@ -46,6 +46,7 @@ def test_a_note_with_accents_is_saved_under_a_new_name(daimon, home):
         ],
     )
     wait_equal(lambda: (home / "note.txt").exists() and (home / "note.txt").read_text(), note)
+    assert reply["steps"][3]["result"] == {"target": {"role": "textbox", "title": "Name:"}, "previous": ""}
     assert "Zürich" not in daimon.audit()
 
 

@@ -70,6 +70,7 @@ class _Filling:
     def _look(self) -> Target:
         seen = observe(self._turn, self._spot)
         target = replace(seen, lineage=self._accessibility.lineage(self._window, self._spot.lineage[-1]))
+        target = self._turn.kit.probe.named(target)
         require_enabled(target)
         return target
 

@@ -83,17 +83,20 @@ def _difference(kit: Kit, before: Glance, after: Glance) -> dict[str, object]:
         raised = bool(after.window and before.window and after.window.id in old.keys() - {before.window.id})
         found |= between(before.lines or {}, after.lines, kit.surveyor.refs, only_focus=raised)
     elif after.window and after.window.id not in old:
-        found["text"] = _read(kit, after.window)
+        found["text"] = _read(kit, after.window, [after.window.content])
     elif before.tiles:
         moved = (tile for tile, sum_ in after.tiles.items() if before.tiles.get(tile) != sum_)
-        found["rects"] = [rect._asdict() for rect in _merged(moved)]
+        rects = _merged(moved)
+        found["rects"] = [rect._asdict() for rect in rects]
+        found["text"] = _read(kit, after.window, rects) if after.window and rects else []
     return {key: value for key, value in found.items() if value}
 
 
-def _read(kit: Kit, window: Window) -> list[str]:
+def _read(kit: Kit, window: Window, places: list[Rect]) -> list[str]:
     with contextlib.suppress(DaimonError):
+        lines = kit.probe.text_in(window.content)
+        texts = (line.text for line in lines if any(place.overlap(line.bounds) for place in places))
         # Icons are often read as a stray mark.
-        texts = (line.text for line in kit.probe.text_in(window.content))
         return fitting((text for text in texts if len(text) > 1 or text.isdigit()), ROOM)[0]
     return []
 

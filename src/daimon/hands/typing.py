@@ -4,6 +4,7 @@ import contextlib
 import re
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from daimon.hands import keyboard, readback
 from daimon.hands.guard import is_terminal
@@ -50,6 +51,14 @@ def type_text(turn: Turn, text: str, claim: Claim, query: WindowQuery, *, ensure
     return done("type", target, **typist.report)
 
 
+class _Line(NamedTuple):
+    """Typed key by key, and not read back yet."""
+
+    mark: Bookmark | None
+    text: str
+    start: int
+
+
 class Typist:
     def __init__(self, turn: Turn, window: Window | None, text: str, *, literal: bool = False) -> None:
         """With `literal`, a newline or tab is a character of the text rather than a key, if it can be."""
@@ -60,6 +69,7 @@ class Typist:
         self._window = window
         self._text = text
         self._sent = 0
+        self._line: _Line | None = None
         self._chunk = _FIRST_CHUNK
         self._keys: Callable[[str], None] | None = None
         self._session = contextlib.ExitStack()
@@ -82,6 +92,8 @@ class Typist:
             with self._session:
                 while self._sent < len(self._text):
                     self._advance(self._look() if self._sent else target)
+                    if self._line and self._sent >= self._line.start + len(self._line.text):
+                        self._read_line_back(*self._line)
             if self._text and target.element and is_display(target.element):
                 self._verify_display(target)
         except DaimonError as error:
@@ -195,13 +207,18 @@ class Typist:
             # Without a tree only the window can be judged, and a space or a letter may work a button.
             target = self._clear("a " if " " in text else "a")
         mark = None if is_terminal(target) else readback.bookmark(self._turn, target)
+        self._line = self._line or _Line(mark, text, start)
         # A short field may pass the focus on when it is full, and a space would then press a button.
         by_word = target.element is not None and mark is not None and not is_multiline(target.element)
         while rest := text[self._sent - start : self._sent - start + self._chunk]:
             if self._sent > start and not self._is_still(target):
-                return self._unverified()
+                return
             gap = rest.find(" ", 1) if by_word else -1
             self._send(target, rest[:gap] if gap > 0 else rest)
+
+    def _read_line_back(self, mark: Bookmark | None, text: str, start: int) -> None:
+        """In the field where the line began, though a list of completions may have come and gone since."""
+        self._line = None
         if mark is None:
             return self._unverified()
         try:
@@ -209,7 +226,7 @@ class Typist:
         except Shortfall:
             # A code typed across a row of small boxes is not lost.
             now = self._look()
-            if _handle(now) == _handle(target) or not writes_into(now.lineage):
+            if _handle(now) == mark.field.handle or not writes_into(now.lineage):
                 raise
         self._sent = start + len(text)
         return self._unverified()
@@ -260,7 +277,7 @@ class Typist:
             self.report["field_made_it"] = after.element.value
 
     def _unverified(self) -> None:
-        self.report["read_back"] = False
+        self.report["read_back"] = "not possible here"
 
     def _next(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self._text, self._sent)

@@ -19,7 +19,8 @@ from daimon.tools.pointer import Modifiers
 
 class Type(TargetWindow, Commitment):
     """Type text where the focus is, in any script, and read it back. \\n is Return and \\t is Tab, so one
-    call can fill a column of cells. It does not choose the field: main_fill does."""
+    call can fill a column of cells. It does not choose the field: main_fill does. If the field formatted or
+    completed the text, field_made_it is what it now shows."""
 
     name_ = "main_type"
     level = Level.L2

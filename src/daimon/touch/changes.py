@@ -42,7 +42,7 @@ def between(before: Lines, after: Lines, refs: Refs, *, only_focus: bool) -> dic
             kept.append(f"… {more} more{'' if cut else ' in bars'}: see touche_tree")
         found[group] = "\n".join(kept)
     if before.keys() & after.keys():
-        found["gone"] = len(before.keys() - after.keys())
+        found["elements_gone"] = len(before.keys() - after.keys())
     return found
 
 
