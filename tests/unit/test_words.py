@@ -49,6 +49,63 @@ HARMLESS = (
 )
 
 
+# What shops, banks, mail, chat, social sites and cloud consoles say, which desktop catalogues lack.
+WEB_COMMANDS = {
+    "en": "Complete purchase|Book now|Slide to pay|Confirm transfer|Leave group|Transfer ownership"
+    "|Merge pull request|Accept offer|Terminate instance|Cancel my subscription|Unsend|Clear private session"
+    "|Post Invoice|Click here to delete|Regenerate API key|Delete filter|Delete selection",
+    "de": "Jetzt kaufen|Überweisung ausführen|Gruppe verlassen|Inhaberschaft übertragen|Angebot annehmen"
+    "|Endgültig löschen|Gebot abgeben|Abo kündigen|Rechnung buchen|Auswahl löschen",
+    "fr": "Virement|Valider mon panier et payer|Quitter le groupe|Transférer la propriété|Accepter l’offre"
+    "|Supprimer le marque-page|Mettre à la corbeille|Faire opposition|Supprime cette règle",
+    "es": "Tramitar pedido|Salir del grupo|Transferir la propiedad|Aceptar oferta|Retirar fondos"
+    "|Mover a la papelera|Eliminar la selección",
+    "it": "Esegui bonifico|Esci da Microsoft|Lascia il gruppo|Trasferisci proprietà|Accetta offerta",
+    "pt": "Fazer Pix|Sair do grupo|Transferir propriedade|Aceitar oferta|Excluir permanentemente",
+    "nl": "Bestelling plaatsen|Groep verlaten|Eigendom overdragen|Bod accepteren|Geld overmaken",
+    "ru": "Оформить заказ|Покинуть группу|Передать права владельца|Принять предложение|Вывести средства",
+    "ja": "振込を実行|グループを退出|所有権を譲渡|オファーを承諾|注文をキャンセル|完全に削除します",
+    "zh": "提交订单|退出群聊|转让群主|接受报价|提现|从联系人列表删除联系人|给参与者发送邀请",
+    "ko": "이체하기|채팅방 나가기|소유권 이전|제안 수락|예약 취소|선택한 파일을 지웁니다",
+    "signs": "🗑|🗑️|🗑 3|➤|📤",
+}
+EVERYDAY = {
+    "en": "Save|Open|Close|Quit|Apply|Clear|Cut|Undo|Reply|Forward|Archive|Add to cart|Sign in|Format|Refresh"
+    "|Remove from toolbar|Sign in to send a link|Restart after backup|Clear selection|Trash|Leave fullscreen",
+    "de": "Speichern|Öffnen|Schließen|Beenden|Anwenden|Ausschneiden|Rückgängig|Antworten|Weiterleiten"
+    "|Archivieren|In den Warenkorb|Anmelden|Aktualisieren|Aus Symbolleiste entfernen|Papierkorb"
+    "|Melden Sie sich an, um einen Link zu senden",
+    "fr": "Enregistrer|Ouvrir|Fermer|Quitter|Appliquer|Couper|Annuler|Répondre|Transférer|Archiver"
+    "|Ajouter au panier|Se connecter|Actualiser|Retirer de la barre d’outils|Corbeille",
+    "es": "Guardar|Abrir|Cerrar|Salir|Aplicar|Limpiar|Cortar|Deshacer|Responder|Reenviar|Archivar|Formato"
+    "|Añadir a la cesta|Iniciar sesión|Actualizar|Quitar de la barra de herramientas|Papelera",
+    "it": "Salva|Apri|Chiudi|Applica|Pulisci|Taglia|Annulla|Rispondi|Inoltra|Archivia|Aggiungi al carrello"
+    "|Accedi|Aggiorna|Rimuovi dalla barra degli strumenti|Esci da schermo intero|Cestino",
+    "pt": "Salvar|Fechar|Limpar|Recortar|Desfazer|Encaminhar|Arquivar|Adicionar ao carrinho|Entrar|Atualizar"
+    "|Remover da barra de ferramentas|Lixeira",
+    "nl": "Opslaan|Openen|Sluiten|Toepassen|Knippen|Ongedaan maken|Beantwoorden|Doorsturen|Archiveren|Opmaak"
+    "|In winkelwagen|Inloggen|Vernieuwen|Verwijderen van werkbalk|Prullenbak",
+    "ru": "Сохранить|Открыть|Закрыть|Выход|Применить|Очистить|Вырезать|Отменить|Ответить|Переслать|Формат"
+    "|Архивировать|Добавить в корзину|Войти|Обновить|Удалить с панели инструментов|Корзина",
+    "ja": "保存|開く|閉じる|終了|適用|クリア|切り取り|元に戻す|返信|転送|アーカイブ|カートに入れる|ログイン"
+    "|書式|更新|ツールバーから削除|ログインしてリンクを送信|ゴミ箱",
+    "zh": "保存|打开|关闭|退出|应用|清除|剪切|撤销|回复|转发|归档|加入购物车|登录|格式|刷新|从工具栏中移除",
+    "ko": "저장|열기|닫기|끝내기|적용|잘라내기|실행 취소|답장|전달|보관|장바구니 담기|로그인|서식|새로 고침"
+    "|도구 모음에서 제거|휴지통",
+    "calculator": "C|CE|AC|MC|MR|M+|=|+|−|×|÷|%|±|√|⌫|←|x²|1/x|mod|log|ln|sin|Del|Exp|Ans",
+}
+
+
+@pytest.mark.parametrize("language", WEB_COMMANDS)
+def test_commands_of_the_web(language):
+    assert [label for label in WEB_COMMANDS[language].split("|") if not words.command_risk(label)] == []
+
+
+@pytest.mark.parametrize("language", EVERYDAY)
+def test_everyday_labels_are_quiet(language):
+    assert [label for label in EVERYDAY[language].split("|") if words.command_risk(label)] == []
+
+
 @pytest.mark.parametrize("kind", COMMANDS)
 def test_irreversible_commands(kind):
     assert {
@@ -85,6 +142,11 @@ def test_harmless_labels():
         ("ファイルを削除しますか", "delete"),
         ("文件已存在。要替换它吗？", "overwrite"),
         ("파일을 삭제하시겠습니까?", "delete"),
+        ("Delete this filter?", "delete"),
+        ("Geschiedenis wissen?", "delete"),
+        ("Leave this group?", "leave or expel"),
+        ("确定要退出吗？", None),
+        ("この公開鍵を受け入れますか?", None),
         ("Save changes before closing?", None),
         ("Open delete_me.txt?", None),
         ("Open “Send and pay”?", None),

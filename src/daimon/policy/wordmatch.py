@@ -13,11 +13,14 @@ from itertools import product
 from daimon.model.labels import fold
 
 Words = tuple[str, ...]
+# The whole words that it needs, its glob, and what it means.
+_Spelling = tuple[frozenset[str], str, str]
 
 _SYLLABLES = "\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W\d_{_SYLLABLES}]"
 _WORD = re.compile(rf"[{_SYLLABLES}]|{_LETTER}+")
 _PATTERN_WORD = re.compile(rf"[{_SYLLABLES}]|\*?{_LETTER}+\*?|\*")
+_PART_OF_WORD = re.compile(r"[^\s(|][*(]|[*)][^\s)|]")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
@@ -30,23 +33,24 @@ def length(words: Words) -> float:
     return sum(0.4 if word >= "\u3040" else 1 for word in words)
 
 
-def spell_out(pattern: str) -> Iterator[str]:
-    for parts in product(*(part.split("|") for part in _CHOICE.split(fold(pattern)))):
-        yield "".join(parts)
+def _spell_out(pattern: str, holding: str) -> Iterator[str]:
+    spellings = map("".join, product(*(part.split("|") for part in _CHOICE.split(pattern))))
+    return (spelling for spelling in spellings if holding in spelling)
 
 
 class Patterns:
-    """Patterns and what each means. A match costs a look-up a word, however many patterns there are."""
+    """Patterns and what each means. One is spelt out only when a text first holds one of its words."""
 
     def __init__(self, entries: Iterable[tuple[str, str]], fillers: frozenset[str]) -> None:
-        self._by_word: dict[str, list[tuple[frozenset[str], str, str]]] = defaultdict(list)
+        self._fillers = fillers
+        self._spelt: dict[str, list[_Spelling]] = {}
+        self._holding: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for pattern, meaning in entries:
-            for spelling in spell_out(pattern):
-                words = [word for word in _PATTERN_WORD.findall(spelling) if word not in fillers]
-                whole = [word for word in words if "*" not in word]
-                glob = "".join(f"<{word}>" for word in words).replace("<*", "*").replace("*>", "*")
-                rarest = min(whole, key=lambda word: len(self._by_word[word]), default="")
-                self._by_word[rarest].append((frozenset(whole), glob, meaning))
+            entry = (fold(pattern), meaning)
+            for word in set(_WORD.findall(entry[0])):
+                self._holding[word].append(entry)
+            if _PART_OF_WORD.search(entry[0]):
+                self._holding[""].append(entry)
 
     def meanings(self, words: Words) -> set[str]:
         present = {"", *words}
@@ -54,6 +58,22 @@ class Patterns:
         return {
             meaning
             for word in present
-            for needed, glob, meaning in self._by_word.get(word, ())
+            if word in self._holding
+            for needed, glob, meaning in self._spellings(word)
             if needed <= present and fnmatchcase(text, glob)
         }
+
+    def _spellings(self, key: str) -> list[_Spelling]:
+        """Those whose longest word is `key`; for "", those with no word that their pattern writes whole."""
+        if key not in self._spelt:
+            found = []
+            for pattern, meaning in self._holding[key]:
+                written = set(_WORD.findall(pattern))
+                for spelling in _spell_out(pattern, key):
+                    words = [word for word in _PATTERN_WORD.findall(spelling) if word not in self._fillers]
+                    whole = [word for word in words if "*" not in word]
+                    if key == max((word for word in whole if word in written), key=len, default=""):
+                        glob = "".join(f"<{word}>" for word in words).replace("<*", "*").replace("*>", "*")
+                        found.append((frozenset(whole), glob, meaning))
+            self._spelt[key] = found
+        return self._spelt[key]

@@ -17,7 +17,8 @@ from daimon.policy.wordmatch import Patterns, Words, length, split
 # Where several apply, the first is reported.
 KINDS = (
     "pay", "discard", "overwrite", "delete", "send", "publish", "submit", "sign out", "shut down",
-    "uninstall", "reset", "force quit", "cancel a service", "sign", "irreversible",
+    "uninstall", "reset", "force quit", "cancel a service", "sign", "agree to a deal", "hand over",
+    "leave or expel", "irreversible",
 )  # fmt: skip
 
 _LONGEST_COMMAND = 8
@@ -49,6 +50,8 @@ def command_risk(label: str) -> str | None:
     if rest and is_denial(reply):
         text = rest  # "No, delete it" is not "Don't delete it"
     whole = _words(text)
+    if not whole:
+        return _first({kind for kind, signs in _signs().items() if any(sign in label for sign in signs)})
     if _matches("harmless", whole):
         return None
     clauses = list(_clauses(text))
@@ -63,8 +66,9 @@ def question_risk(text: str) -> str | None:
     questions = [words for words, marked in sentences if marked or _matches("asking", words)]
     kinds = {kind for words, _ in sentences for kind in _table("warnings").meanings(words)}
     if questions:
-        for words, _ in sentences:
-            kinds |= _unless_trivial(_table("questions").meanings(words), words)
+        # Nothing is trivial here: the application itself thought it worth a question.
+        kinds |= {kind for words, _ in sentences for kind in _table("questions").meanings(words)}
+        kinds |= {kind for words in questions for kind in _commands(words)}
     else:
         headings = text.strip().split("\n", _HEADING_LINES)[:_HEADING_LINES]
         # A bare "Replace" heads the dialog that replaces text.
@@ -131,11 +135,7 @@ def _commands(clause: Words) -> set[str]:
         if _matches("harmless", words):
             return set()
         kinds |= _table("commands").meanings(words)
-    return _unless_trivial(kinds, clause)
-
-
-def _unless_trivial(kinds: set[str], words: Words) -> set[str]:
-    if kinds and _matches("trivial", words) and not _matches("precious", words):
+    if kinds and _matches("trivial", clause) and not _matches("precious", clause):
         return kinds - {"delete", "overwrite", "reset"}
     return kinds
 
@@ -190,6 +190,10 @@ def _without_names(text: str) -> str:
 
 
 def _words(folded: str) -> Words:
+    if not folded.isascii():
+        for compound in _vocabulary("compounds"):
+            # The mark keeps the compound's place, and is a word of no list.
+            folded = folded.replace(compound, " 々 ")
     return split(folded, _fillers())
 
 
@@ -210,6 +214,11 @@ def _languages() -> list[dict[str, Any]]:
 @cache
 def _vocabulary(name: str) -> frozenset[str]:
     return frozenset(word for language in _languages() for word in fold(language.get(name, "")).split())
+
+
+@cache
+def _signs() -> dict[str, str]:
+    return {kind: signs for language in _languages() for kind, signs in language.get("signs", {}).items()}
 
 
 @cache
