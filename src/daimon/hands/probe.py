@@ -107,8 +107,9 @@ class Probe:
         scene.require_open(active)
         require_unblocked(scene, window)
         lineage = self.focus_in(window)
-        if not lineage and active and window is not active and not self._lists_commands(window):
+        if not _has_choice(lineage) and active and window is not active and not self._lists_commands(window):
             window, lineage = active, self.focus_in(active)  # completions leave the keys with their field
+            lineage = lineage if _has_choice(lineage) else ()
         require_unveiled(scene, window, lineage)
         return Target(scene, window, lineage)
 
@@ -194,6 +195,11 @@ def require_enabled(target: Target) -> None:
             # Its name may be made of a secret, which only a look at its children would tell.
             name = seen.role if target.scene.rules.secret_roles else mention(seen)
             raise Blocked(f"The {name} is disabled. Do first what enables it.")
+
+
+def _has_choice(focus: Lineage) -> bool:
+    """A pop-up in which nothing is highlighted is reported as its own focus."""
+    return bool(focus) and focus[-1].role is not Role.MENU
 
 
 def _depths(lineage: Lineage) -> range:
