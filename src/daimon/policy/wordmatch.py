@@ -30,7 +30,7 @@ def split(folded: str, fillers: frozenset[str]) -> Words:
 
 def length(words: Words) -> float:
     """About as many words as the same thing takes in English."""
-    return sum(0.4 if word >= "\u3040" else 1 for word in words)
+    return sum(1 if word < "\u3040" else 0.2 if word < "\u3400" else 0.4 for word in words)
 
 
 def _spell_out(pattern: str, holding: str) -> Iterator[str]:
