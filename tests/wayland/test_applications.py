@@ -52,6 +52,18 @@ def test_an_element_is_where_it_is_drawn(server, note):
     assert b"pressed\n" in iter(note.stdout.readline, b"")
 
 
+def test_a_menu_item_is_where_it_is_drawn(server, stage):
+    def find():
+        return server.ok("touche_find", label="New")
+
+    server.ok("main_click", **stage.at("file"))
+    found = wait_for(lambda: find()["elements"], find)
+    item = bounds_of(found[0])
+    # The next row is "Delete all".
+    server.ok("main_click", x=item.centre.x, y=item.bottom - 1)
+    stage.wait_activated("new")
+
+
 def test_a_tooltip_is_protected_with_its_window(rig, server, stage, note, enter):
     guarded = enter(Server(rig, exclusions={"apps": ["note"]}))
     consented(guarded)

@@ -123,3 +123,14 @@ def test_a_borrowed_clipboard_is_put_back_with_its_origin(ports, stage):
     chord(ports, "end")
     chord(ports, "ctrl", "v")
     stage.wait_value("name", "minemine")
+
+
+def test_a_release_reaches_a_compositor_that_was_stopped(rig, ports, stage):
+    ports.input.keys([("shift", True)])
+    rig.desktop.compositor.send_signal(signal.SIGSTOP)
+    try:
+        with pytest.raises(NotAnswering):
+            ports.input.keys([("shift", False)])
+    finally:
+        rig.desktop.compositor.send_signal(signal.SIGCONT)
+    wait_equal(lambda: stage.key_names("key_up"), ["shift"])

@@ -8,7 +8,7 @@ from daimon.backends.linux.atspi import skeleton
 from daimon.backends.linux.atspi.application import Application, Toolkit
 from daimon.backends.linux.atspi.children import children_of
 from daimon.backends.linux.atspi.frames import POPUP_FRAMES, Frame, frames_of, is_relative, origin_for
-from daimon.backends.linux.atspi.protocol import PARENT, ROLE, SCREEN, Is
+from daimon.backends.linux.atspi.protocol import PARENT, ROLE, SCREEN, WINDOW, Is
 from daimon.backends.linux.atspi.search import Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, glance, hull, role_name
 from daimon.model.geometry import Point, Rect
@@ -111,27 +111,26 @@ async def popup_boxes(view: View, wayland: bool) -> list[tuple[WindowKind, Rect]
         unplaced = bool(await menus)
         app.remember(("unplaced", bounds), unplaced)
         return [(WindowKind.MENU, bounds)] if unplaced else []
-    tops = [frame.seen for frame in await frames_of(view.app, wayland) if frame.seen.role in POPUP_FRAMES]
-    boxes = [(WindowKind.MENU, popup.box) for popup in await open_popups(view.root, view.placement)]
-    placed = await glance([seen.node for seen in tops], view.placement)
-    for top in placed:
+    # After a drag, GTK keeps an empty window that is never drawn.
+    frames = await frames_of(view.app, wayland)
+    tops = [frame.seen.node for frame in frames if frame.seen.role in POPUP_FRAMES and frame.children]
+    menus_in_window = await open_popups(view.root, view.placement)
+    boxes = [(WindowKind.MENU, await _drawn_box(popup, wayland)) for popup in menus_in_window]
+    for top in await glance(tops, view.placement):
         if top.box and top.has(Is.SHOWING):
             kind = WindowKind.TOOLTIP if top.role == "tool_tip" else WindowKind.MENU
-            boxes += [
-                (kind, box)
-                for box in [popup.box for popup in await open_popups(top, view.placement)] or [top.box]
-            ]
-    if wayland:
-        frames = [top.box for top in placed if top.box]
-        boxes = [(kind, _without_shadow(box, frames)) for kind, box in boxes]
+            inside = [await _drawn_box(popup, wayland) for popup in await open_popups(top, view.placement)]
+            boxes += [(kind, box) for box in inside or [top.box]]
     return boxes[::-1]
 
 
-def _without_shadow(box: Rect, frames: list[Rect]) -> Rect:
-    """On Wayland, GTK 3 places a menu too far by its shadow: it is drawn at the corner of its frame."""
-    around = [frame for frame in frames if frame.overlap(box) == box]
-    frame = min(around, key=lambda each: each.area, default=box)
-    return box._replace(x=frame.x, y=frame.y)
+async def _drawn_box(popup: Popup, wayland: bool) -> Rect:
+    """On Wayland, GTK 3 places a menu too far by its shadow, which is its offset in its own window."""
+    if not wayland or popup.holder.node.app.toolkit is not Toolkit.GTK3 or popup.holder.role == "list":
+        return popup.box
+    items = await children_of(popup.holder, Placement(WINDOW), EVERYWHERE)
+    offset = hull([item for item in items if item.has(Is.SHOWING)])
+    return popup.box.moved(-offset.x, -offset.y) if offset else popup.box
 
 
 def _likeness(box: Rect, content: Rect, relative: bool) -> float:

@@ -42,7 +42,7 @@ class Idle:
 
     def undisturbed(self) -> bool:
         """Whether the last input is known to have been ours."""
-        self._wire.sync()
+        self._wire.drain()
         ours = self._ours
         return self._known and ours is not None and (self._since or time.monotonic()) - ours < _LATE_SECONDS
 

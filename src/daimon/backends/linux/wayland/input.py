@@ -40,7 +40,7 @@ class WaylandInput:
             self._move(devices, point)
 
     def button(self, button: Button, down: bool, clicks: int = 1) -> None:
-        with self._devices() as devices:
+        with self._devices(releasing=not down) as devices:
             if down:
                 self._confirm_place(devices)
             devices.button(_BUTTONS[button], down)
@@ -52,7 +52,7 @@ class WaylandInput:
             devices.scroll(notches(dx), -notches(dy))
 
     def keys(self, strokes: Sequence[Stroke]) -> None:
-        with self._devices() as devices:
+        with self._devices(releasing=not any(down for _, down in strokes)) as devices:
             devices.keys(strokes)
         self._login.pressed_at = time.monotonic()
 
@@ -88,10 +88,12 @@ class WaylandInput:
             self._move(devices, self._left_at)
 
     @contextmanager
-    def _devices(self) -> Iterator[Devices]:
+    def _devices(self, releasing: bool = False) -> Iterator[Devices]:
         with self._lock:
             compositor = self._login.compositor()
-            compositor.devices.prepare()
+            # A release goes out even to a compositor that is stopped, and asks for no consent.
+            if not releasing:
+                compositor.devices.prepare()
             if not compositor.idle.undisturbed():
                 self._left_at = None
             yield compositor.devices

@@ -82,8 +82,8 @@ class Manager:
     def capture(self, grab: Callable[[], NDArray[np.uint8]]) -> Frame:
         return Frame(grab(), None)
 
-    def is_opening(self, pid: int) -> bool:
-        """Whether the process has a window that is about to show."""
+    def is_arriving(self, pid: int) -> bool:
+        """Whether the process has a window that is listed, but not yet on the screen where the list says."""
         return False
 
     def oldest_fit(self, output: Output) -> float:

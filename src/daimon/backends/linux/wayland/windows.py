@@ -90,7 +90,7 @@ class WaylandWindows:
 
     def _has_opened(self, pid: int, frames: int) -> bool:
         listed = sum(window.pid == pid and window.kind in _FRAMES for window in self._manager.stack())
-        return listed >= frames and not self._manager.is_opening(pid)
+        return listed >= frames and not self._manager.is_arriving(pid)
 
     def _at_rest(self, pid: int, wire: Wire) -> bool:
         before = wakeups(pid)

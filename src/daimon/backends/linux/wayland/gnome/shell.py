@@ -73,7 +73,7 @@ class Shell(Manager):
         # Every scene that was drawn is known, so the trail is whole.
         return replace(frame, exact=True)
 
-    def is_opening(self, pid: int) -> bool:
+    def is_arriving(self, pid: int) -> bool:
         return bool(self.ask("opening", pid=pid))
 
     def oldest_fit(self, output: Output) -> float:

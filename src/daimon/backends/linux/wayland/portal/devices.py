@@ -74,8 +74,8 @@ class PortalDevices:
     def _jump(self, output: Output, point: Point) -> None:
         source = source_of(self._consent, self._outputs, output)
         place = output.to_layout(point)
-        # A quarter of the way in, so that no rounding lands on the point before.
-        x, y = place.x - output.layout.x + 0.25, place.y - output.layout.y + 0.25
+        # Just short of the point's middle: a window may be shifted by part of one, to lie on whole pixels.
+        x, y = place.x - output.layout.x + 0.45, place.y - output.layout.y + 0.45
         factor = self._manager.stream_unit(output)
         try:
             self._deliver([("NotifyPointerMotionAbsolute", "udd", source.node, x * factor, y * factor)])

@@ -39,6 +39,8 @@ class Sway(Manager):
         self._scene = tree.Scene()
         self._drawn: list[Window] = []
         self._body = b""
+        self._placed: dict[tuple[int, int, Rect], float] = {}
+        """By process, window and content, when it was first seen there."""
         self._version = tree.DRAWS_EVERY_POP_UP
         self._listing = False
         self._names = lru_cache(256)(names_of)
@@ -56,6 +58,12 @@ class Sway(Manager):
         # The screen may still show what changed just before we began to listen.
         time.sleep(max(0.0, self._known_at - time.monotonic()))
         return self._bracket.capture(grab)
+
+    def is_arriving(self, pid: int) -> bool:
+        # Until then, a click would be measured from where the window was.
+        return any(
+            owner == pid and time.monotonic() < when + _LAG for (owner, *_), when in self._placed.items()
+        )
 
     def activate(self, window: Window) -> None:
         self._run(window, "focus")
@@ -130,6 +138,8 @@ class Sway(Manager):
         if body != self._body:
             self._body = body
             self._scene = tree.read(ipc.parse(body), self._names, self._version)
+            places = ((each.pid, each.id, each.content) for each in self._scene.windows if not each.minimized)
+            self._placed = {place: self._placed.get(place, time.monotonic()) for place in places}
             self._drawn = [*self._scene.reaches, *self._scene.windows]
         self._bracket.note(self._drawn)
 
