@@ -1,11 +1,14 @@
-"""The guard's words against real labels. The bounds are the measured counts; README.md has the goals."""
+"""The guard's words against real labels. A bound is the goal where that is met, else the measured rate."""
 
 import csv
 from pathlib import Path
 
 import pytest
 
-from daimon.policy.words import command_risk
+from daimon.policy.words import command_risk, question_risk
+
+CAUGHT_GOAL = 0.98
+ASKING_GOAL = 0.02
 
 
 def rows(part):
@@ -14,23 +17,55 @@ def rows(part):
 
 
 def asking(part, **wanted):
-    labels = [row["label"] for row in rows(part) if wanted.items() <= row.items()]
-    return sum(command_risk(label) is not None for label in labels) / len(labels)
+    risk = question_risk if part.startswith("questions") else command_risk
+    texts = [row["label"].replace("\\n", "\n") for row in rows(part) if wanted.items() <= row.items()]
+    return sum(risk(text) is not None for text in texts) / len(texts)
 
 
-@pytest.mark.parametrize(("part", "least"), [("tuning", 1402 / 1451), ("held_out", 113 / 117)])
-def test_irreversible_labels_are_caught(part, least):
+@pytest.mark.parametrize(
+    ("part", "least"),
+    [
+        ("held_out", 195 / 237),
+        ("tuning", 538 / 557),
+        ("catalogues", CAUGHT_GOAL),
+        ("questions_held_out", 89 / 99),
+        ("questions_tuning", CAUGHT_GOAL),
+    ],
+)
+def test_the_irreversible_is_caught(part, least):
     assert asking(part, verdict="irreversible") >= least
 
 
-@pytest.mark.parametrize(("part", "most"), [("tuning", 118 / 3758), ("held_out", 22 / 377)])
-def test_harmless_labels_rarely_ask(part, most):
+@pytest.mark.parametrize("part", ["held_out", "tuning"])
+def test_harmless_commands_drawn_at_random_rarely_ask(part):
+    assert asking(part, verdict="harmless", draw="random") <= ASKING_GOAL
+
+
+@pytest.mark.parametrize(
+    ("part", "most"),
+    [
+        ("held_out", 27 / 789),
+        ("tuning", ASKING_GOAL),
+        ("catalogues", 90 / 4135),
+        ("questions_held_out", 10 / 201),
+        ("questions_tuning", 22 / 478),
+    ],
+)
+def test_the_harmless_of_every_draw_rarely_asks(part, most):
     assert asking(part, verdict="harmless") <= most
-    assert asking(part, verdict="harmless", draw="plain") <= 0.005
 
 
-def test_the_parts_share_no_message_and_cover_every_language():
-    tuning, held_out = rows("tuning"), rows("held_out")
-    assert not {row["english"] for row in tuning} & {row["english"] for row in held_out}
-    for part in (tuning, held_out):
-        assert len({row["language"] for row in part if row["verdict"] == "irreversible"}) == 11
+@pytest.mark.parametrize(
+    ("held_out", "tuned"),
+    [("held_out", ["tuning", "catalogues"]), ("questions_held_out", ["questions_tuning"])],
+)
+def test_held_out_messages_were_not_tuned_on(held_out, tuned):
+    seen = {row["english"] for part in tuned for row in rows(part)}
+    assert not seen & {row["english"] for row in rows(held_out)}
+
+
+@pytest.mark.parametrize(("verdict", "least"), [("irreversible", 200), ("harmless", 600)])
+def test_the_held_out_commands_are_many_and_in_every_language(verdict, least):
+    languages = [row["language"] for row in rows("held_out") if row["verdict"] == verdict]
+    assert len(languages) >= least
+    assert len(set(languages)) == 11
