@@ -50,11 +50,16 @@ class _Known:
     looks: set[int] = field(default_factory=set)
     """Checksums of the pixels that went with `rects`."""
 
-    def compare(self, looks: set[int]) -> None:
-        """A page that has just scrolled shows it before its tree does."""
+    def note(self, window: Window, fields: Sequence[Rect], looks: set[int]) -> None:
+        rects = sorted(rect.moved(-window.content.x, -window.content.y) for rect in fields)
+        now, lag = time.monotonic(), _BATCH_SECONDS if belongs_to(window, BROWSERS) else _LAG_SECONDS
+        if rects != self.rects:
+            wait = min(lag, _DRAWING_SECONDS) if {*rects} < {*self.rects} else lag
+            self.rects, self.placed_at, self.looks = rects, max(self.placed_at, now + wait), set()
+        # What has just scrolled may show it before the tree does.
         if not looks <= self.looks:
             self.looks = looks | self.looks if len(self.looks) < _MOST_LOOKS else looks
-            self.checked_at = time.monotonic() + _BATCH_SECONDS
+            self.checked_at = now + lag
 
 
 class Secrets:
@@ -80,37 +85,31 @@ class Secrets:
         placing = Placing([past.bounds for past in trail if past.id in holders and _has_left(scene, past)])
         for window, covers in in_view.items():
             fields, corner, now = answers.get(window.id), window.content, later.by_id(window.id)
-            known = self._known.get(window.id)
+            known, others = self._known.get(window.id), [w for w in (*covers, *trail) if w.id != window.id]
             placing.complete &= fields is not None
             if now is None or now.content != corner or now.minimized:
                 # It moved or closed since the capture, so the answer does not describe these pixels.
                 rects = [window.bounds] if fields or window.id in holders else []
-            elif fields is None:
+            elif fields is None and known is None:
                 # A password shows as dots, but a secret role shows as it is.
-                unknown = [corner] if scene.rules.secret_roles else []
-                rects = [rect.moved(corner.x, corner.y) for rect in known.rects] if known else unknown
+                rects = [corner] if scene.rules.secret_roles else []
+            elif fields is None and known is not None:
+                rects = [rect.moved(corner.x, corner.y) for rect in known.rects]
+                # One that is only too busy to answer may have scrolled them elsewhere.
+                if known.looks and not _looks(rects, others, shot) <= known.looks:
+                    rects = [corner]
             else:
-                known = self._note(window, fields)
-                if belongs_to(window, BROWSERS):
-                    # A secret role shows as it is, so it may not even scroll into view unnoticed.
-                    whole = within([corner], shot.area) if scene.rules.secret_roles else []
-                    edges = _edges(fields, [w for w in (*covers, *trail) if w.id != window.id], shot.area)
-                    known.compare({shot.digest(probe) for probe in whole or edges})
+                rects = list(fields or ())
+                looks = _looks(rects, others, shot)
+                if scene.rules.secret_roles and belongs_to(window, BROWSERS):
+                    # It may not even scroll into view unnoticed.
+                    looks |= set(map(shot.digest, within([corner], shot.area)))
+                known = self._known.setdefault(window.id, _Known([]))
+                known.note(window, rects, looks)
                 placing.settled &= max(known.placed_at, known.checked_at) < began
                 placing.doubts += uncovered(corner, covers) if known.placed_at >= began else []
-                rects = list(fields)
             placing.masks += [piece for rect in rects for piece in uncovered(rect, covers)]
         return placing
-
-    def _note(self, window: Window, fields: Sequence[Rect]) -> _Known:
-        rects = sorted(rect.moved(-window.content.x, -window.content.y) for rect in fields)
-        known = self._known.setdefault(window.id, _Known([]))
-        if rects != known.rects:
-            lag = _DRAWING_SECONDS if {*rects} < {*known.rects} else _BATCH_SECONDS
-            lag = lag if belongs_to(window, BROWSERS) else _LAG_SECONDS
-            known.rects, known.placed_at = rects, max(known.placed_at, time.monotonic() + lag)
-            known.looks.clear()
-        return known
 
     def _answers(self, scene: Scene, windows: list[Window]) -> dict[int, Sequence[Rect] | None]:
         answers = self._ask(scene, windows, _SECONDS)
@@ -137,8 +136,8 @@ def _has_left(scene: Scene, past: Window) -> bool:
     return now is None or now.minimized or bool(scene.rules.secret_roles and past.bounds.without(now.bounds))
 
 
-def _edges(fields: Sequence[Rect], others: Sequence[Window], area: Rect) -> list[Rect]:
-    """Their top rows, which typing leaves alone, where they were captured and nothing else draws on them."""
+def _looks(fields: Sequence[Rect], others: Sequence[Window], shot: Exposure) -> set[int]:
+    """Checksums of their top rows, which typing leaves alone, where no other window draws on them."""
     edges = (rect._replace(height=_EDGE) for rect in fields)
     clear = (edge for edge in edges if not any(w.bounds.grown(_SHADOW).overlap(edge) for w in others))
-    return [edge for edge in clear if area.overlap(edge) == edge]
+    return {shot.digest(edge) for edge in clear if shot.area.overlap(edge) == edge}

@@ -7,7 +7,7 @@ from daimon.model.budget import CONTENT_BYTES, Item, clipped, fitting
 from daimon.model.elements import Element, Lineage, Role, State, Walk
 from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Rect
-from daimon.model.roles import COLLECTIONS, COMMANDS, TEXT_FIELDS, has_role
+from daimon.model.roles import COLLECTIONS, COMMANDS, TEXT_FIELDS, has_role, nearest
 from daimon.model.windows import Window
 from daimon.policy.layout import gap_after
 from daimon.touch.scene import Scene
@@ -31,13 +31,13 @@ def read(
     if cells or is_text or is_cell or (element.role in COLLECTIONS and State.EDITABLE in element.states):
         require_readable(scene, lineage)
     whole = bool(is_text or is_cell or cells or element.role in COLLECTIONS) and may_read(scene, lineage)
-    if whole and scene.rules.secret_roles and _holds(surveyor, window, element, scene.rules.secret_roles):
+    if whole and scene.rules.secret_roles and _holds(surveyor, window, lineage, scene.rules.secret_roles):
         if cells:
-            raise Refused("That table holds a role that the person protects. Read it without a range.")
+            raise Refused("That table may hold a role that the person protects. Read it without a range.")
         whole = False
     if whole and (cells or element.role in COLLECTIONS):
         try:
-            return _rows(surveyor, window, element, cells, offset)
+            return _rows(surveyor, window, lineage, cells, offset)
         except Unsupported:
             if cells:
                 raise
@@ -68,15 +68,18 @@ def _column(letters: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1
 
 
-def _holds(surveyor: Surveyor, window: Window, element: Element, roles: Collection[str]) -> bool:
-    """Whether it may have a descendant of these roles. A sheet's cells are all alike."""
-    is_sheet = element.role in COLLECTIONS and State.EDITABLE in element.states
-    tree = surveyor.accessibility.tree(window, element, SHOWING if is_sheet else _WHOLE)
+def _holds(surveyor: Surveyor, window: Window, lineage: Lineage, roles: Collection[str]) -> bool:
+    """Whether it may have a descendant of these roles. The rows of a sheet or a native list are all alike."""
+    element = lineage[-1]
+    in_page = nearest(lineage, Role.DOCUMENT) and State.EDITABLE not in element.states
+    alike = element.role in COLLECTIONS and not in_page
+    tree = surveyor.accessibility.tree(window, element, SHOWING if alike else _WHOLE)
     found = any(has_role(inner, role) for inner in tree.root.walk() for role in roles)
-    return found or (bool(tree.cut) and not is_sheet)
+    return found or (bool(tree.cut) and not alike)
 
 
-def _rows(surveyor: Surveyor, window: Window, table: Element, cells: str, offset: int) -> dict[str, object]:
+def _rows(surveyor: Surveyor, window: Window, lineage: Lineage, cells: str, offset: int) -> dict[str, object]:
+    table = lineage[-1]
     height, width = surveyor.accessibility.table_size(table)
     rows, columns = parse_range(cells) if cells else (range(height), range(min(width, _UNRANGED_COLUMNS)))
     if cells and (rows.start >= height or columns.start >= width):
@@ -87,7 +90,7 @@ def _rows(surveyor: Surveyor, window: Window, table: Element, cells: str, offset
     wanted = rows[offset : offset + _PAGE_CELLS // max(len(columns), 1)]
     found = surveyor.accessibility.cells(table, wanted, columns) if wanted else []
     if any(MASK in cell for row in found for cell in row) and _holds(
-        surveyor, window, table, [Role.PASSWORD]
+        surveyor, window, lineage, [Role.PASSWORD]
     ):
         found = [[cell.replace(MASK, "") for cell in row] for row in found]
     # A sheet has a million rows, nearly all empty.
