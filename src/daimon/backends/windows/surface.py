@@ -4,6 +4,7 @@ import sys
 
 assert sys.platform == "win32"
 
+import contextlib
 import string
 import time
 from ctypes import byref, c_short, sizeof
@@ -78,6 +79,10 @@ class _Window:
         api.DwmFlush()
 
     def _open(self) -> None:
+        # Escape closes a menu but leaves its bar active, and the next click there would then toggle it shut.
+        if owner := handles.thread_info(None).hwndMenuOwner:
+            with contextlib.suppress(OSError):  # it has closed, or is elevated
+                api.PostMessageW(owner, c.WM_CANCELMODE, 0, 0)
         (width, height), centre = self._size, self._display.centre
         hwnd = self._hwnd = api.CreateWindowExW(
             c.WS_EX_TOPMOST | c.WS_EX_APPWINDOW,
