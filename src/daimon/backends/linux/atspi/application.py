@@ -66,6 +66,7 @@ _EVENTS = {
     ),
     Toolkit.GTK4: (*_LAYOUT_EVENTS, "member='StateChanged',arg0='visible'"),
     Toolkit.QT: _LAYOUT_EVENTS,
+    Toolkit.CHROMIUM: ("member='StateChanged',arg0='focused'",),
 }
 
 

@@ -37,6 +37,8 @@ async def focus(view: View, wayland: bool) -> Lineage:
     if not view.popup and (path := await _despite_states(view, wayland)):
         return await lineage_of(view, path)
     last: tuple[list[Seen], Lineage] | None = app.recall(key)
+    if last and app.toolkit is Toolkit.CHROMIUM and app.last_focused != last[0][-1].node:
+        last = None  # a page's control keeps its state when the address bar takes the keys
     if last and (lineage := await _if_still_focused(view, *last)):
         return lineage
     path = await (_in_popup(view, view.root) if view.popup else _in_frame(view, wayland))
@@ -112,10 +114,21 @@ async def _in_frame(view: View, wayland: bool) -> list[Seen]:
     # Chromium's list of suggestions is a page, which claims the focus along with the address bar.
     # And LibreOffice's formula bar keeps it after the sheet has taken it back.
     focused.sort(key=lambda seen: (seen.role != "document_web", is_sheet(seen)))
+    if app.toolkit is Toolkit.CHROMIUM and len(focused) > 1 and (own := await _browsers_field(view, focused)):
+        return own
     path = await path_to(view, focused[-1].node) if focused else []
     if path and app.toolkit is Toolkit.OFFICE:
         app.last_focused = path[-1].node
     return await _into_list(view, path)
+
+
+async def _browsers_field(view: View, focused: list[Seen]) -> list[Seen]:
+    """The address bar or the find bar, which claims the focus only when it has the keys."""
+    for seen in focused:
+        path = await path_to(view, seen.node) if seen.role == "entry" else []
+        if path and all(above.role != "document_web" for above in path):
+            return path
+    return []
 
 
 async def _into_list(view: View, path: list[Seen]) -> list[Seen]:
