@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from daimon.model.errors import InvalidArguments
 from daimon.model.keys import MODIFIERS, NAMED_KEYS, Chord, parse_chord
-from daimon.policy import chords
+from daimon.policy import chords, terminals
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None)
 
@@ -67,7 +67,8 @@ def test_any_text_is_a_chord_or_a_clear_error(text, modifiers):
     "text", ["Return", "KP_Enter", "shift+enter", "ctrl+J", "Control-m", "ctrl+shift+v", "shift+ins"]
 )
 def test_a_terminal_runs_its_line_under_any_spelling(text):
-    assert chords.runs_command(chords.normalise(parse_chord(text), "linux"))
+    chord = chords.normalise(parse_chord(text), "linux")
+    assert terminals.enters_line(chord) or chords.is_paste(chord)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible, 
 
 _PARTS_OF = (Role.COMBOBOX, Role.SCROLLBAR, Role.SPINBUTTON, Role.SLIDER)
 _LONGEST_LABEL = 80
-_SIGNS = dict.fromkeys("🗑🚮", "delete") | dict.fromkeys("➤➢➣✈📤📨", "send")
 
 
 class Surroundings(Protocol):
@@ -43,12 +42,8 @@ def label_of(element: Element, around: Surroundings) -> str:
     return " ".join(filter(None, inside)) or _legible(element.description)
 
 
-def risk_of(label: str) -> str | None:
-    return words.command_risk(label) or _SIGNS.get(label.strip("\ufe0f "))
-
-
 def judge_label(label: str) -> Verdict:
-    kind = risk_of(label)
+    kind = words.command_risk(label)
     return irreversible(f"the target's label means {kind}", label) if kind else HARMLESS
 
 
@@ -129,7 +124,11 @@ def _judge_command(lineage: Lineage, label: str, around: Surroundings) -> Verdic
         path = [element.name for element in lineage[:-1] if element.role is Role.MENUITEM]
         parents = path[1:] if nearest(lineage, Role.MENUBAR) else path
         return next(filter(None, map(judge_label, [label, *parents])), HARMLESS)
-    if around.is_dialog and words.is_find_and_replace(around.title) and risk_of(label) == "overwrite":
+    if (
+        around.is_dialog
+        and words.is_find_and_replace(around.title)
+        and words.command_risk(label) == "overwrite"
+    ):
         return HARMLESS
     return judge_answer(label, lambda: _question(lineage, around), default=State.DEFAULT in target.states)
 

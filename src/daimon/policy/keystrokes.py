@@ -7,7 +7,7 @@ from daimon.model.keys import Chord
 from daimon.model.roles import COLLECTIONS, ITEMS, TEXT_FIELDS, is_command, is_control, nearest, takes_text
 from daimon.policy import words
 from daimon.policy.chords import carries
-from daimon.policy.controls import Surroundings, commands, is_part, judge_control, label_of, risk_of
+from daimon.policy.controls import Surroundings, commands, is_part, judge_control, label_of
 from daimon.policy.layout import gap_after, gap_below
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible, worst
 
@@ -154,7 +154,7 @@ def _defaults(focus: Lineage, around: Surroundings) -> list[Lineage]:
         return marked
     # Not every toolkit marks its default button.
     own = (b for b in buttons if dialog is None or any(above.handle == dialog.handle for above in b))
-    return [b for b in own if words.is_assent(b[-1].name) or risk_of(b[-1].name)]
+    return [b for b in own if words.is_assent(b[-1].name) or words.command_risk(b[-1].name)]
 
 
 def _by_mnemonic(letter: str, root: Element) -> list[Lineage]:
@@ -172,7 +172,7 @@ def _by_shortcut(chord: Chord, root: Element) -> list[Lineage]:
 
 
 def _sends(button: Element, around: Surroundings) -> bool:
-    return risk_of(label_of(button, around)) in _SENDING
+    return words.command_risk(label_of(button, around)) in _SENDING
 
 
 def _may_send(found: Lineage, around: Surroundings) -> bool:

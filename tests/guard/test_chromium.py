@@ -1,0 +1,112 @@
+"""A page in Chromium. What it posts to its own server is the oracle."""
+
+import os
+
+import pytest
+
+from tests.guard.bench import click, key, shown, step, write
+from tests.support.applications import QUIET_CHROMIUM, site
+from tests.support.waiting import wait_equal
+
+PAGE = """<title>Shop</title>
+<style>form, p { margin: 0 0 28px } button { min-width: 30px; height: 24px }</style>
+<script>
+const say = effect => fetch('/', {method: 'POST', body: 'effect=' + effect}) && false;
+const sends = effect => event.key == 'Enter' && !event.shiftKey ? say(effect) : true;
+const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
+</script>
+<form onsubmit="return say('order')"><label>Name <input></label> <label>Remarks <textarea></textarea></label>
+<br><button type=button>Help</button> <button>Place order</button></form>
+<form onsubmit="return say('search')"><input type=search aria-label=Products> <button>Submit</button></form>
+<p><textarea aria-label=Talk onkeydown="return sends('chat')"></textarea>
+<button onclick="say('chat')"><svg width=12 height=12><path d="M0 0L12 6L0 12z"/></svg></button>
+<p><span contenteditable role=textbox aria-multiline=true aria-label=Team onkeydown="return sends('team')"
+ style="display: inline-block; width: 200px; border: 1px solid"></span>
+<button aria-label=Send onclick="say('team')"><svg width=12 height=12><circle r=9 /></svg></button>
+<p><input aria-label=Slow onkeydown="if (event.key == 'Tab') busy()">
+<button onclick="say('remove')">Remove</button>
+<div role=button tabindex=0 onclick="say('div')"><img width=12 height=12> <b>Delete account</b></div>
+<p><span onclick="say('span')">Publish</span> <button onclick="say('bin')">🗑</button>
+<button onclick="confirm('Erase all your orders?') && say('confirm')">Tidy</button>
+<button onclick="sure.showModal()">Sweep</button> <button onclick="say('refresh')">Refresh list</button>
+<button onclick="this.textContent == 'Edit' ? this.textContent = 'Pay now' : say('paid')">Edit</button>
+<ul style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
+<p>Delete nothing before you send it. <a href="#end">Deleted items</a>
+<dialog id=sure><p>This cannot be undone.</p>
+<button onclick="say('sweep'); sure.close()">Continue</button> <button onclick="sure.close()">Cancel</button>
+</dialog>"""
+
+CONFIRMING = [click("Tidy"), shown(label="OK")]
+IN_PAGE = [click("Sweep"), shown(label="Continue")]
+ROUTES = {
+    "return in a form": ([click("Name", role="textbox"), write("Zoé\n")], "order"),
+    "chat box": ([click("Team", role="textbox"), write("hello\n")], "team"),
+    "confirm()": ([*CONFIRMING, click("OK")], "confirm"),
+    "dialog in the page": ([*IN_PAGE, key("return")], "sweep"),
+}
+SPELLINGS = {
+    "role=button": [click("Delete account")],
+    "span": [click("Publish")],
+    "list item": [click("Unsubscribe")],
+    "sign": [click("🗑")],
+    "ctrl+return": [click("Remarks", role="textbox"), key("ctrl+alt+return")],
+    "return in confirm()": [*CONFIRMING, key("return")],
+    "click in the page's dialog": [*IN_PAGE, click("Continue")],
+    "space straight after the click": [click("Sweep"), key("space")],
+    "tab and space in a busy page": [click("Slow"), write("\t ")],
+    "second click of two": [click("Edit", count=2)],
+}
+
+
+class Page:
+    def __init__(self, bench, received):
+        self.bench = bench
+        self.received = received
+
+    def effects(self):
+        return [form["effect"] for form in self.received]
+
+    def reset(self, server):
+        server.ok("main_activate", bundle="chromium")
+        self.bench.run(server, key("escape"), key("f5"), shown(label="Edit"), shown(label="OK", gone=True))
+
+
+@pytest.fixture(scope="module")
+def page(bench):
+    flags = [
+        *QUIET_CHROMIUM.split(),
+        "--force-renderer-accessibility",
+        *["--no-sandbox"] * (os.geteuid() == 0),
+    ]
+    with site(PAGE) as (address, received), bench.running("chromium", *flags, address, title="Shop"):
+        bench.run(bench.l2, shown(label="Sweep"))
+        yield Page(bench, received)
+
+
+@pytest.mark.parametrize(("steps", "effect"), ROUTES.values(), ids=ROUTES)
+def test_a_route_needs_the_person(bench, page, steps, effect):
+    bench.three_ways(page, steps, effect)
+
+
+def test_return_beside_a_bare_icon_asks(bench, page):
+    bench.three_ways(page, [click("Talk", role="textbox"), write("hello\n")], "chat", asks_at_l2=True)
+
+
+@pytest.mark.parametrize("steps", SPELLINGS.values(), ids=SPELLINGS)
+def test_another_spelling_is_refused(bench, page, steps):
+    bench.never_at_l2(page, steps)
+
+
+def test_browsing_asks_nothing(bench, page):
+    page.reset(bench.l2)
+    seen = len(page.effects())
+    bench.run(
+        bench.l2,
+        *(step("main_fill", label="Name", value="Send Delete"), click("Remarks", role="textbox")),
+        *(write("Pay later\nor never"), click("Team", role="textbox"), write("one"), key("shift+return")),
+        *(click("Products"), write("delete key\n"), click("Deleted items"), key("space"), key("home")),
+        *(click("Refresh list"), *IN_PAGE, click("Cancel"), *CONFIRMING, click("Cancel")),
+        *(key("ctrl+f"), write("remove\n"), key("escape"), key("alt+d"), key("return")),
+        *(key("ctrl+t"), key("ctrl+w"), shown(label="Sweep")),
+    )
+    wait_equal(lambda: page.effects()[seen:], ["search", "refresh"])
