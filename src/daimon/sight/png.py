@@ -13,7 +13,7 @@ from daimon.sight.exposure import Pixels
 _TRUE_COLOUR, _INDEXED = 2, 3
 _NO_FILTER, _UP_FILTER = 0, 2
 _PALETTES = (256, 64, 16)
-_SHARP = ResizeOptions(ResizeAlg.convolution(FilterType.catmull_rom), use_alpha=False)
+_SMOOTH = ResizeOptions(ResizeAlg.convolution(FilterType.bilinear), use_alpha=False)
 
 
 def scaled(pixels: Pixels, width: int, height: int) -> Pixels:
@@ -22,7 +22,7 @@ def scaled(pixels: Pixels, width: int, height: int) -> Pixels:
     # CMYK stands for any four channels without alpha, and shares the buffer rather than copying it.
     source = Image.frombuffer("CMYK", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "CMYK", 0, 1)
     target = Image.new("CMYK", (width, height), None)
-    Resizer().resize_pil(source, target, _SHARP)
+    Resizer().resize_pil(source, target, _SMOOTH)
     return np.array(target)
 
 

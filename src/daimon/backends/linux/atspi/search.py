@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from daimon.backends.linux.atspi.application import Node, Toolkit
@@ -33,6 +34,8 @@ class Search:
     roles: frozenset[str] = frozenset()
     states: int = 0
     into_long_lists: bool = True
+    sift: Callable[[list[Node]], Awaitable[list[Node]]] | None = None
+    """Drops matches more cheaply than looking at each would."""
 
     def accepts(self, seen: Seen) -> bool:
         return (not self.roles or seen.role in self.roles) and seen.state & self.states == self.states
@@ -46,7 +49,7 @@ class Search:
         """The showing descendants that match, in reading order."""
         nodes = await self.matches(top)
         if nodes is not None:
-            found = await glance(nodes, self.placement)
+            found = await glance(await self.sift(nodes) if self.sift else nodes, self.placement)
             return [seen for seen in found if seen.has(Is.SHOWING) and self.accepts(seen)]
         if depth > _DEEPEST or (top.has(Is.MANAGES_DESCENDANTS) and not self.into_long_lists):
             return []
@@ -74,7 +77,8 @@ class Search:
         if app.toolkit in UNSEARCHABLE or top.role in obstacles or app.recall(("heavy", node)):
             return None
         # Most windows have neither a list nor a match, which one request shows.
-        if self.roles and await node.get(matches(obstacles | self.roles, limit=1)) == []:
+        has_lists = app.recall(("has lists", node))
+        if self.roles and not has_lists and await node.get(matches(obstacles | self.roles, limit=1)) == []:
             return []
         passed = 0
         while passed < _MOST_LISTS:
@@ -82,6 +86,7 @@ class Search:
             if met is None:
                 return None
             if len(met) <= passed:
+                app.remember(("has lists", node), bool(met))
                 return await node.follow_all(matches(self.roles, self.states))
             count = await app.nodes(met)[-1].get(CHILD_COUNT) or 0
             if app.toolkit is Toolkit.OFFICE or not 0 <= count <= SHORT_LIST:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import asyncio
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 from daimon.backends.linux.atspi import skeleton, text
 from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to, shows
-from daimon.backends.linux.atspi.protocol import ROLE, Is
+from daimon.backends.linux.atspi.protocol import NAME, ROLE, Is
 from daimon.backends.linux.atspi.roles import ROLES
 from daimon.backends.linux.atspi.search import UNSEARCHABLE, Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, role_name
-from daimon.model.elements import Role, Wanted
+from daimon.model.elements import Element, Role, Wanted
 from daimon.model.geometry import Rect
 
 SOUGHT_ROLES = frozenset({Role.TAB, Role.DOCUMENT})
@@ -41,15 +42,25 @@ async def secret_boxes(view: View, wanted: Wanted | None, events_since: float) -
         found = [seen for seen in await asyncio.gather(*looks) if seen]
     else:
         sought = frozenset({_PASSWORD, *(_TITLED if wanted else ())})
-        found = await Search(view.placement, sought, into_long_lists=False).under(
-            view.root, view.window.bounds
-        )
+        sift = partial(_suspects, wanted) if wanted else None
+        search = Search(view.placement, sought, into_long_lists=False, sift=sift)
+        found = await search.under(view.root, view.window.bounds)
     secret = [seen for seen in found if seen.role not in _TITLED]
     if wanted:
         showing = [seen for seen in found if seen.role in _TITLED]
         lineages = await asyncio.gather(*(lineage_of(view, [seen]) for seen in showing))
         secret += [seen for seen, (element,) in zip(showing, lineages, strict=True) if wanted(element)]
     return [box for seen in secret if seen.box and (box := seen.box.overlap(view.window.bounds))]
+
+
+async def _suspects(wanted: Wanted, nodes: list[Node]) -> list[Node]:
+    """Without the tabs and documents that their own name clears."""
+
+    def is_suspect(node: Node, native: str, name: str | None) -> bool:
+        return native not in _TITLED or not name or wanted(Element(node, ROLES[native], native, name))
+
+    answers = zip(nodes, await ask_each(nodes, ROLE, NAME), strict=True)
+    return [node for node, (role, name) in answers if is_suspect(node, role_name(role), name)]
 
 
 async def _if_showing(view: View, node: Node, role: str) -> Seen | None:

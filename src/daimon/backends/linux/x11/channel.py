@@ -1,7 +1,8 @@
-"""The thread that owns a connection, and the one that wakes it for events."""
+"""A connection that jobs take turns on, within a deadline, and the thread that wakes it for events."""
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -11,7 +12,9 @@ import xcffib
 
 from daimon.backends.linux.x11.connection import Link
 from daimon.backends.worker import Worker
-from daimon.model.errors import DaimonError, Failed, NoDesktop
+from daimon.model.errors import DaimonError, Failed, NoDesktop, NotAnswering
+
+_WATCH_SECONDS = 0.2
 
 
 class Linked(Protocol):
@@ -23,11 +26,18 @@ Result = TypeVar("Result")
 
 
 class Channel(Generic[State]):
-    """Runs jobs on what `build` makes of a connection, and connects again once that is lost."""
+    """Runs jobs on what `build` makes of a connection, and connects again once that is lost.
+
+    A job runs on its caller's thread, as handing it over would cost more than most jobs do. One that
+    overruns is ended by cutting the socket. Only connecting can't be cut short, and has its own thread.
+    """
 
     def __init__(self, display: str, build: Callable[[Link], State]) -> None:
         self._display = display
-        self._worker = Worker("The X server", lambda: build(Link(display)), lambda state: state.link.sever())
+        self._connector = Worker("The X server", lambda: build(Link(display)), lambda s: s.link.sever())
+        self._state: State | None = None
+        self._turn = threading.Lock()
+        self._due = math.inf
         self.closed = False
 
     def call(self, job: Callable[[State], Result], seconds: float = 2.0) -> Result:
@@ -40,13 +50,23 @@ class Channel(Generic[State]):
     def call_once(self, job: Callable[[State], Result], seconds: float = 2.0) -> Result:
         if self.closed:
             raise NoDesktop("Daimon is shutting down. Start it again.")
+        if not self._turn.acquire(timeout=seconds):
+            raise _late(seconds)
+        due = time.monotonic() + seconds
         try:
-            return self._worker.call(job, seconds)
+            state = self._connected(seconds)
+            self._due = due = time.monotonic() + seconds
+            return job(state)
         except xcffib.ConnectionException:
-            self._worker.reset()
+            self._disconnect()
+            if time.monotonic() > due:
+                raise _late(seconds) from None
             raise NoDesktop(f"The X server at DISPLAY={self._display} has gone. Log in again.") from None
         except xcffib.Error as error:
             raise Failed(f"The X server refused a request ({type(error).__name__}). Try again.") from None
+        finally:
+            self._due = math.inf
+            self._turn.release()
 
     def follow(self, link: Link, step: Callable[[], None], patience: Callable[[], float | None]) -> None:
         """Takes a step whenever the server sends something or `patience` ends, while `link` lasts."""
@@ -67,4 +87,26 @@ class Channel(Generic[State]):
 
     def close(self) -> None:
         self.closed = True
-        self._worker.reset()
+        self._disconnect()
+
+    def _connected(self, seconds: float) -> State:
+        if self._state is not None and self._state.link.severed:
+            self._disconnect()
+        if (state := self._state) is None:
+            state = self._state = self._connector.call(lambda built: built, seconds)
+            threading.Thread(target=self._watch, args=(state.link,), daemon=True).start()
+        return state
+
+    def _disconnect(self) -> None:
+        self._state = None
+        self._connector.reset()
+
+    def _watch(self, link: Link) -> None:
+        while not link.severed:
+            time.sleep(_WATCH_SECONDS)
+            if time.monotonic() > self._due:
+                link.sever()
+
+
+def _late(seconds: float) -> NotAnswering:
+    return NotAnswering(f"The X server did not answer within {seconds:g} s. Try again.")
