@@ -208,9 +208,13 @@ class _Filling:
             caret = self._accessibility.caret(field)
             return caret.end - caret.start >= caret.length
 
-        # A file chooser that has just opened selects a part of the name again, a moment later.
-        for _ in range(4):
-            turn.input.keys(shortcut("a", turn.kit.desktop.platform).strokes)
+        ways = [[shortcut("a", turn.kit.desktop.platform)]]
+        if not is_multiline(field):
+            # An application may have taken the shortcut for itself.
+            ways.append([Chord("end"), Chord("home", frozenset({"shift"}))])
+        # Twice, as a file chooser that has just opened selects a part of the name again.
+        for chords in ways * 2:
+            turn.input.keys([stroke for chord in chords for stroke in chord.strokes])
             if turn.call.poll(is_whole, _SECONDS / 3) and not turn.call.poll(lambda: not is_whole(), 0.05):
                 return
         raise Failed("The field's text could not be selected. Clear it with keys, then use main_type.")
