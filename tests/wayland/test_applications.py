@@ -53,15 +53,32 @@ def test_an_element_is_where_it_is_drawn(server, note):
 
 
 def test_a_menu_item_is_where_it_is_drawn(server, stage):
-    def find():
-        return server.ok("touche_find", label="New")
+    def last_row():
+        """The next one is in "Delete all". The menu has no place until it has been drawn."""
+        for item in map(bounds_of, server.ok("touche_find", label="New")["elements"][:1]):
+            row = {"x": item.centre.x, "y": item.bottom - 1}
+            return server.call("touche_probe", **row).data.get("title") == "New" and row
+        return None
 
     server.ok("main_click", **stage.at("file"))
-    found = wait_for(lambda: find()["elements"], find)
-    item = bounds_of(found[0])
-    # The next row is "Delete all".
-    server.ok("main_click", x=item.centre.x, y=item.bottom - 1)
+    server.ok("main_click", **wait_for(last_row, "the item"))
     stage.wait_activated("new")
+
+
+def test_an_item_of_an_open_menu(server, stage, person):
+    server.ok("main_click", **stage.at("file"))
+    item = stage.at("purge")
+    # Once a menu has closed under the pointer, GTK highlights nothing in it until the pointer has left it.
+    for point in (item, stage.at("canvas"), item):
+        server.ok("main_hover", **point)
+        server.ok("touche_probe", **point)
+    wait_for(lambda: 'all" selected' in server.ok("touche_tree")["tree"], "the highlight")
+    person.deny(server.start("main_key", key="return")).expect("refused")
+    assert stage.activated() == []
+    stage.reset()
+    server.ok("main_click", **stage.at("file"))
+    person.allow(server.start("main_click", **stage.at("purge"))).expect("done")
+    stage.wait_activated("purge")
 
 
 def test_a_tooltip_is_protected_with_its_window(rig, server, stage, note, enter):
