@@ -6,7 +6,7 @@ from daimon.hands.probe import Blocked, Claim, require_unblocked
 from daimon.hands.target import Target
 from daimon.hands.turn import Turn
 from daimon.model.elements import Element, Lineage, Role, State
-from daimon.model.errors import Failed, InvalidArguments, NoTree, StaleRef, Unsupported
+from daimon.model.errors import InvalidArguments, NoTree, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
 from daimon.model.roles import COLLECTIONS, SURFACES, is_control, nearest, parse_role
@@ -185,7 +185,7 @@ def _scrolled_in(turn: Turn, window: Window, element: Element) -> tuple[Lineage,
             return found
     except (Unsupported, StaleRef):
         pass
-    raise Failed("The element is not showing, and can't be scrolled to. Open or scroll what holds it.")
+    raise Blocked("The element is not showing, and can't be scrolled to. Open or scroll what holds it.")
 
 
 def _centre(window: Window, lineage: Lineage) -> Point | None:
