@@ -11,10 +11,6 @@ from daimon.policy.verdict import HARMLESS, Risk, Verdict, cannot_tell, irrevers
 from daimon.ports import Button, Desktop
 
 
-def is_terminal(target: Target) -> bool:
-    return target.is_terminal
-
-
 class Guard:
     def __init__(self, desktop: Desktop, probe: Probe) -> None:
         self._desktop = desktop

@@ -148,6 +148,8 @@ class Probe:
     def verify(self, target: Target, claim: Claim) -> None:
         """What is observed outranks what the caller says."""
         element, window = target.element, target.window
+        if not claim.role and not claim.label:
+            return
         if element is None or window is None or target.witness:
             if claim.label and target.witness and not _alike(claim.label, [target.witness], 0.6):
                 raise Refused(f"{_MISNAMED} The text there reads {quoted(target.witness)}. Look again.")

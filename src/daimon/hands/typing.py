@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from daimon.hands import keyboard, readback
-from daimon.hands.guard import is_terminal
 from daimon.hands.pointer import done
 from daimon.hands.probe import Claim
 from daimon.hands.readback import Bookmark, Shortfall
@@ -162,7 +161,7 @@ class Typist:
     def _put(self, target: Target, text: str, *, paste: bool) -> bool:
         """By accessibility, else by the clipboard. False, with nothing changed, if neither works."""
         turn, start = self._turn, self._sent
-        mark = None if is_terminal(target) else readback.bookmark(turn, target)
+        mark = None if target.is_terminal else readback.bookmark(turn, target)
         if mark is not None and mark.readable and State.EDITABLE in mark.field.states:
             try:
                 for offset in range(0, len(text), _INSERTION):
@@ -206,7 +205,7 @@ class Typist:
         if not target.lineage:
             # Without a tree only the window can be judged, and a space or a letter may work a button.
             target = self._clear("a " if " " in text else "a")
-        mark = None if is_terminal(target) else readback.bookmark(self._turn, target)
+        mark = None if target.is_terminal else readback.bookmark(self._turn, target)
         self._line = self._line or _Line(mark, text, start)
         # A short field may pass the focus on when it is full, and a space would then press a button.
         by_word = target.element is not None and mark is not None and not is_multiline(target.element)
@@ -240,7 +239,7 @@ class Typist:
         self._sent += len(text)
         pace = len(text) * _CHUNK_SECONDS / max(time.monotonic() - began, 1e-4)
         self._chunk = max(min(int(pace), _LARGEST_CHUNK), 1)
-        if is_terminal(target):
+        if target.is_terminal:
             self._turn.kit.attention.typed_command(target.window, text)
 
     def _is_still(self, target: Target) -> bool:
