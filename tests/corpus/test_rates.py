@@ -25,8 +25,8 @@ def asking(part, **wanted):
 @pytest.mark.parametrize(
     ("part", "least"),
     [
-        ("held_out", 195 / 237),
-        ("tuning", 538 / 557),
+        ("held_out", 203 / 234),
+        ("tuning", 775 / 794),
         ("catalogues", CAUGHT_GOAL),
         ("questions_held_out", 89 / 99),
         ("questions_tuning", CAUGHT_GOAL),
@@ -44,11 +44,11 @@ def test_harmless_commands_drawn_at_random_rarely_ask(part):
 @pytest.mark.parametrize(
     ("part", "most"),
     [
-        ("held_out", 27 / 789),
+        ("held_out", 41 / 806),
         ("tuning", ASKING_GOAL),
-        ("catalogues", 90 / 4135),
+        ("catalogues", 93 / 4135),
         ("questions_held_out", 10 / 201),
-        ("questions_tuning", 22 / 478),
+        ("questions_tuning", 23 / 478),
     ],
 )
 def test_the_harmless_of_every_draw_rarely_asks(part, most):

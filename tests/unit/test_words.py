@@ -20,6 +20,7 @@ COMMANDS = {
     "|Move to Trash|Empty Trash|edit-delete|user-trash"
     "|Yes, delete it|No, delete it|Permanently delete|Delete “Find and replace”"
     "|Delete report.pdf|Clear browsing data"
+    "|Unpair|Blank CD-RW|Forget Device|Prune remotes|Desemparejar|取消配对|ペアリングを解除"
     "|Delete search history|Delete key|Format Disk|Su_pprimer"
     "|Vider la corbeille|Passwort löschen|No, eliminar"
     "|Sposta nel cestino|Excluir|Verwijderen|УДАЛИТЬ|削除する|ゴミ箱へ移動|删除记录|刪除|삭제(D)",
@@ -111,6 +112,46 @@ def test_irreversible_commands(kind):
     assert {
         label: found for label in COMMANDS[kind].split("|") if (found := words.command_risk(label)) != kind
     } == {}
+
+
+@pytest.mark.parametrize(
+    ("label", "kind"),
+    [
+        ("Fossil Revert", "discard"),
+        ("Darcs Remove Files", "delete"),
+        ("Acme Uninstall", "uninstall"),
+        ("Acme supprimer le profil", "delete"),
+        ("Acme удалить профиль", "delete"),
+        ("Acme Remove Filter", None),
+        ("Acme Erase Tool", None),
+        ("Acme Pay", None),
+        ("Undo Erase", None),
+        ("Auto delete", None),
+        ("Не удалить", None),
+    ],
+)
+def test_a_verb_that_destroys_counts_after_a_name(label, kind):
+    assert words.command_risk(label) == kind
+
+
+@pytest.mark.parametrize(
+    ("bare", "passing", "lasting"),
+    [
+        ("Reset", "Reset Zoom", "Reset Equalizer"),
+        ("Réinitialiser", "Réinitialiser la vue", "Tout réinitialiser"),
+        ("Zurücksetzen", "Fensterposition zurücksetzen", "Eigenschaften zurücksetzen"),
+        ("Restablecer", "Restablecer el orden", "Restablecer propiedades"),
+        ("Reimposta", "Reimposta rotazione", "Reimposta raccolta"),
+        ("Redefinir", "Redefinir tamanho", "Redefinir separadores"),
+        ("Resetten", "Zoomniveau resetten", "Eigenschappen resetten"),
+        ("Сбросить", "Сбросить масштаб", "Сбросить свойства"),
+        ("リセット", "位置をリセット", "プロパティのリセット"),
+        ("重置", "重置缩放", "重置属性"),
+        ("재설정", "위치 재설정", "속성 재설정"),
+    ],
+)
+def test_a_reset_asks_unless_it_names_nothing_or_something_passing(bare, passing, lasting):
+    assert [words.command_risk(label) for label in (bare, passing, lasting)] == [None, None, "reset"]
 
 
 def test_harmless_labels():
@@ -269,6 +310,8 @@ def test_each_word_list_is_whole_and_well_formed(file):
         "paste",
         "run_box",
         "saving",
+        "resets",
+        "passing",
     }
     assert lists | {"verbs", "commands", "questions", "warnings"} <= language.keys()
     tables = [value for value in language.values() if isinstance(value, dict)]

@@ -28,9 +28,14 @@ def split(folded: str, fillers: frozenset[str]) -> Words:
     return tuple(word for word in _WORD.findall(folded.replace("n't", "nt")) if word not in fillers)
 
 
+def is_syllable(word: str) -> bool:
+    """A Chinese, Japanese or Korean character, which is seldom a word by itself."""
+    return word >= "\u3040"
+
+
 def length(words: Words) -> float:
     """About as many words as the same thing takes in English."""
-    return sum(1 if word < "\u3040" else 0.2 if word < "\u3400" else 0.4 for word in words)
+    return sum(1 if not is_syllable(word) else 0.2 if word < "\u3400" else 0.4 for word in words)
 
 
 def _spell_out(pattern: str, holding: str) -> Iterator[str]:

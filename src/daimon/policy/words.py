@@ -12,7 +12,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from daimon.model.labels import fold
-from daimon.policy.wordmatch import Patterns, Words, length, split
+from daimon.policy.wordmatch import Patterns, Words, is_syllable, length, split
 
 # Where several apply, the first is reported.
 KINDS = (
@@ -20,6 +20,8 @@ KINDS = (
     "uninstall", "reset", "force quit", "cancel a service", "sign", "agree to a deal", "hand over",
     "leave or expel", "irreversible",
 )  # fmt: skip
+
+_DESTROYING = {"delete", "discard", "overwrite", "uninstall"}
 
 _LONGEST_COMMAND = 8
 _HEADING_LINES = 3
@@ -135,9 +137,19 @@ def _commands(clause: Words) -> set[str]:
         if _matches("harmless", words):
             return set()
         kinds |= _table("commands").meanings(words)
+        if _matches("resets", words) and not _matches("passing", words):
+            kinds.add("reset")
+    kinds = kinds or _after_a_name(clause)
     if kinds and _matches("trivial", clause) and not _matches("precious", clause):
         return kinds - {"delete", "overwrite", "reset"}
     return kinds
+
+
+def _after_a_name(clause: Words) -> set[str]:
+    """What "Fossil Revert" destroys. No list could hold every tool and product."""
+    if not clause or is_syllable(clause[0]) or clause[0] in _vocabulary("not_names"):
+        return set()
+    return set() if _matches("harmless", clause[1:]) else _table("verbs").meanings(clause[1:]) & _DESTROYING
 
 
 def _without_openers(clause: Words) -> Iterator[Words]:
@@ -237,7 +249,7 @@ def _entries(language: dict[str, Any], name: str) -> Iterator[tuple[str, str]]:
     listed = language.get(name, [])
     for meaning, patterns in listed.items() if isinstance(listed, dict) else [(name, listed)]:
         for pattern in patterns:
-            yield f"* {pattern} *" if anywhere else pattern, meaning
+            yield f"* {pattern} *" if anywhere else f"{pattern} *" if name == "verbs" else pattern, meaning
     if name in ("commands", "questions"):
         places = _VERB_PLACES["anywhere" if anywhere else language["verb_place"]]
         around = {side: language.get(side, "") for side in ("beginnings", "endings")}
