@@ -1,5 +1,4 @@
 import contextlib
-import ctypes
 import gc
 import importlib
 import re
@@ -12,7 +11,6 @@ from daimon.cli.options import ceiling_option
 from daimon.model.settings import Level
 from daimon.store.paths import data_root
 
-_M_ARENA_MAX = -8
 _SIDES = range(200, 8193)
 
 
@@ -30,8 +28,6 @@ def command(ceiling: Level | None, find_desktop: bool, virtual: str | None, run:
         raise click.UsageError("--run and --watch need --virtual.")
     if virtual is not None and sys.platform != "linux":
         raise click.UsageError("--virtual works on Linux only.")
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)  # glibc would otherwise keep a frame's worth of memory for each thread
     root = data_root()  # before a private desktop changes HOME
     cleanup = contextlib.ExitStack()
     open_desktop = None

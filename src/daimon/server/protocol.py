@@ -16,6 +16,7 @@ from mcp.server.lowlevel.server import Server
 from mcp.server.stdio import stdio_server
 
 from daimon import __version__
+from daimon.backends.heap import release_memory, share_one_heap
 from daimon.model.budget import to_json
 from daimon.model.call import CALL_SECONDS, Call
 from daimon.model.errors import Failed
@@ -27,6 +28,7 @@ from daimon.tools.replies import failure, is_error
 
 _READERS = 8
 _SECONDS_TO_STOP = 2
+_IDLE_SECONDS = 2
 
 
 def listing(tool: type[Tool]) -> types.Tool:
@@ -45,6 +47,7 @@ class _Service:
         self._hands = ThreadPoolExecutor(1)
         self._readers = ThreadPoolExecutor(_READERS)
         self._running: set[threading.Event] = set()
+        self._tidying: asyncio.TimerHandle | None = None
 
     async def serve(self) -> None:
         server: Server[Any] = Server(
@@ -64,6 +67,11 @@ class _Service:
         with contextlib.suppress(TimeoutError):
             self._hands.submit(int).result(_SECONDS_TO_STOP)
         self._daimon.close()
+
+    def _tidy_when_idle(self) -> None:
+        if self._tidying is not None:
+            self._tidying.cancel()
+        self._tidying = asyncio.get_running_loop().call_later(_IDLE_SECONDS, release_memory)
 
     async def _list_tools(self, context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[listing(tool) for tool in self._daimon.tools.values()])
@@ -96,6 +104,7 @@ class _Service:
         finally:
             call.cancelled.set()
             self._running.discard(call.cancelled)
+            self._tidy_when_idle()
         content: list[types.ContentBlock] = [types.TextContent(type="text", text=to_json(reply.fields))]
         if reply.png:
             data = base64.b64encode(reply.png).decode()
@@ -105,6 +114,7 @@ class _Service:
 
 def serve(daimon: Daimon, afterwards: Callable[[], object] = int) -> NoReturn:
     """Until the input ends or a signal comes."""
+    share_one_heap()
     service = _Service(daimon)
 
     def leave(*_: object) -> NoReturn:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 import xxhash
@@ -16,9 +17,11 @@ from daimon.ports import Ocr, Screen
 from daimon.sight import drawing, png
 from daimon.sight.camera import Camera, Censoring, Picture, tint
 from daimon.sight.exposure import extent_of
-from daimon.sight.matching import Matches, match
 from daimon.touch.scene import PROTECTED, Scene
 from daimon.touch.surveyor import Surveyor
+
+if TYPE_CHECKING:
+    from daimon.sight.matching import Matches
 
 # A reply stays under 1,000,000 bytes: base64 adds a third, and the text block comes with it.
 _IMAGE_BYTES = 740_000
@@ -38,7 +41,9 @@ class Reading:
     """In global points, top to bottom."""
     censoring: Censoring
 
-    def find(self, text: str, min_score: float = 0.6) -> Matches:
+    def find(self, text: str, min_score: float = 0.6) -> "Matches":
+        from daimon.sight.matching import match  # megabytes that a server without OCR never needs
+
         return match(self.lines, text, min_score)
 
 

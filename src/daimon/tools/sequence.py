@@ -1,5 +1,6 @@
 """Several steps in one call. Each takes the whole chain, as it would alone."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -50,7 +51,8 @@ class Sequence(Tool):
         before = observing.glance(hands.kit) if self.observe else None
         replies: list[object] = []
         outcome: Result = {"status": "done"}
-        with hands.exclusively(call):
+        acts = any(isinstance(tool, Action) for tool in tools)
+        with hands.exclusively(call) if acts else nullcontext():
             for number, tool in enumerate(tools, 1):
                 if number > 1 and isinstance(tools[number - 2], Action):
                     observing.calm(hands.kit, call)

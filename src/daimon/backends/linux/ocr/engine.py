@@ -1,6 +1,5 @@
 """Tesseract itself: an image of one line in, its words out."""
 
-import ctypes
 import re
 import threading
 from typing import Any, NamedTuple
@@ -8,17 +7,12 @@ from typing import Any, NamedTuple
 import tesserocr
 from PIL import Image
 
+from daimon.backends.heap import release_memory
 from daimon.backends.linux.ocr.languages import Model
 from daimon.model.errors import OcrUnavailable
 
 _ECHO = re.compile("(W(?=w)|X(?=x)|V(?=v)).")
 """Unsure of a letter's case, Tesseract may give both."""
-
-
-def release_memory() -> None:
-    """glibc keeps what a thread frees for that thread alone. Other C libraries need no asking."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 class Reading(NamedTuple):

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from PIL import Image
 from rapidfuzz.distance import Indel
 
+from daimon.backends.heap import release_memory
 from daimon.backends.linux.ocr.crops import possible_labels
-from daimon.backends.linux.ocr.engine import Engine, release_memory
+from daimon.backends.linux.ocr.engine import Engine
 from daimon.backends.linux.ocr.languages import Model
 from daimon.backends.linux.ocr.layout import Grey, bands, find_large_lines, find_lines, with_margin
 from daimon.backends.linux.ocr.recognition import Recognise, glance, moved, read_line

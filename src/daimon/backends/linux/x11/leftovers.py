@@ -43,6 +43,7 @@ class _Doubt:
     pieces: set[_Piece]
     anything: bool
     """It may hold pixels of windows that we never saw, as it was on the screen before we were."""
+    stopped: bool
 
 
 class Leftovers:
@@ -70,12 +71,17 @@ class Leftovers:
     def answered(self, token: int, now: float) -> None:
         for doubt in self._every():
             if doubt.token == token:
-                doubt.token, doubt.anything = None, False
+                # One that was behind has yet to draw over what it holds.
+                doubt.anything &= doubt.stopped or now - doubt.since > _SILENCE_SECONDS
+                doubt.token = None
                 doubt.until = max(doubt.until, now + _PAINT_SECONDS)
 
     def expire(self, drawn: Container[int], now: float) -> None:
         def stands(doubt: _Doubt) -> bool:
-            return doubt.token is not None or now < doubt.until or is_stopped(doubt.pid)
+            if doubt.token is not None or now < doubt.until or is_stopped(doubt.pid):
+                return True
+            # Starved of the processor, it may have answered and not drawn yet.
+            return now < doubt.until + _STARVED_SECONDS and is_working(doubt.pid)
 
         standing = ((holder, list(filter(stands, doubts))) for holder, doubts in self._doubts.items())
         self._doubts = {holder: doubts for holder, doubts in standing if doubts and holder in drawn}
@@ -121,8 +127,9 @@ class Leftovers:
         if len(doubts) >= _MOST_DOUBTS:
             doubts.clear()
             anything = True
-        anything &= token is not None or is_stopped(window.pid)
-        doubts.append(_Doubt(window.pid, now, now + seconds, token, pieces, anything))
+        stopped = is_stopped(window.pid)
+        anything &= token is not None or stopped
+        doubts.append(_Doubt(window.pid, now, now + seconds, token, pieces, anything, stopped))
 
 
 def identity_of(window: Window) -> Window:

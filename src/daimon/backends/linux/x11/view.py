@@ -28,7 +28,7 @@ _ANIMATED = (WindowKind.NORMAL, WindowKind.DIALOG)
 
 
 class View:
-    """Belongs to the connection's thread."""
+    """Belongs to whichever job has the connection."""
 
     def __init__(self, link: Link, pongs: Pongs) -> None:
         self.link = link
