@@ -117,6 +117,13 @@ class Seat:
         return len(missing)
 
 
+def _hide_progress_bars(server):
+    """They pulse. Under a protected zone, the picture that OCR gets holds still."""
+    bars = server.ok("touche_find", role="progressbar", window_bundle=scene.FACTORY)["elements"]
+    zones = [bar["position"] | bar["size"] for bar in bars]
+    server.configure(exclusions=scene.RULES | {"regions": zones})
+
+
 class Table:
     def __init__(self, seats, rounds):
         self.seats, self.rounds = seats, rounds
@@ -141,8 +148,11 @@ class Table:
         self.show(what, values, goal, lambda ours, _: ours <= limit, figure)
 
     def snapshot(self):
-        self.race("Snapshot, 720 px", lambda seat: seat.snapshot(720), 10)
-        self.race("Snapshot, full size", lambda seat: seat.snapshot(1920), 4)
+        """Twice, as one peer is several times slower once it has acted."""
+        for when in ("before any action", "after a click"):
+            self.race(f"Snapshot {when}, 720 px", lambda seat: seat.snapshot(720), 10)
+            self.race(f"Snapshot {when}, full size", lambda seat: seat.snapshot(1920), 4)
+            medians("Click", {name: seat.click for name, seat in self.seats.items()}, 1)
 
     def click(self):
         for seat in self.seats.values():
@@ -188,7 +198,7 @@ class Table:
     def ocr(self):
         """No peer reads text as installed. Each new frame takes a new server, with only its engine loaded."""
         labels = itertools.cycle(_LABELS)
-        unchanged, command, memory = [], [], []
+        pulsing, unchanged, command, memory = [], [], [], []
 
         def found(server, label):
             seconds, reply = find(server, label)
@@ -202,7 +212,9 @@ class Table:
             with Server(self.ours.rig, "L3", exclusions=scene.RULES) as server:
                 find(server, "Loading", region={"x": 1480, "y": 0, "width": 400, "height": 40})
                 seconds = found(server, label := next(labels))
-                unchanged.extend(found(server, label) for _ in range(5))
+                pulsing.extend(found(server, label) for _ in range(5))
+                _hide_progress_bars(server)
+                unchanged.extend([found(server, label) for _ in range(6)][1:])
                 if len(command) < 2:
                     command.append(command_seconds(server))
                     server.ok("vue_read")
@@ -217,6 +229,15 @@ class Table:
             ratio = min(command) / ours
             cells = (ms(ours), ms(min(command)), f"{ratio:.1f}x", f"{factor}x", verdict(ratio >= factor))
             row(f"Find text on {what} frame, ms", *cells)
+        moved = float(np.median(pulsing))
+        row(
+            "The same, as a progress bar pulses, ms",
+            ms(moved),
+            ms(min(command)),
+            f"{min(command) / moved:.1f}x",
+            "",
+            "",
+        )
         peak = max(memory)
         return row("Peak resident memory, MB", figure(peak), "", "", "at most 250", verdict(peak <= 250))
 

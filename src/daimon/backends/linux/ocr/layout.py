@@ -44,11 +44,16 @@ def bands(grey: Grey, scale: float) -> list[range]:
     return [range(top, min(top + step, height)) for top in range(0, height, step)]
 
 
+def surroundings(rows: range, scale: float) -> slice:
+    """All the rows that the lines of a band may reach."""
+    margin = round(_TALLEST * scale)
+    return slice(max(rows.start - margin, 0), rows.stop + margin)
+
+
 def find_lines(grey: Grey, rows: range, scale: float) -> list[Rect]:
     """The lines whose middle is in `rows`."""
-    margin = round(_TALLEST * scale)
-    top = max(rows.start - margin, 0)
-    lines = (line.moved(0, top) for line in _search(grey[top : rows.stop + margin], scale))
+    around = surroundings(rows, scale)
+    lines = (line.moved(0, around.start) for line in _search(grey[around], scale))
     return [line for line in lines if line.centre.y in rows]
 
 
@@ -69,7 +74,8 @@ def find_large_lines(grey: Grey, lines: list[Rect], scale: float) -> list[Rect]:
 
 def _holds_small_text(grey: Grey, box: Rect, lines: list[Rect]) -> bool:
     """Shrunk, a paragraph or a keypad is one blot too. But a heading's pieces don't stand alone."""
-    small = (line for line in lines if box.contains(line.centre) and 7 <= line.height < 0.4 * box.height)
+    small = (line for line in lines if 7 <= line.height < 0.4 * box.height and box.overlap(line))
+    small = (line for line in small if box.contains(line.centre))
     widths = (line.width / line.height for line in small if _stands_alone(with_margin(grey, line)[1]))
     return sum(widths) > 2.2
 
@@ -89,8 +95,11 @@ def _stands_alone(grey: Grey) -> bool:
     """Whether strong ink fills most of the height, inside a blank margin."""
     rim = np.concatenate((grey[0], grey[-1], grey[:, 0], grey[:, -1]))
     contrast = int(np.ptp(grey))
-    inked_rows = (np.ptp(grey, axis=1) > contrast // 2).mean()
-    return bool(contrast >= 80 and inked_rows > 0.55 and 4 * np.ptp(np.percentile(rim, (3, 97))) < contrast)
+    if contrast < 80 or (np.ptp(grey, axis=1) > contrast // 2).mean() <= 0.55:
+        return False
+    rim.sort()
+    spare = round(0.03 * (len(rim) - 1))
+    return 4 * int(rim[-1 - spare] - rim[spare]) < contrast
 
 
 def _search(grey: Grey, scale: float, step: int = FAINT_EDGE) -> list[Rect]:

@@ -19,7 +19,14 @@ from daimon.backends.heap import release_memory
 from daimon.backends.linux.ocr.crops import possible_labels
 from daimon.backends.linux.ocr.engine import Engine
 from daimon.backends.linux.ocr.languages import Model
-from daimon.backends.linux.ocr.layout import Grey, bands, find_large_lines, find_lines, with_margin
+from daimon.backends.linux.ocr.layout import (
+    Grey,
+    bands,
+    find_large_lines,
+    find_lines,
+    surroundings,
+    with_margin,
+)
 from daimon.backends.linux.ocr.recognition import Recognise, glance, moved, read_line
 from daimon.model.errors import Failed
 from daimon.model.geometry import Rect
@@ -80,6 +87,7 @@ class Reader:
         self._threads = ThreadPoolExecutor(2, "ocr")
         self._engine = Engine()
         self._frames: _Recent[list[_Place]] = _Recent(8)
+        self._bands: _Recent[list[tuple[Rect, _Place]]] = _Recent(64)
         self._lines: _Recent[list[TextLine]] = _Recent(6000)
         self._glances: _Recent[str] = _Recent(6000)
 
@@ -108,14 +116,22 @@ class Reader:
         return lines, bool(target) and any(target in _packed(line.text) for line in lines)
 
     def _places(self, grey: Grey, scale: float) -> list[_Place]:
-        found = self._threads.map(lambda rows: find_lines(grey, rows, scale), bands(grey, scale))
-        boxes = [box for band in found for box in band]
-        large = find_large_lines(grey, boxes, scale)
-        places = []
-        for at, box in enumerate(large + boxes):
+        def place(box: Rect, *, large: bool) -> _Place:
             framed, crop = with_margin(grey, box)
-            places.append(_Place(framed, _digest(crop), possible_labels(crop), at < len(large)))
-        return places
+            return _Place(framed, _digest(crop), possible_labels(crop), large)
+
+        def in_band(rows: range) -> list[tuple[Rect, _Place]]:
+            # A clock or a caret changes one band, and the others need no new search.
+            key = (_digest(grey[surroundings(rows, scale)]), rows, scale)
+            if (known := self._bands.get(key)) is not None:
+                return known
+            return self._bands.put(
+                key, [(box, place(box, large=False)) for box in find_lines(grey, rows, scale)]
+            )
+
+        found = [pair for band in self._threads.map(in_band, bands(grey, scale)) for pair in band]
+        large = find_large_lines(grey, [box for box, _ in found], scale)
+        return [*(place(box, large=True) for box in large), *(small for _, small in found)]
 
     def _likely(self, job: _Job, places: list[_Place], target: str) -> list[_Place]:
         """The places with a stretch that is about as wide as `target`, and does not begin otherwise."""
