@@ -15,6 +15,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from PIL import Image
 
+from tests.support.waiting import wait_for
+
 
 class Reply:
     """Indexed like the JSON in its text block."""
@@ -74,6 +76,8 @@ class Server:
         self._env = {name: value for name, value in (inherited | (env or {})).items() if value is not None}
         self._arguments = ["serve", *(["--ceiling", ceiling] if ceiling else []), *arguments]
         self._mode = mode
+        # Where the rig accepts the portal's question by itself, a call is repeated until it has.
+        self._consenting = bool(getattr(rig, "consenting", False))
 
     def __enter__(self):
         with self._exits as exits:
@@ -122,7 +126,11 @@ class Server:
         return reply
 
     def call(self, tool, /, **arguments):
-        return self.start(tool, **arguments).result(70)
+        def answered():
+            reply = self.start(tool, **arguments).result(70)
+            return None if self._consenting and "The desktop is asking" in reply.text else [reply]
+
+        return wait_for(answered, "the desktop's consent", 60)[0]
 
     def ok(self, tool, /, **arguments):
         """A call that must succeed."""

@@ -14,7 +14,7 @@ from gi.repository import Gio, GLib
 ROOT = "/org/a11y/atspi/accessible/root"
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 SWITCH, IMAGE, LIST, ROW, BUTTON, SCROLL_BAR, TOGGLE = 7, 27, 31, 32, 43, 48, 62
-PRESSED = 20
+CHECKED, PRESSED = 4, 20
 
 
 def call(bus, node, method, signature="", *arguments):
@@ -64,7 +64,7 @@ def tick(row):
 
 
 def is_pressed(node):
-    return call(bus, node, f"{ACCESSIBLE}.GetState")[0] >> PRESSED & 1
+    return call(bus, node, f"{ACCESSIBLE}.GetState")[0] & (1 << PRESSED | 1 << CHECKED)
 
 
 def answer(dialog, how):
@@ -75,7 +75,7 @@ def answer(dialog, how):
     for row in rows[1:] if how != "one" else ():
         tick(row)
     switches = [node for role, node in found if role == SWITCH and name(node).startswith("Allow")]
-    pressed = switches[-1:] if how != "screen" else []
+    pressed = [node for node in switches[-1:] if how != "screen" and not is_pressed(node)]
     pressed += [node for node in toggles[: 1 if how == "one" else None] if not is_pressed(node)]
     word = "Cancel" if how == "deny" else "Share"
     pressed += [node for role, node in found if role == BUTTON and word in name(node)]
@@ -93,14 +93,16 @@ def pid_of(peer):
 
 
 def main(how, pid):
-    answered = set()
+    answered = {}
     while how == "always" or not answered:
         # A dialog may close while it is read.
         with contextlib.suppress(GLib.Error):
             portals = [node for node in children(("org.a11y.atspi.Registry", ROOT)) if pid_of(node[0]) == pid]
-            for dialog in {dialog for portal in portals for dialog in children(portal)} - answered:
-                answer(dialog, how)
-                answered.add(dialog)
+            for dialog in [dialog for portal in portals for dialog in children(portal)]:
+                # One that was not ready for its answer is still there.
+                if time.monotonic() > answered.get(dialog, 0):
+                    answer(dialog, how)
+                    answered[dialog] = time.monotonic() + 2
         time.sleep(0.05)
 
 

@@ -25,6 +25,7 @@ from daimon.touch.scene import NoWindow
 Found = TypeVar("Found")
 Result = dict[str, object]
 
+_AFTERMATH_SECONDS = 0.7
 _MOST_OPENERS = 40
 _A_WHILE = 0.05
 _REDRAW_SECONDS = 1.5
@@ -63,7 +64,7 @@ class Turn:
         self.kit.gate.require(self.request.level)
 
     def patiently(self, look: Callable[[], Found], seconds: float = 0) -> Found:
-        """In a sequence, what is not there yet is waited for."""
+        """In a sequence, or just after an action, what is not there or not enabled yet is waited for."""
         failures: list[DaimonError] = []
 
         def attempt() -> list[Found]:
@@ -74,7 +75,8 @@ class Turn:
                 self.proceed()
                 return []
 
-        found = self.call.poll(attempt, max(seconds, self.call.patience))
+        aftermath = _AFTERMATH_SECONDS - self.kit.attention.seconds_idle
+        found = self.call.poll(attempt, max(seconds, self.call.patience, aftermath))
         if not found:
             raise failures[0]
         return found[0]
