@@ -213,10 +213,10 @@ class Table:
                 find(server, "Loading", region={"x": 1480, "y": 0, "width": 400, "height": 40})
                 seconds = found(server, label := next(labels))
                 pulsing.extend(found(server, label) for _ in range(5))
+                command.append(command_seconds(server))
                 _hide_progress_bars(server)
                 unchanged.extend([found(server, label) for _ in range(6)][1:])
-                if len(command) < 2:
-                    command.append(command_seconds(server))
+                if len(memory) < 2:
                     server.ok("vue_read")
                     memory.append(peak_megabytes(server) + children_megabytes(server.process))
                 return seconds

@@ -1,6 +1,7 @@
 """Daimon alone on large jobs, under the same rules. Each result is checked against the application."""
 
 import functools
+import shlex
 from pathlib import Path
 
 from benchmarks import scene
@@ -39,9 +40,8 @@ def page(rig, link, rounds):
     path = Path(rig.env["HOME"], "page.html")
     entries = "".join(map(entry.format, range(1, _ENTRIES + 1)))
     path.write_text(f"<title>Entries</title><script>clicks = 0</script><ul>{entries}</ul>")
-    # Clear of the protected region, as a document that touches one is never read.
     command = CHROMIUM.replace("--start-maximized", "--window-position=0,0 --window-size=1400,1000")
-    browser = rig.desktop.run([*command.split(), "--disable-background-networking", path.as_uri()])
+    browser = rig.desktop.run(shlex.split(command.replace("about:blank", path.as_uri())))
     window = scene.find_window(rig, "--name", "^Entries")
     wait_for(lambda: "Entry 1" in link.call("touche_tree").text, "the page's tree", 60)
     clicks = []
