@@ -8,8 +8,6 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from rapidfuzz.fuzz import partial_ratio
-
 from daimon.model.elements import Element, Role, Walk, Wanted
 from daimon.model.errors import Failed, OcrUnavailable, StaleRef
 from daimon.model.framing import rescale
@@ -234,5 +232,7 @@ def _is_wordy(text: str) -> bool:
 
 def _likeness(text: str, titles: Iterable[str]) -> float:
     """Either may be cut short, and OCR slips."""
+    from rapidfuzz.fuzz import partial_ratio  # megabytes that a server without OCR never needs
+
     wanted = fold(text)
     return max((partial_ratio(wanted, fold(title)) for title in titles), default=0) if _is_wordy(text) else 0
