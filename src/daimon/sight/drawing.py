@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from daimon.model.geometry import Rect
-from daimon.sight.camera import Pixels
+from daimon.sight.exposure import Pixels
 from daimon.sight.png import from_image, to_image
 
 _MARK = (220, 20, 60)
