@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import importlib
-import sys
 from typing import TYPE_CHECKING
+
+from daimon.model.system import PLATFORM
 
 if TYPE_CHECKING:
     from daimon.ports import Desktop
@@ -12,6 +13,5 @@ if TYPE_CHECKING:
 
 def open_desktop() -> Desktop:
     """The desktop that this process belongs to. Only its back end is imported, and nothing connects yet."""
-    package = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
-    desktop: Desktop = importlib.import_module(f"{__name__}.{package}").open_desktop()
+    desktop: Desktop = importlib.import_module(f"{__name__}.{PLATFORM}").open_desktop()
     return desktop

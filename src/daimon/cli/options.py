@@ -3,13 +3,15 @@
 import click
 
 from daimon.model.settings import Level
+from daimon.store.schema import level_named
 
 
 def _level(context: click.Context, parameter: click.Parameter, text: str | None) -> Level | None:
-    names = {name: level for level in Level for name in (level.name, level.word)}
-    if text is not None and text.upper() not in names:
+    if text is None:
+        return None
+    if (level := level_named(text)) is None or text != text.strip():
         raise click.BadParameter("give L0, L1, L2, L3 or L4")
-    return None if text is None else names[text.upper()]
+    return level
 
 
 ceiling_option = click.option(

@@ -1,6 +1,9 @@
 """Facts about the machine: its health, its applications, its clipboard."""
 
+import sys
 from dataclasses import dataclass
+
+PLATFORM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,8 @@
 """What this server can do, and what it may."""
 
-import sys
-
 from daimon.model.call import Call
 from daimon.model.settings import Level
+from daimon.model.system import PLATFORM
 from daimon.tools.base import Organs, Tool
 from daimon.touch.reader import Fields
 
@@ -17,7 +16,7 @@ class Doctor(Tool):
         checks = organs.checks()
         return {
             "ok": all(check.ok for check in checks),
-            "platform": {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux"),
+            "platform": PLATFORM,
             "ceiling": organs.gate.ceiling.name,
             "checks": [{"name": c.name, "ok": c.ok, "detail": c.detail, "remedy": c.remedy} for c in checks],
         }

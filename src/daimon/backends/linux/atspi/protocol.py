@@ -70,7 +70,6 @@ class Is:
 
 class Relation(IntEnum):
     LABELLED_BY = 2
-    POPUP_FOR = 15
 
 
 @dataclass(frozen=True, slots=True, eq=False)

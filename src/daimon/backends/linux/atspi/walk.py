@@ -56,7 +56,6 @@ class Walker:
         self._cut = ""
         self._visited: set[Node] = set()
         self._on_page: set[Node] = set()
-        self._pages: set[Node] = set()
 
     async def tree(self, root: Seen, parent: Seen | None, clip: Rect, deadline: float) -> Tree | None:
         """None if not even the root could be read in time."""
