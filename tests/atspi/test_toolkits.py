@@ -204,3 +204,20 @@ def test_menus_and_their_shortcuts(app, bench, port):
         for lineage in (port.at(menu, item.bounds.centre), app.focused("Wipe", menu), app.focused("Wipe")):
             assert [each.name for each in lineage if each.role is Role.MENUITEM] == ["File", "More", "Wipe"]
     bench.close_menus()
+
+
+def test_positions_read_during_a_resize_are_true(app, bench):
+    def offset():
+        window = app.window
+        box = next(each.bounds for each in app.elements(window) if each.name == anchor)
+        return box.x - window.content.x, box.y - window.content.y
+
+    anchor = "Name" if app.toolkit == "gtk4" else "File"
+    (x, y), start = offset(), app.window.bounds
+    for wider, taller in ((0, 60), (0, 0), (40, 40), (0, 0), (600, 200), (0, 0)):
+        wanted = start._replace(width=start.width + wider, height=start.height + taller)
+        bench.windows.place(app.window, wanted)
+        wait_for(lambda size=wanted[2:]: app.window.bounds[2:] == size)
+        # By no more than a border at once, and exact once the application has caught up.
+        assert offset() == pytest.approx((x, y), abs=5)
+        wait_for(lambda: offset() == (x, y), offset)

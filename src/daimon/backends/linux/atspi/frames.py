@@ -16,6 +16,8 @@ from daimon.model.windows import Window
 POPUP_FRAMES = ("window", "tool_tip", "popup_menu", "menu")
 _WIDEST_SHADOW = 140
 """Both sides together."""
+_WIDEST_BORDER = 8
+"""What GTK draws around a window in place of a shadow, where there is no compositor."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,16 +91,17 @@ async def view_of(window: Window, frames: list[Frame], wayland: bool, strict: bo
         return None
     if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
         raise Failed("The application has two windows that can't be told apart. Bring one to the front.")
-    frame = ranked[0][1]
-    placement = await _placement(window, frame, wayland)
-    frame.seen.node.app.remember("scale", placement.scale)
+    (misfits, untitled, *_), frame = ranked[0]
+    app = frame.seen.node.app
+    # A window that has just been maximised is no reason to think that it is scaled.
+    scale = (misfits and app.recall("scale")) or _scale(window, frame.seen)
+    app.remember("scale", scale)
+    placement, lasting = await _placement(window, frame, scale, wayland)
     root = replace(frame.seen, box=window.bounds, state=frame.seen.state | Is.SHOWING)
     if not frame.children:
         return None
     view = View(window, root, placement)
-    app, (misfits, untitled, *_) = root.node.app, ranked[0][0]
-    # A sure match holds for as long as the window stays as it is. LibreOffice's inset may not.
-    if not misfits and not (untitled and len(frames) > 1) and app.toolkit is not Toolkit.OFFICE:
+    if lasting and not misfits and not (untitled and len(frames) > 1):
         app.remember(("view", window), view)
     return view
 
@@ -133,9 +136,11 @@ def _misfit(window: Window, seen: Seen, wayland: bool) -> int:
     return min(error(window.content), error(window.bounds))
 
 
-async def _placement(window: Window, frame: Frame, wayland: bool) -> Placement:
+async def _placement(window: Window, frame: Frame, scale: float, wayland: bool) -> tuple[Placement, bool]:
+    """And whether it holds for as long as the window stays as it is."""
     app, content = frame.seen.node.app, window.content
-    placement = Placement(origin_for(app, wayland), scale=_scale(window, frame.seen))
+    placement = Placement(origin_for(app, wayland), scale=scale)
+    lasting = True
     if is_relative(app, wayland):
         assert frame.seen.box
         inner = placement.to_global(frame.seen.box)
@@ -143,11 +148,16 @@ async def _placement(window: Window, frame: Frame, wayland: bool) -> Placement:
             # GTK 3 counts its shadow in, and that is deeper below than above.
             drawn = hull(await glance(frame.children, placement, exact=True))
             inner = drawn if drawn and drawn.width <= content.width else inner
+        lasting = inner[2:] == content[2:]
         left, top = (content.width - inner.width) // 2, (content.height - inner.height) // 2
+        if app.toolkit in (Toolkit.GTK3, Toolkit.GTK4):
+            # Any other difference is a resize that it has yet to lay out, which leaves the corner in place.
+            border = min(left, top)
+            left = top = border if 0 < border <= _WIDEST_BORDER * scale else 0
         placement = replace(placement, shift=Point(content.x + left - inner.x, content.y + top - inner.y))
     if app.toolkit is Toolkit.OFFICE:
-        placement = replace(placement, inset=await _office_inset(frame))
-    return placement
+        return replace(placement, inset=await _office_inset(frame)), False
+    return placement, lasting
 
 
 async def _office_inset(frame: Frame) -> Point:
