@@ -1,5 +1,7 @@
 """An application that has stopped answering."""
 
+import time
+
 import pytest
 
 from tests.conformance.helpers import TINT, assert_untouched, cut, is_flat
@@ -19,6 +21,20 @@ def test_no_input_is_sent_to_it_then_or_later(stage, l2):
     assert_untouched(stage)
     wait_for(lambda: l2.call("main_click", **point).outcome == "done", "clicks to work again")
     stage.wait_activated("refresh")
+
+
+@pytest.mark.needs("ping", "thawing", "tree")
+def test_a_click_is_judged_by_the_menu_that_opens_meanwhile(rig, stage, l2):
+    l2.ok("main_click", **stage.at("file"))
+    item = stage.at("purge")
+    stage.reset()
+    menu = stage.rect("file").centre
+    with stage.frozen():
+        rig.click(*menu)
+        call = l2.start("main_click", **item)
+        time.sleep(0.2)  # for the call to reach the application; if it hasn't, the case is only easier
+    assert "means delete" in call.result(PATIENCE).expect("refused")["reason"]
+    assert stage.activated() == []
 
 
 def test_sight_goes_on_with_the_last_known_secrets(stage, l2):

@@ -145,7 +145,9 @@ def test_an_item_of_an_open_menu(stage, servers, l2, person):
     l2.ok("main_click", **stage.at("file"))
     item = stage.at("purge")
     l2.call("main_click", **item).expect("refused")
-    l2.ok("main_hover", **item)
+    # Once a menu has closed under the pointer, GTK highlights nothing in it until the pointer has left it.
+    for point in (item, stage.at("canvas"), item):
+        l2.ok("main_hover", **point)
     wait_for(lambda: any(map(stage.rect("purge").contains, stage.points("motion"))))
     l2.call("main_key", key="return").expect("refused")
     assert stage.activated() == []

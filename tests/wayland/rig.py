@@ -105,6 +105,15 @@ class SwayRig(WaylandRig):
         self._hands = VirtualDevices(self._wire, self._outputs)
         self._hands.prepare()
 
+    def origin(self, stage, window):
+        def framed():
+            borders = {view["name"]: view["border"] for view in self.desktop.views()}
+            return borders.get(stage.title(window)) == "normal"
+
+        # sway lists a new window before it has given it a title bar, which moves the content.
+        wait_for(framed, f"the frame of {stage.title(window)}")
+        return super().origin(stage, window)
+
     def place(self, stage, x, y):
         # Headless, the cursor is drawn in software, and so is in every capture.
         self.point(self.displays[0].bounds.x + 2, self.displays[0].bounds.bottom - 2)

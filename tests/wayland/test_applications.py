@@ -65,22 +65,6 @@ def test_a_menu_item_is_where_it_is_drawn(server, stage):
     stage.wait_activated("new")
 
 
-def test_an_item_of_an_open_menu(server, stage, person):
-    server.ok("main_click", **stage.at("file"))
-    item = stage.at("purge")
-    # Once a menu has closed under the pointer, GTK highlights nothing in it until the pointer has left it.
-    for point in (item, stage.at("canvas"), item):
-        server.ok("main_hover", **point)
-        server.ok("touche_probe", **point)
-    wait_for(lambda: 'all" selected' in server.ok("touche_tree")["tree"], "the highlight")
-    person.deny(server.start("main_key", key="return")).expect("refused")
-    assert stage.activated() == []
-    stage.reset()
-    server.ok("main_click", **stage.at("file"))
-    person.allow(server.start("main_click", **stage.at("purge"))).expect("done")
-    stage.wait_activated("purge")
-
-
 def test_a_tooltip_is_protected_with_its_window(rig, server, stage, note, enter):
     guarded = enter(Server(rig, exclusions={"apps": ["note"]}))
     consented(guarded)

@@ -207,7 +207,7 @@ def _checked(turn: Turn, spot: Spot, address: Address) -> Target:
 
 def _move_to(turn: Turn, action: str, spot: Spot) -> Target:
     def examine() -> Finding:
-        place = turn.kit.probe.place(spot.point)
+        place = turn.kit.probe.passed_over(spot.point)
         return Finding(Target(place.scene, place.window, spot.lineage, spot.point))
 
     target = turn.clear(action, examine)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _MISNAMED = "The role or label given is not the target's."
 _PING_SECONDS = 1.4
+_COURTESY_SECONDS = 0.3
 _GLANCE = Walk(seconds=0.5, max_nodes=30)
 _WITNESS_AREA = Rect(-200, -60, 400, 120)
 
@@ -70,12 +71,17 @@ class Probe:
         self._eyes.require_open(scene, window, point)
         return Target(scene, window, point=point)
 
+    def passed_over(self, point: Point) -> Target:
+        """For a hover or a scroll, which would miss a menu that is about to open, but commit nothing."""
+        if active := self.scene().active:
+            self._windows.responds(active, _COURTESY_SECONDS)
+        return self.place(point)
+
     def under(self, point: Point) -> Target:
-        place = self.place(point)
+        place = self._settled_place(point)
         scene, window = place.scene, place.window
         lineage: Lineage = ()
         if window is not None:
-            self.settled(window)
             require_unblocked(scene, window)
             if not window.content.contains(point):
                 return place
@@ -161,6 +167,21 @@ class Probe:
         wrong_label = claim.label and names and not _alike(claim.label, names, 1)
         if wrong_role or (wrong_label and not self._answers_to(target, window, claim.label)):
             raise Refused(f"{_MISNAMED} What is there is {mention(seen)}. Look again.")
+
+    def _settled_place(self, point: Point) -> Target:
+        """Input that is still on its way may open a menu or a dialog over the point."""
+        scene = self.scene()
+        before, active = scene.at(point), scene.active
+        scene.require_open(before, point)
+        if active and (before is None or active.pid != before.pid):
+            # If it is frozen, that is no reason to leave other applications alone.
+            self._windows.responds(active, _COURTESY_SECONDS)
+        if before:
+            self.settled(before)
+        place = self.place(point)
+        if place.window and place.window.id != (before and before.id):
+            self.settled(place.window)
+        return place
 
     def _lists_commands(self, popup: Window) -> bool:
         try:
