@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from daimon.backends.linux.wayland.outputs import Output, Outputs
@@ -28,6 +28,7 @@ _OVERTAKE_SECONDS = 0.05
 """Keys may take a detour through the input method, which a commit doesn't."""
 _ARRIVE_SECONDS = 1.0
 _UNUSED_KEY = 240
+_LOCKS = ("capslock", "numlock")
 # On GNOME, input passes these two in turn, and each answers in order.
 _RELAYS = (
     ("org.freedesktop.impl.portal.desktop.gnome", bus.PATH, "org.freedesktop.impl.portal.RemoteDesktop"),
@@ -112,10 +113,16 @@ class PortalDevices:
                 # A Shift that is already down stays so.
                 already = {event for others in held.values() for event in others}
                 held[name] = [event for event in pressed if event not in already]
-                lock = keyboard.needs_num_lock(keymap, state, name) * self._toggle(keymap, state, "numlock")
-                events += [*lock, *held[name], *lock]
+                if keyboard.needs_num_lock(keymap, state, name):
+                    self._press(events)
+                    events = []
+                    with self._switched("numlock", keyboard.tap(keymap, state, ["numlock"]) or []):
+                        self._press(held[name])
+                else:
+                    events += held[name]
         self._held = held
-        return self._press(events)
+        lock = next((name for name in _LOCKS if {(name, True), (name, False)} <= {*strokes}), None)
+        return self._switch(lock, events) if lock else self._press(events)
 
     def type(self, text: str) -> None:
         ours = [event for name in MODIFIERS for event in self._held.get(name, [])]
@@ -151,17 +158,27 @@ class PortalDevices:
                 "A modifier is held or an input method is on, so keys would write something else. "
                 "Ask the person to let go or to switch it off, or use main_fill."
             )
-        lock = self._toggle(keymap, state, "capslock") if caps else []
-        if caps and not lock:
+        tap = keyboard.tap(keymap, state, ["capslock"]) if caps else []
+        if tap is None:
             raise Unsupported("Caps Lock is on, and has no key. Ask the person to switch it off.")
-        self._press(lock)
-        try:
+        with self._switched("capslock", tap):
             self._press(events)
-        finally:
-            self._press(lock)
 
-    def _toggle(self, keymap: Keymap, state: Keyboard | None, lock: str) -> list[Event]:
-        return keyboard.tap(keymap, state, [lock]) or []
+    @contextlib.contextmanager
+    def _switched(self, lock: str, tap: Sequence[Event]) -> Iterator[None]:
+        self._switch(lock, tap)
+        try:
+            yield
+        finally:
+            self._switch(lock, tap)
+
+    def _switch(self, lock: str, tap: Sequence[Event]) -> None:
+        """The shell reports a lock late, and the next key is planned by its report."""
+        before = self._manager.keyboard() if tap else None
+        self._press(tap)
+        if before:
+            was_on = keyboard.is_on(before, lock)
+            poll(lambda: keyboard.is_on(self._manager.keyboard(), lock) != was_on, _ARRIVE_SECONDS)
 
     def _keyboard(self) -> tuple[Keymap, Keyboard | None]:
         assert self._layouts
