@@ -47,14 +47,17 @@ def widgets(node):
 def tick(row):
     """A row has no action, so it is clicked, with the rig's mouse. A tick is an image.
 
-    The dialog may have opened behind a window that took the focus at the same moment.
+    The dialog may not be drawn yet, or lie behind a window that took the focus at the same moment.
     """
     while not any(role == IMAGE for role, _ in widgets(row)):
         x, y, width, height = call(bus, row, "org.a11y.atspi.Component.GetExtents", "u", 1)
         script = f"""(window => {{
             if (!window.has_focus()) return window.activate(global.display.get_current_time_roundtrip());
-            const {{x, y}} = window.get_frame_rect();
-            mouse.notify_absolute_motion(0, x + {x + width // 2}, y + {y + height // 2});
+            const frame = window.get_frame_rect();
+            const [x, y] = [frame.x + {x + width // 2}, frame.y + {y + height // 2}];
+            const there = global.stage.get_actor_at_pos(imports.gi.Clutter.PickMode.REACTIVE, x, y);
+            if (!window.get_compositor_private().contains(there)) return;
+            mouse.notify_absolute_motion(0, x, y);
             [1, 0].forEach(down => mouse.notify_button(0, 1, down));
         }})(global.get_window_actors().map(actor => actor.meta_window)
             .filter(window => window.get_wm_class()?.startsWith('xdg-desktop-portal')).pop())"""
