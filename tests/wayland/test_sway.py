@@ -1,5 +1,6 @@
 """Tiling, tabs, turned outputs, reloads and layers."""
 
+import signal
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,7 @@ from tests.support.client import Server
 from tests.support.stage import Stage
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_equal, wait_for
+from tests.wayland.desktops import Sway
 from tests.wayland.helpers import all_tint, leaked, write
 
 OUTPUTS = ((1920, 1080, 1),)
@@ -74,6 +76,51 @@ def test_a_tiled_window_is_tinted_with_its_title(kind, enter, layout):
     snapshot = wait_for(lambda: shows_the_patches(server, stage), "the stage")
     assert leaked(server.ok("vue_snapshot", max_width=0)) == 0
     assert is_flat(cut(snapshot, Rect(1500, 30 if layout == "stacking" else 5, 200, 10)), TINT)
+
+
+def notify(rig, daemon, sender):
+    """Returns the daemon once it has drawn the notification, in the vault's colour."""
+    colours = {
+        "mako": ["--background-color=#ff00ff"],
+        "dunst": ["-conf", settings := rig.desktop.home / "dunstrc"],
+    }
+    settings.write_text('[urgency_normal]\nbackground = "#ff00ff"\ntimeout = 0\n')
+    started = rig.desktop.run([daemon, *colours[daemon]])
+    rig.desktop.wait_on_bus("org.freedesktop.Notifications")
+    rig.desktop.tool("notify-send", "--app-name", sender, "Code", "4711")
+    return started
+
+
+@pytest.mark.parametrize("daemon", ["mako", "dunst"])
+def test_no_notification_of_a_protected_application_leaks(kind, enter, daemon):
+    rig = enter(kind(OUTPUTS))
+    started = notify(rig, daemon, "Vault")
+    plain, guarded = enter(Server(rig)), enter(Server(rig, exclusions={"apps": ["vault"]}))
+    wait_for(lambda: leaked(plain.ok("vue_snapshot")), "the notification")
+    assert leaked(guarded.ok("vue_snapshot")) == 0
+    started.send_signal(signal.SIGSTOP)
+    assert leaked(guarded.ok("vue_snapshot")) == 0
+    rig.desktop.end(started)
+    wait_for(lambda: not all_tint(guarded.ok("vue_snapshot")), "the screen")
+
+
+def test_another_applications_notification_shows(kind, enter):
+    rig = enter(kind(OUTPUTS))
+    notify(rig, "mako", "Weather")
+    server = enter(Server(rig, exclusions={"apps": ["vault"]}))
+    wait_for(lambda: leaked(server.ok("vue_snapshot")), "the notification")
+
+
+def test_a_bar_that_names_a_protected_window_is_tinted(kind, enter):
+    bar = "bar {\nstatus_command echo Vault main; sleep inf\nfont DejaVu Sans 11\n"
+    rig = enter(kind(OUTPUTS, settings=f"{Sway.settings}{bar}colors {{\nstatusline #ff00ff\n}}\n}}"))
+    plain, guarded = enter(Server(rig)), enter(Server(rig, exclusions={"apps": ["vault"]}))
+    strip = {"region": {"x": 0, "y": 1050, "width": 1920, "height": 30}, "max_width": 0}
+    stage, _ = enter(Stage(rig)), enter(Stage(rig, "Vault", secret=True))
+    stage.show()
+    wait_for(lambda: leaked(plain.ok("vue_snapshot", **strip)), "the bar")
+    shown = wait_for(lambda: not all_tint(got := guarded.ok("vue_snapshot", **strip)) and got, "the rest")
+    assert leaked(shown) == 0
 
 
 def test_a_lock_screen_is_tinted_and_takes_no_input(kind, enter):

@@ -1,4 +1,4 @@
-"""Calls to the desktop portal, from any thread."""
+"""Calls to the desktop portal and others on the session bus, from any thread."""
 
 import asyncio
 import os
@@ -18,6 +18,7 @@ from daimon.model.errors import Failed, NotAnswering
 Result = TypeVar("Result")
 PORTAL, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
 REMOTE_DESKTOP, SCREEN_CAST = "org.freedesktop.portal.RemoteDesktop", "org.freedesktop.portal.ScreenCast"
+DAEMON = {"peer": "org.freedesktop.DBus", "path": "/org/freedesktop/DBus"}
 REMEMBERING_VERSION = 2
 REMEDY = "Install xdg-desktop-portal, your desktop's back end for it and PipeWire, then log in again."
 

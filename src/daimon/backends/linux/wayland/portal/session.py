@@ -27,7 +27,6 @@ _MONITORS, _UNTIL_REVOKED = 1, 2
 _FIRST_PATIENCE, _PATIENCE = 8.0, 1.5
 """The portal may have to start before it asks, or restores an earlier consent."""
 _DIALOG_SECONDS = 1.0
-_DAEMON = {"peer": "org.freedesktop.DBus", "path": "/org/freedesktop/DBus"}
 _ASK_AGAIN = "Try again, and the desktop will ask the person anew."
 
 
@@ -73,7 +72,7 @@ class Session:
         rules = (f"sender='{portal.PORTAL}'", f"member='NameOwnerChanged',arg0='{portal.PORTAL}'")
         remembers = await portal.version(self.bus, REMOTE_DESKTOP) >= portal.REMEMBERING_VERSION
         for rule in rules:
-            await portal.call(self.bus, "org.freedesktop.DBus.AddMatch", "s", rule, **_DAEMON)
+            await portal.call(self.bus, "org.freedesktop.DBus.AddMatch", "s", rule, **portal.DAEMON)
         created = await self._request(f"{REMOTE_DESKTOP}.CreateSession", "", session_handle_token=_token())
         self.handle = created["session_handle"]
         memory: dict[str, Variant] = {"persist_mode": Variant("u", _UNTIL_REVOKED)} if remembers else {}

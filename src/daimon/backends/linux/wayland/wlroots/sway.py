@@ -7,7 +7,7 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from daimon.backends.linux.processes import names_of
 from daimon.backends.linux.wayland.outputs import Outputs
 from daimon.backends.linux.wayland.parts import Manager
 from daimon.backends.linux.wayland.wlroots import ipc, tree
+from daimon.backends.linux.wayland.wlroots.notifications import Notifications
 from daimon.model.errors import DaimonError, Failed, NoDesktop
 from daimon.model.geometry import Rect
 from daimon.model.windows import Frame, Window
@@ -37,7 +38,7 @@ class Sway(Manager):
         self._outputs = outputs
         self._ipc: ipc.Ipc | None = None
         self._scene = tree.Scene()
-        self._drawn: list[Window] = []
+        self._notices: list[Window] = []
         self._body = b""
         self._placed: dict[tuple[int, int, Rect], float] = {}
         """By process, window and content, when it was first seen there."""
@@ -48,6 +49,11 @@ class Sway(Manager):
         self._stop: Callable[[], None] | None = None
         self._known_at = 0.0
         self._link()
+        self._notifications = Notifications()
+
+    @property
+    def _drawn(self) -> list[Window]:
+        return [*self._notices, *self._scene.reaches, *self._scene.windows]
 
     def stack(self) -> list[Window]:
         self._link().ask(ipc.GET_TREE, read=self._listed)
@@ -100,6 +106,7 @@ class Sway(Manager):
     def close(self) -> None:
         if self._ipc:
             self._ipc.close()
+        self._notifications.close()
 
     def _link(self) -> ipc.Ipc:
         if not (self._ipc and self._ipc.open):
@@ -124,6 +131,9 @@ class Sway(Manager):
         link.post(ipc.RUN_COMMAND, binding, _ignore)
 
     def _list_drawn(self) -> list[Window]:
+        self._notices = self._notifications.showing(
+            reduce(Rect.hull, (o.bounds for o in self._outputs.now()))
+        )
         self.stack()
         return self._drawn
 
@@ -140,7 +150,6 @@ class Sway(Manager):
             self._scene = tree.read(ipc.parse(body), self._names, self._version)
             places = ((each.pid, each.id, each.content) for each in self._scene.windows if not each.minimized)
             self._placed = {place: self._placed.get(place, time.monotonic()) for place in places}
-            self._drawn = [*self._scene.reaches, *self._scene.windows]
         self._bracket.note(self._drawn)
 
     def _event(self, kind: int, event: Any) -> None:
