@@ -47,6 +47,7 @@ ROUTES = {
 SPELLINGS = {
     "role=button": [click("Delete account")],
     "span": [click("Publish")],
+    "the words in a span": [click("Publish", role="text")],
     "list item": [click("Unsubscribe")],
     "sign": [click("🗑")],
     "ctrl+return": [click("Remarks", role="textbox"), key("ctrl+alt+return")],

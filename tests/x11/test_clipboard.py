@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from daimon.model.errors import Failed, NotAnswering, Refused
+from daimon.model.errors import NotAnswering, Refused, Unsupported
 from tests.support.waiting import wait_equal, wait_for
 from tests.x11.helpers import connected, press, stopped
 
@@ -57,7 +57,7 @@ def test_a_password_is_known_as_one_and_never_borrowed(rig, ports, copy):
     assert ports.clipboard.origin().concealed
     with pytest.raises(Refused, match="password"):
         ports.clipboard.read()
-    with pytest.raises(Failed, match="password"), ports.clipboard.borrowed("text"):
+    with pytest.raises(Unsupported, match="password"), ports.clipboard.borrowed("text"):
         pass
     assert pasted(rig, "x-kde-passwordManagerHint") == "secret"
 

@@ -4,7 +4,6 @@ from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
 from daimon.model.budget import clipped
 from daimon.model.errors import Refused
-from daimon.policy import privacy
 from daimon.policy.verdict import HARMLESS, irreversible
 from daimon.touch.scene import Scene
 
@@ -35,7 +34,6 @@ def read(turn: Turn) -> Result:
 def _require_open(turn: Turn, scene: Scene) -> bool:
     """Whether Daimon filled it. Raises if something protected did."""
     origin = turn.kit.desktop.clipboard.origin()
-    bundles = {window.bundle for window in scene.stack if window.id in scene.protected}
-    if privacy.guards_clipboard(scene.rules, origin) or (not origin.ours and bundles & {*origin.names}):
+    if scene.guards(origin):
         raise Refused("The clipboard holds what a protected application copied. It is never read.")
     return origin.ours

@@ -55,7 +55,7 @@ class _Filling:
         elif field.role is Role.SLIDER:
             self._number(value)
         elif field.role in (Role.COMBOBOX, Role.LIST):
-            self._choice(field, value)
+            self._choice(target, value)
         elif field.role is Role.CELL and State.EDITABLE in field.states:
             self._cell(value)
         elif takes_text(field):
@@ -118,7 +118,8 @@ class _Filling:
         self._accessibility.set_number(self._spot.lineage[-1], number)
         self._await(lambda now: math.isclose(_as_number(now.value), number, rel_tol=1e-4, abs_tol=1e-6))
 
-    def _choice(self, field: Element, value: str) -> None:
+    def _choice(self, target: Target, value: str) -> None:
+        field = target.lineage[-1]
         try:
             options = self._accessibility.options(field)
         except Unsupported:
@@ -129,11 +130,13 @@ class _Filling:
         if not matches and (entry := self._entry_of(field)):
             return self._text(entry, value)
         if options and not matches:
-            if not may_read(self._turn.kit.probe.scene(), self._spot.lineage):
+            if not all(may_read(target.scene, (*target.lineage, option)) for option in options):
                 raise InvalidArguments("There is no such choice, and the person protects the list.")
             names = ", ".join(quoted(option.name, 40) for option in options[:30])
             raise InvalidArguments(f"There is no such choice. The first choices are: {names}.")
-        self._clear()
+        # In a page, an item of a list may do what its label says.
+        item = replace(target, lineage=(*target.lineage, *matches[:1]))
+        self._clear(lambda: self._turn.kit.guard.click(item) if field.role is Role.LIST else HARMLESS)
 
         def chosen(now: Element) -> bool:
             selected = (o.name for o in self._accessibility.options(now) if State.SELECTED in o.states)

@@ -22,6 +22,9 @@ class Guard:
         if target.is_terminal and not target.witness:
             pastes = button == "middle" or (button == "right" and self._desktop.platform == "windows")
             return terminals.judge_line(None) if pastes else HARMLESS
+        may_take_text = target.takes_text or len(target.lineage) <= 1
+        if button == "middle" and self._desktop.platform == "linux" and may_take_text and target.scene.hidden:
+            return irreversible("it pastes the selection, which may be a protected application's")
         around = self._around(target)
         if target.lineage and not target.witness:
             verdict = around.conclude(controls.judge_control(target.lineage, around))
@@ -50,7 +53,16 @@ class Guard:
 
     def key(self, target: Target, sent: Chord, line: terminals.Line) -> Verdict:
         """`line` is what stands on the command line, if the target is a terminal."""
-        platform, around = self._desktop.platform, self._around(target)
+        return self._key(target, sent, line, self._around(target))
+
+    def characters(self, target: Target, text: str) -> Verdict:
+        """Typed while the focus takes no text, where any of them may be a command."""
+        around = self._around(target)
+        keys = (Chord("space" if character == " " else character) for character in dict.fromkeys(text))
+        return worst(*(self._key(target, key, "", around) for key in keys))
+
+    def _key(self, target: Target, sent: Chord, line: terminals.Line, around: WindowReader) -> Verdict:
+        platform = self._desktop.platform
         chord = chords.normalise(sent, platform)
         verdict = chords.judge_chord(chord, platform)
         if target.is_terminal and terminals.enters_line(chord):

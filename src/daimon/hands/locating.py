@@ -1,6 +1,6 @@
 """Turns a point, a ref or a label into a place on the screen, with its window in front."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from daimon.hands.probe import Blocked, Claim, require_unblocked
 from daimon.hands.target import Target
@@ -9,7 +9,7 @@ from daimon.model.elements import Element, Lineage, Role, State
 from daimon.model.errors import InvalidArguments, NoTree, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
-from daimon.model.roles import COLLECTIONS, SURFACES, is_control, nearest, parse_role
+from daimon.model.roles import COLLECTIONS, SURFACES, is_control, nearest, parse_role, to_target
 from daimon.model.windows import Window, WindowKind
 from daimon.touch.finder import Missing, find
 from daimon.touch.outline import quoted
@@ -62,25 +62,34 @@ def named_window(turn: Turn, query: WindowQuery, *, ensure_focus: bool) -> Windo
     return turn.kit.probe.scene().by_id(window.id) or window
 
 
+def observe_place(turn: Turn, spot: Spot) -> Target:
+    """For a gesture that works no control, and so needs only the right window."""
+    place = turn.kit.probe.place(spot.point)
+    _require_showing(place.scene, spot)
+    return replace(place, lineage=spot.lineage)
+
+
 def observe(turn: Turn, spot: Spot) -> Target:
     """What is at the spot now. Raises if something else has come between."""
     target = turn.kit.probe.under(spot.point)
-    wanted, found = spot.window, target.window
-    if wanted is not None and not target.scene.shows(wanted, spot.point):
-        raise Blocked(
-            "That point is not in the window, or another covers it. Look again, or main_activate it."
-        )
+    _require_showing(target.scene, spot)
+    found = target.window
     if not spot.lineage or found is None:
         return target
     asked, there = spot.lineage[-1], target.element
     if any(element.handle == asked.handle for element in target.lineage):
         return target
     is_ancestor = there is not None and any(element.handle == there.handle for element in spot.lineage)
-    if there is not None and not is_ancestor and is_control(there) and there.name != asked.name:
+    if there is not None and not is_ancestor and is_control(there):
+        if there.name == asked.name:
+            return target
         cover = turn.kit.probe.mention(target)
         raise Blocked(f"The element is covered by {cover}. Close what lies over it first.")
-    # The toolkit's hit test stops short of it.
-    return Target(target.scene, found, turn.kit.surveyor.accessibility.lineage(found, asked), spot.point)
+    if spot.window and found.id != spot.window.id and found.kind in (WindowKind.NORMAL, WindowKind.DIALOG):
+        raise Blocked("The element is covered by a dialog of its window. Close or move that first.")
+    # The toolkit's hit test stops short of it, or it is a part of the control that a click there works.
+    lineage = to_target(turn.kit.surveyor.accessibility.lineage(found, asked))
+    return Target(target.scene, found, lineage, spot.point)
 
 
 def locate_once(turn: Turn, address: Address) -> Spot:
@@ -109,6 +118,13 @@ def locate_once(turn: Turn, address: Address) -> Spot:
     if point is None:
         lineage, point = _scrolled_in(turn, window, lineage[-1])
     return Spot(point, window, lineage)
+
+
+def _require_showing(scene: Scene, spot: Spot) -> None:
+    if spot.window is not None and not scene.shows(spot.window, spot.point):
+        raise Blocked(
+            "That point is not in the window, or another covers it. Look again, or main_activate it."
+        )
 
 
 def _search(turn: Turn, scene: Scene, window: Window, address: Address) -> tuple[Window, Lineage]:

@@ -46,7 +46,7 @@ def glance(kit: Kit) -> Glance:
 def calm(kit: Kit, call: Call) -> None:
     """Between the steps of a sequence: lets the application take the last one, and open what it opens."""
     give_up = time.monotonic() + 1
-    with contextlib.suppress(Failed):
+    with contextlib.suppress(DaimonError):  # the next step meets it too, and tells what ran
         scene = kit.surveyor.scene()
         if scene.active:
             kit.desktop.windows.responds(scene.active, 1)

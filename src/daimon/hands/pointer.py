@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from daimon.hands import menus
 from daimon.hands.held import cancel_drag
-from daimon.hands.locating import Address, Spot, locate, observe
+from daimon.hands.locating import Address, Spot, locate, observe, observe_place
 from daimon.hands.probe import Blocked, require_enabled
 from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
@@ -151,7 +151,7 @@ def drag(
         try:
             _travel(turn, [source.point, *via, destination.point])
             _require_same_place(turn, target, origins[0])
-        except DaimonError:
+        except Exception:
             cancel_drag(device, button, origins[0])
             raise
         device.button(button, False)
@@ -207,8 +207,7 @@ def _checked(turn: Turn, spot: Spot, address: Address) -> Target:
 
 def _move_to(turn: Turn, action: str, spot: Spot) -> Target:
     def examine() -> Finding:
-        place = turn.kit.probe.place(spot.point)
-        return Finding(Target(place.scene, place.window, spot.lineage, spot.point))
+        return Finding(observe_place(turn, spot))
 
     target = turn.clear(action, examine)
     turn.input.move(spot.point)

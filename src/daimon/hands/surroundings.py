@@ -8,7 +8,7 @@ from daimon.hands.target import Target
 from daimon.model.elements import Element, Role, Walk
 from daimon.model.errors import Failed, NoTree
 from daimon.model.windows import Window, WindowKind
-from daimon.policy import privacy, terminals
+from daimon.policy import terminals
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible
 from daimon.ports import Desktop
 
@@ -24,6 +24,8 @@ class WindowReader:
         self._probe = probe
         self._target = target
         self._trees: dict[Hashable, Element] = {}
+        self._has_tree = True
+        self._menu_bar: Element | None = None
         self._lines: list[str] | None = None
         self._cut = False
         window = target.window
@@ -40,14 +42,20 @@ class WindowReader:
         if key not in self._trees:
             # A form's button may be scrolled out of view.
             walk = replace(_CONTEXT, offscreen=element is not None and element.role is Role.FORM)
-            tree = self._desktop.accessibility.tree(self._window, element, walk)
+            try:
+                tree = self._desktop.accessibility.tree(self._window, element, walk)
+            except NoTree:
+                self._has_tree = False
+                raise
             self._cut |= bool(tree.cut)
             self._trees[key] = tree.root
         return self._trees[key]
 
     def menu_bar(self) -> Element:
-        items = self._desktop.accessibility.menus(self._target.scene.active or self._window)
-        return Element(None, Role.MENUBAR, children=items)
+        if self._menu_bar is None:
+            items = self._desktop.accessibility.menus(self._target.scene.active or self._window)
+            self._menu_bar = Element(None, Role.MENUBAR, children=items)
+        return self._menu_bar
 
     def lines(self) -> list[str]:
         if self._lines is None:
@@ -60,7 +68,7 @@ class WindowReader:
         """`line` is what already stands on the command line, if this is a terminal."""
         target, clipboard = self._target, self._desktop.clipboard
         into_password = target.element is not None and target.element.role is Role.PASSWORD
-        if not into_password and privacy.guards_clipboard(target.scene.rules, clipboard.origin()):
+        if not into_password and target.scene.guards(clipboard.origin()):
             return irreversible("it pastes what a protected application copied, outside a password field")
         if not self._pastes_into_terminal():
             return HARMLESS
@@ -71,7 +79,7 @@ class WindowReader:
 
     @property
     def _window(self) -> Window:
-        if self._target.window is None:
+        if self._target.window is None or not self._has_tree:
             raise NoTree
         return self._target.window
 

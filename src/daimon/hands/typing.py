@@ -18,7 +18,6 @@ from daimon.model.keys import Chord, parse_chord
 from daimon.model.windows import Window
 from daimon.policy.chords import shortcut
 from daimon.policy.keystrokes import is_display, is_multiline, writes_into
-from daimon.policy.verdict import Verdict, worst
 from daimon.touch.scene import WindowQuery
 from daimon.touch.veil import may_read
 
@@ -138,11 +137,7 @@ class Typist:
 
         def examine() -> Finding:
             target = keyboard.focused(self._turn, self._window)
-
-            def judge() -> Verdict:
-                return worst(*(self._turn.kit.guard.key(target, _as_key(one), "") for one in set(characters)))
-
-            return Finding(target, judge)
+            return Finding(target, lambda: self._turn.kit.guard.characters(target, characters))
 
         return self._turn.clear("type into something that is no text field", examine)
 
@@ -175,7 +170,7 @@ class Typist:
             except Unsupported:
                 if self._sent > start:
                     raise
-                if not paste or self._paste(mark, text):
+                if not paste or self._paste(target, mark, text):
                     return paste
             else:
                 self._verify(mark, text, start)
@@ -184,10 +179,13 @@ class Typist:
         self._literal = False
         return False
 
-    def _paste(self, mark: Bookmark, text: str) -> bool:
+    def _paste(self, target: Target, mark: Bookmark, text: str) -> bool:
         desktop = self._turn.kit.desktop
         with contextlib.ExitStack() as stack:
             try:
+                # Once put back, a secret would no longer be its owner's to clear, nor known as one.
+                if target.scene.guards(desktop.clipboard.origin()):
+                    return False
                 stack.enter_context(desktop.clipboard.borrowed(text))
             except Unsupported:
                 return False
@@ -203,8 +201,8 @@ class Typist:
     def _type_line(self, target: Target) -> None:
         text, start = self._next(_LINE), self._sent
         if not target.lineage:
-            # Without a tree only the window can be judged, and a space or a letter may work a button.
-            target = self._clear("a " if " " in text else "a")
+            # With no focus to be seen, a space or a letter may work a button.
+            target = self._clear(text)
         mark = None if target.is_terminal else readback.bookmark(self._turn, target)
         self._line = self._line or _Line(mark, text, start)
         # A short field may pass the focus on when it is full, and a space would then press a button.
@@ -289,7 +287,3 @@ def _id(window: Window | None) -> int | None:
 
 def _handle(target: Target) -> object:
     return target.element and target.element.handle
-
-
-def _as_key(character: str) -> Chord:
-    return Chord("space" if character == " " else character)

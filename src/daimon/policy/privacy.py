@@ -8,7 +8,6 @@ from daimon.model.elements import Element, Role
 from daimon.model.prompts import DIALOG_TITLE
 from daimon.model.roles import has_role
 from daimon.model.settings import Exclusions
-from daimon.model.system import ClipboardOrigin
 from daimon.model.windows import Window, WindowKind
 from daimon.policy.applications import BROWSERS, MANAGER_BRANDS, PROTECTED_BY_DEFAULT, belongs_to, spellings
 
@@ -103,7 +102,3 @@ def mentions(rules: Exclusions, hidden: Iterable[Window], text: str) -> bool:
 
 def _has_phrase(text: str, phrase: str) -> bool:
     return bool(phrase and phrase in text and re.search(rf"(?<![a-z]){re.escape(phrase)}(?![a-z])", text))
-
-
-def guards_clipboard(rules: Exclusions, origin: ClipboardOrigin) -> bool:
-    return not origin.ours and (origin.concealed or protects_names(rules, origin.names))

@@ -10,6 +10,7 @@ from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.prompts import DIALOG_TITLE
 from daimon.model.settings import Exclusions
+from daimon.model.system import ClipboardOrigin
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import privacy
 from daimon.policy.applications import belongs_to, spellings
@@ -121,6 +122,12 @@ class Scene:
             return False
         return {w.id in self.protected for w in self.stack if w.title == text} != {False}
 
+    def guards(self, origin: ClipboardOrigin) -> bool:
+        """Whether the clipboard was filled by something protected, or by an application that shows such."""
+        shows_secrets = any(w.id in self.protected and w.bundle in origin.names for w in self.stack)
+        named = origin.concealed or privacy.protects_names(self.rules, origin.names)
+        return not origin.ours and (named or shows_secrets)
+
     def in_zone(self, rect: Rect | None) -> bool:
         return rect is not None and any(zone.overlap(rect) for zone in self.rules.regions)
 
@@ -150,7 +157,7 @@ class Scene:
         found = [w for w in self.listed if of_application(w) and title in self.title_of(w).casefold()]
         if query and not found and self._names_protected(query, [w for w in self.stack if of_application(w)]):
             raise Refused(PROTECTED.format("that window"))
-        return [window for window in found if window.title.casefold() == title] or found
+        return [window for window in found if title and window.title.casefold() == title] or found
 
     def window(self, query: WindowQuery) -> Window:
         """The one that the query names, else the front one."""

@@ -12,7 +12,7 @@ from daimon.backends.linux.x11.channel import Channel, Result
 from daimon.backends.linux.x11.connection import Link, pid_in
 from daimon.backends.linux.x11.selection import Contents, Offer, Selection, pack, text_contents
 from daimon.backends.linux.x11.windows import X11Windows
-from daimon.model.errors import Failed, Refused
+from daimon.model.errors import Refused, Unsupported
 from daimon.model.system import ClipboardOrigin
 
 _PASSWORD_HINT = "x-kde-passwordManagerHint"
@@ -80,9 +80,7 @@ class X11Clipboard:
         origin = self.origin()
         if origin.concealed:
             # Once the copy was ours, the password manager could no longer clear it.
-            raise Failed(
-                "The clipboard holds a password, so it can't be borrowed. Try again once it is cleared."
-            )
+            raise Unsupported("The clipboard holds a password, so it can't be borrowed.")
         saved = self._call(save, _TRANSFER_SECONDS)
         # The hint keeps clipboard managers from recording the text.
         self._hold(

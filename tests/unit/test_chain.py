@@ -1,0 +1,118 @@
+"""The chain, on layouts that are made for one rule each."""
+
+import pytest
+
+from daimon.model.elements import Role, State
+from daimon.model.system import ClipboardOrigin
+from daimon.model.windows import WindowKind
+from tests.unit.still import Still, element
+
+PLACE = (100, 100, 80, 30)
+PAGE = (0, 20, 800, 580)
+FOCUSED_FIELD = State.EDITABLE | State.FOCUSED
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return Still(tmp_path)
+
+
+def assert_irreversible(desk, reply):
+    assert (reply.get("status"), desk.sent) == ("refused", []), reply
+    assert "irreversible" in reply["reason"]
+
+
+def test_the_words_inside_a_button_stand_for_it(desk):
+    desk.show("Mail", element(Role.BUTTON, "Delete", PLACE, element(Role.TEXT, "Delete")))
+    assert_irreversible(desk, desk.call("main_click", label="Delete", role="text"))
+
+
+def test_a_button_that_covers_words_of_the_same_name_is_what_is_judged(desk):
+    desk.show("Mail", element(Role.HEADING, "Delete"), element(Role.BUTTON, "Delete"))
+    assert_irreversible(desk, desk.call("main_click", label="Delete", role="heading"))
+
+
+@pytest.mark.parametrize("top", [60, 105], ids=["its text", "its title bar"])
+def test_a_button_under_its_own_windows_dialog_is_not_clicked(desk, top):
+    main = desk.show("Editor", element(Role.BUTTON, "Refresh"))
+    note = element(Role.TEXT, "Look for", (50, top + 20, 300, 100))
+    desk.show("Find", note, bounds=(50, top, 300, 200), active=False, kind=WindowKind.DIALOG, owner=main.id)
+    reply = desk.call("main_click", label="Refresh")
+    assert (reply["status"], desk.sent) == ("error", []), reply
+
+
+def test_a_list_under_another_window_is_not_scrolled(desk):
+    desk.show("Files", element(Role.LIST, "Folders"))
+    desk.show("Player", bundle="player", active=False)
+    reply = desk.call("main_navigate", label="Folders", scroll_y=-120)
+    assert (reply["status"], desk.sent) == ("error", []), reply
+
+
+def test_a_window_without_a_title_hides_no_other(desk):
+    desk.show("")
+    desk.show("Report", element(Role.BUTTON, "Refresh"))
+    assert desk.call("vue_wait", label="Refresh", timeout=0)["met"]
+    assert desk.call("touche_tree", window_bundle="app")["window"]["title"] == "Report"
+
+
+def test_filling_a_list_is_judged_as_a_click_on_its_item(desk):
+    item = element(Role.LISTITEM, "Delete account", states=State.PRESSABLE)
+    desk.show("Shop", element(Role.DOCUMENT, "Shop", PAGE, element(Role.LIST, "Actions", PLACE, item)))
+    assert_irreversible(desk, desk.call("main_fill", label="Actions", value="Delete account"))
+
+
+def test_a_wrong_choice_lists_no_option_of_a_secret_role(desk):
+    desk.protect(secret_roles=["listitem"])
+    desk.show("Bank", element(Role.COMBOBOX, "Account", PLACE, element(Role.LISTITEM, "DE89 3704")))
+    reply = desk.call("main_fill", label="Account", value="other")
+    assert reply["error"] == "invalid_arguments"
+    assert "DE89" not in reply["message"]
+
+
+def test_each_letter_is_judged_while_nothing_has_the_focus(desk):
+    desk.show("Question", element(Role.BUTTON, "Delete", mnemonic="d"), kind=WindowKind.DIALOG)
+    assert_irreversible(desk, desk.call("main_type", text="d"))
+
+
+def test_a_copy_from_a_window_with_a_protected_title_is_not_pasted(desk):
+    desk.protect(window_titles=["My Bank"])
+    desk.show("My Bank", bundle="viewer")
+    desk.show("Notes", element(Role.TEXTBOX, "Text", states=FOCUSED_FIELD))
+    desk.copied = ClipboardOrigin(names=("viewer",))
+    assert_irreversible(desk, desk.call("main_key", key="ctrl+v"))
+
+
+def test_the_selection_is_not_pasted_while_a_protected_window_is_open(desk):
+    desk.show("Passwords", bundle="keepassxc")
+    desk.show("Notes", element(Role.TEXTBOX, "Text", states=FOCUSED_FIELD))
+    assert_irreversible(desk, desk.call("main_click", label="Text", button="middle"))
+    del desk.windows[1]
+    assert desk.call("main_click", label="Text", button="middle")["status"] == "done"
+
+
+@pytest.mark.parametrize("copied", [ClipboardOrigin(concealed=True), ClipboardOrigin(names=("keepassxc",))])
+def test_long_text_is_typed_rather_than_borrow_a_protected_clipboard(desk, copied):
+    desk.show("Notes", element(Role.TEXTBOX, "Text", states=FOCUSED_FIELD | State.MULTILINE))
+    desk.copied = copied
+    assert desk.call("main_type", text="x" * 500)["status"] == "done"
+    assert (desk.typed, desk.copied) == ("x" * 500, copied)
+
+
+def test_a_sequence_tells_what_ran_before_the_exclusions_broke(desk):
+    desk.show("Notes", element(Role.BUTTON, "Refresh"))
+    desk.button = lambda *_: desk.protect(apps=7)
+    click = {"tool": "main_click", "arguments": {"label": "Refresh"}}
+    reply = desk.call("main_sequence", steps=[click, click])
+    assert (reply.get("status"), reply.get("completed")) == ("error", 1), reply
+
+
+def test_a_fault_in_the_middle_of_a_drag_leaves_no_button_down(desk):
+    desk.show("Paint", element(Role.CANVAS, "Sheet", PAGE))
+
+    def move(point):
+        if point.x > 150:
+            raise OSError
+
+    desk.move = move
+    reply = desk.call("main_drag", from_x=100, from_y=100, to_x=300, to_y=100)
+    assert (reply["status"], desk.sent[-1]) == ("error", ("left", False))
