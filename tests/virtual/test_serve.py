@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 from types import SimpleNamespace
 
 import psutil
@@ -44,7 +45,10 @@ def test_it_works_alone_and_a_kill_leaves_nothing(options, enter):
     wait_equal(lambda: [*filter(is_alive, processes), *filter(os.path.exists, [root])], [])
 
 
-def test_its_questions_go_to_the_real_display(rig, person, options, enter):
+def test_its_questions_go_to_the_real_display(rig, person, options, enter, tmp_path):
+    # Many logins set no XAUTHORITY, and keep the cookie in the home folder.
+    shutil.copy(rig.env["XAUTHORITY"], tmp_path / ".Xauthority")
+    options["env"] |= {"XAUTHORITY": None, "HOME": str(tmp_path)}
     server = enter(Server(rig, "L3", **options))
     assert server.ok("vue_wait", label="Refresh", timeout=30)["met"]
     person.allow(server.start("main_click", label="Delete")).expect("done")

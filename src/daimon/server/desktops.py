@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from daimon import backends
 from daimon.backends.dialog import Dialog
+from daimon.backends.linux import display_server
 from daimon.backends.linux.login import find_desktop
 from daimon.backends.linux.virtual import VirtualDesktop
+from daimon.backends.linux.x11 import mend_authority
 from daimon.model.errors import InvalidArguments, NoDesktop
 from daimon.ports import Desktop
-
-_OF_A_DISPLAY = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "HOME")
 
 
 def open_found() -> Desktop:
@@ -28,9 +28,9 @@ def virtual(
     if find:
         with contextlib.suppress(NoDesktop):  # questions are then refused
             _adopt_login()
+    mend_authority()
     real = dict(os.environ)
-    surface = f"daimon.backends.linux.{'wayland' if real.get('WAYLAND_DISPLAY') else 'x11'}.surface"
-    prompt = Dialog(surface, {name: real.get(name, "") for name in _OF_A_DISPLAY})
+    prompt = Dialog(f"{display_server()}.surface", real)
     with VirtualDesktop(size) as desktop:
         if watch:
             desktop.watch(real)

@@ -25,12 +25,12 @@ _REMEDY = "Nothing was done. Run `daimon doctor`."
 
 
 class Dialog:
-    """`surface_module` shows the window, as `surface.py` describes. `env` is added to the child's."""
+    """`surface_module` shows the window, as `surface.py` describes. `env` replaces ours for the child."""
 
     def __init__(self, surface_module: str, env: Mapping[str, str] | None = None) -> None:
         self.surface_module = surface_module
         self._command = [sys.executable, "-P", "-m", f"{__name__}.child", surface_module]
-        self._env = env or {}
+        self._env = env
 
     def ask(self, question: Question, abandoned: Callable[[], bool]) -> Answer:
         try:
@@ -38,7 +38,7 @@ class Dialog:
                 self._command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**os.environ, **self._env},
+                env=self._env,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:

@@ -10,8 +10,13 @@ if TYPE_CHECKING:
     from daimon.ports import Desktop
 
 
-def open_desktop() -> Desktop:
+def display_server() -> str:
+    """The package that serves this login."""
     # A Wayland login has a DISPLAY too, but XWayland shows and reaches only some of its windows.
     wayland = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland"
-    desktop: Desktop = importlib.import_module(f"{__name__}.{'wayland' if wayland else 'x11'}").open_desktop()
+    return f"{__name__}.{'wayland' if wayland else 'x11'}"
+
+
+def open_desktop() -> Desktop:
+    desktop: Desktop = importlib.import_module(display_server()).open_desktop()
     return desktop

@@ -20,9 +20,7 @@ def open_desktop() -> Desktop:
             "as `daimon setup` does, or have the client pass DISPLAY and XAUTHORITY. "
             "On a machine with no desktop, use `daimon serve --virtual`."
         )
-    # Some clients pass on a variable that they lack as its own name, or empty, which hides ~/.Xauthority.
-    if os.environ.get("XAUTHORITY") in ("", "$XAUTHORITY", "${XAUTHORITY}"):
-        del os.environ["XAUTHORITY"]
+    mend_authority()
     try:
         module = importlib.import_module(f"{__name__}.desktop")
     except OSError as error:
@@ -31,3 +29,9 @@ def open_desktop() -> Desktop:
         ) from None
     desktop: Desktop = module.desktop_on(display)
     return desktop
+
+
+def mend_authority() -> None:
+    """Some clients pass on a variable that they lack as its own name, or empty, which hides ~/.Xauthority."""
+    if os.environ.get("XAUTHORITY") in ("", "$XAUTHORITY", "${XAUTHORITY}"):
+        del os.environ["XAUTHORITY"]
