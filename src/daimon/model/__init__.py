@@ -1,1 +1,1 @@
-"""Frozen values that every layer shares."""
+"""The values, and the few helpers, that every layer shares."""

@@ -5,11 +5,11 @@ import errno
 import os
 import stat
 import sys
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from daimon.model.errors import DaimonError
+from daimon.model.polling import BRISK, poll
 
 LOCK_SECONDS = 5
 
@@ -114,7 +114,7 @@ def replace(path: Path, content: bytes) -> None:
                 _copy_owner(file.fileno(), original)
                 draft.chmod(stat.S_IMODE(original.st_mode))
         # Windows refuses for as long as a reader has the target open.
-        if not wait_for(lambda: _moved(draft, target), 1 if sys.platform == "win32" else 0):
+        if not poll(lambda: _moved(draft, target), 1 if sys.platform == "win32" else 0):
             os.replace(draft, target)
     finally:
         with contextlib.suppress(OSError):
@@ -126,18 +126,6 @@ def _moved(source: Path, target: Path) -> bool:
         os.replace(source, target)
     except PermissionError:
         return False
-    return True
-
-
-def wait_for(attempt: Callable[[], bool], seconds: float) -> bool:
-    """Tries at least once. Polls, because no system lock can be awaited with a deadline everywhere."""
-    deadline = time.monotonic() + seconds
-    pause = 0.0001
-    while not attempt():
-        if time.monotonic() >= deadline:
-            return False
-        time.sleep(pause)
-        pause = min(pause * 2, 0.002)
     return True
 
 
@@ -154,7 +142,8 @@ def locked(path: Path, flags: int = os.O_RDWR) -> Iterator[int]:
     """Opens the file, keeping out other threads and processes. The system frees it if this one dies."""
     descriptor = open_private(path, flags)
     try:
-        if not wait_for(lambda: try_lock(descriptor), LOCK_SECONDS):
+        # No system lock can be awaited with a deadline everywhere.
+        if not poll(lambda: try_lock(descriptor), LOCK_SECONDS, BRISK):
             raise TimeoutError(errno.ETIMEDOUT, "Another Daimon process keeps it locked")
         try:
             yield descriptor

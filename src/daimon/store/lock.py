@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 
 from daimon.model.errors import Refused
+from daimon.model.polling import BRISK, poll
 from daimon.store import files
 
 _Release = Callable[[], object]
@@ -73,7 +74,7 @@ class HandsLock:
 
     def acquire(self, seconds: float) -> bool:
         try:
-            return files.wait_for(self._try, seconds)
+            return poll(self._try, seconds, BRISK)
         except OSError as error:
             raise Refused(
                 f"The hands lock cannot be taken: {files.cause(error)}. Tell the person."

@@ -1,7 +1,6 @@
 """The confirmation dialog, as the server sees it: a child process that is sent a question and answers."""
 
 import contextlib
-import os
 import pickle
 import subprocess
 import sys

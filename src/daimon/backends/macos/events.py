@@ -1,7 +1,7 @@
 """Builds and posts Quartz events. Each carries its own flags, so what the person holds changes none."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -10,6 +10,7 @@ import Quartz
 
 from daimon.backends.macos.keyboard import MODIFIER_KEYS, Key
 from daimon.model.geometry import Point
+from daimon.model.polling import poll
 
 Event = Any
 
@@ -95,16 +96,7 @@ def post(batch: Sequence[Event]) -> None:
     for event in batch:
         Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)
         time.sleep(_GAP_SECONDS)
-    soon(lambda: Quartz.CGEventSourceCounterForEventType(SESSION, kind) - counted >= expected, _TAKEN_SECONDS)
-
-
-def soon(happened: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not happened():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(_GAP_SECONDS)
-    return True
+    poll(lambda: Quartz.CGEventSourceCounterForEventType(SESSION, kind) - counted >= expected, _TAKEN_SECONDS)
 
 
 def _mouse(kind: int, point: Point, name: str, flags: int) -> Event:

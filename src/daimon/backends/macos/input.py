@@ -18,6 +18,7 @@ from daimon.backends.macos.keyboard import MODIFIER_KEYS, Key, flags_of
 from daimon.model.errors import Failed, NotAnswering, Unsupported
 from daimon.model.geometry import Point
 from daimon.model.keys import Stroke
+from daimon.model.polling import poll
 from daimon.model.windows import Window
 from daimon.ports import Button
 
@@ -51,7 +52,7 @@ class Input:
         with self._lock:
             dragging = next(iter(self._buttons), None)
             events.post([events.motion(events.pointer(), point, dragging, flags_of(self._keys))])
-            if not events.soon(lambda: math.dist(events.pointer(), point) < 2, _ARRIVAL_SECONDS):
+            if not poll(lambda: math.dist(events.pointer(), point) < 2, _ARRIVAL_SECONDS):
                 raise Failed("The pointer did not get there: the person or a program holds it. Try again.")
             self._aim = point
 

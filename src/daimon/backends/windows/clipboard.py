@@ -18,6 +18,7 @@ from daimon.backends.windows.errors import reported
 from daimon.backends.windows.pump import message_window
 from daimon.backends.worker import Worker
 from daimon.model.errors import Failed, NotAnswering, Refused, Unsupported
+from daimon.model.polling import poll
 from daimon.model.system import ClipboardOrigin
 
 Result = TypeVar("Result")
@@ -95,10 +96,8 @@ class Clipboard:
         def run(_: bool) -> Result:
             # Writing needs an owner. This one is gone at once, so nobody waits for it to answer.
             with message_window() as window:
-                while not api.OpenClipboard(window):
-                    if time.monotonic() > deadline:
-                        raise NotAnswering("Another program keeps the clipboard open. Try again.")
-                    time.sleep(0.01)
+                if not poll(lambda: api.OpenClipboard(window), deadline - time.monotonic()):
+                    raise NotAnswering("Another program keeps the clipboard open. Try again.")
                 try:
                     return job()
                 finally:

@@ -15,6 +15,7 @@ from daimon.backends.windows.errors import reported
 from daimon.backends.windows.stack import CORE_WINDOW, read_stack
 from daimon.model.errors import Failed, NotAnswering
 from daimon.model.geometry import Rect
+from daimon.model.polling import BRISK, poll
 from daimon.model.windows import Window, WindowKind
 
 
@@ -94,10 +95,9 @@ def _await_input(hwnd: int, seconds: float) -> None:
 
     A window that is always painting never shows as mended, so running out of time proves nothing.
     """
-    target, deadline = handles.thread_info(hwnd).hwndFocus or hwnd, time.monotonic() + seconds
+    target = handles.thread_info(hwnd).hwndFocus or hwnd
     api.InvalidateRect(target, RECT(0, 0, 1, 1), False)
-    while api.GetUpdateRect(target, None, False) and time.monotonic() < deadline:
-        time.sleep(0.001)
+    poll(lambda: not api.GetUpdateRect(target, None, False), seconds, BRISK)
 
 
 def _reachable(window: Window) -> int:

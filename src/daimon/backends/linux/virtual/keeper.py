@@ -10,7 +10,6 @@ import os
 import signal
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
@@ -19,6 +18,7 @@ import psutil
 from daimon.backends.linux.virtual import parts
 from daimon.backends.linux.virtual.environment import MARK
 from daimon.model.errors import NoDesktop
+from daimon.model.polling import poll
 
 _PR_SET_CHILD_SUBREAPER = 36
 _GRACE_SECONDS = 2
@@ -90,9 +90,7 @@ def _has_files_in(root: str, process: psutil.Process) -> bool:
 
 
 def _await_end(programs: Collection[psutil.Process]) -> None:
-    deadline = time.monotonic() + _GRACE_SECONDS
-    while any(map(_alive, programs)) and time.monotonic() < deadline:
-        time.sleep(0.005)
+    poll(lambda: not any(map(_alive, programs)), _GRACE_SECONDS)
 
 
 def _alive(process: psutil.Process) -> bool:

@@ -10,12 +10,12 @@ import signal
 import socket
 import struct
 import subprocess
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from daimon.backends.linux.virtual.environment import environment
 from daimon.model.errors import NoDesktop
+from daimon.model.polling import BRISK, poll
 
 _PACKAGES = {"Xvfb": "xvfb", "dbus-daemon": "dbus", "dbus-send": "dbus", "openbox": "openbox"}
 _START_SECONDS = 30
@@ -43,11 +43,9 @@ def start(root: Path, home: Path, size: str) -> dict[str, str]:
     openbox = ["openbox", "--sm-disable", "--config-file", str(root / "openbox.xml")]
     manager = _spawn([*openbox, "--startup", signal_ready], env, root)
     _start_buses(env, root)
-    deadline = time.monotonic() + _START_SECONDS
-    while not managing.exists():
-        if manager.poll() is not None or time.monotonic() > deadline:
-            raise _failure("openbox", root)
-        time.sleep(0.005)
+    poll(lambda: managing.exists() or manager.poll() is not None, _START_SECONDS, BRISK)
+    if not managing.exists():
+        raise _failure("openbox", root)
     return env
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from daimon.backends.linux.processes import is_stopped
-from daimon.backends.linux.wayland.polling import poll
+from daimon.model.polling import poll
 
 _SOCK_DIAG, _BY_FAMILY, _REQUEST = 4, 20, 1
 _SHOW_NAME, _SHOW_PEER, _SHOW_QUEUES = 0x01, 0x04, 0x10

@@ -11,10 +11,10 @@ from daimon.backends.dialog.surface import Closed, Event, KeyPress, Pointer, Sur
 from daimon.backends.linux.wayland.managers import main_first, manager_of
 from daimon.backends.linux.wayland.outputs import Outputs
 from daimon.backends.linux.wayland.parts import DIALOG_APP_ID, EVDEV_OFFSET
-from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.wire import XRGB8888, Proxy, Wire, read_keymap
 from daimon.backends.linux.xkb import Keymap
 from daimon.model.errors import DaimonError, Failed, NoDesktop, NotAnswering
+from daimon.model.polling import poll
 from daimon.model.prompts import DIALOG_TITLE
 from daimon.model.windows import Window
 

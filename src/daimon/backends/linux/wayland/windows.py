@@ -9,11 +9,11 @@ from daimon.backends.linux.processes import is_working, wakeups
 from daimon.backends.linux.wayland.backlog import caught_up
 from daimon.backends.linux.wayland.compositor import Login
 from daimon.backends.linux.wayland.parts import Manager, reach
-from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.model.elements import State, Walk
 from daimon.model.errors import Failed, NotAnswering, StaleRef
 from daimon.model.geometry import Rect
+from daimon.model.polling import poll
 from daimon.model.windows import Window, WindowKind
 
 _POP_UP_SECONDS = 0.5

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 
 from xcffib.xproto import ConfigWindow
@@ -10,6 +9,7 @@ from xcffib.xproto import ConfigWindow
 from daimon.backends.linux.x11.devices import Devices
 from daimon.model.errors import Unsupported
 from daimon.model.geometry import Point
+from daimon.model.polling import BRISK, poll
 
 BUTTONS = {"left": 1, "middle": 2, "right": 3}
 UP, DOWN, LEFT, RIGHT = 4, 5, 6, 7
@@ -62,8 +62,4 @@ class Pointer:
 
 
 def _soon(condition: Callable[[], bool]) -> bool:
-    deadline, pause = time.monotonic() + _WAIT_SECONDS, 0.0001
-    while not (holds := condition()) and time.monotonic() < deadline:
-        time.sleep(pause)
-        pause = min(2 * pause, 0.005)
-    return holds
+    return poll(condition, _WAIT_SECONDS, BRISK)

@@ -16,6 +16,7 @@ from daimon.backends.linux.x11.view import View
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.model.errors import Failed, Unsupported
 from daimon.model.geometry import Rect
+from daimon.model.polling import poll
 from daimon.model.windows import Window
 
 _FROM_PAGER = 2
@@ -72,9 +73,7 @@ class X11Windows:
     def place(self, window: Window, bounds: Rect) -> None:
         if self._request(window, _restore):
             # The frame's thickness changes with the state, and the new size depends on it.
-            deadline = time.monotonic() + 1
-            while self._request(window, _is_enlarged) and time.monotonic() < deadline:
-                time.sleep(0.005)
+            poll(lambda: not self._request(window, _is_enlarged), 1)
             self.responds(window, 0.5)
         # As they are now, without the maximised state.
         shown = next((one.bounds for one in self.stack() if one.id == window.id), window.bounds)

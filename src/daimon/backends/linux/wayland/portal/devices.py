@@ -7,7 +7,6 @@ from typing import Any
 
 from daimon.backends.linux.wayland.outputs import Output, Outputs
 from daimon.backends.linux.wayland.parts import BIND_SECONDS, Keyboard, Manager, seat_is_complete
-from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.portal import bus, keyboard
 from daimon.backends.linux.wayland.portal.camera import source_of
 from daimon.backends.linux.wayland.portal.keyboard import Event, Layouts
@@ -17,6 +16,7 @@ from daimon.backends.linux.xkb import Keymap
 from daimon.model.errors import DaimonError, Failed, Unsupported
 from daimon.model.geometry import Point
 from daimon.model.keys import MODIFIERS, Stroke
+from daimon.model.polling import poll
 
 Call = tuple[str, str, *tuple[Any, ...]]
 """A method, the signature of its own arguments, and those."""

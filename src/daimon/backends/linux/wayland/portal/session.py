@@ -16,11 +16,11 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
 from daimon.backends.linux.wayland.parts import Manager
-from daimon.backends.linux.wayland.polling import poll
 from daimon.backends.linux.wayland.portal import bus as portal
 from daimon.backends.linux.wayland.portal.bus import REMOTE_DESKTOP, SCREEN_CAST, Loop
 from daimon.backends.linux.wayland.portal.pipewire import Remote
 from daimon.model.errors import DaimonError, PermissionDenied, Unsupported
+from daimon.model.polling import poll
 
 KEYBOARD_AND_POINTER = 3
 _MONITORS, _UNTIL_REVOKED = 1, 2
