@@ -33,6 +33,7 @@ class Still:
 
     def __init__(self, data):
         self.data = data
+        self.ceiling = Level.L2
         self.windows, self.trees, self.sent = [], {}, []
         self.copied = ClipboardOrigin()
         self.point, self.typed = None, ""
@@ -52,10 +53,10 @@ class Still:
         (self.data / "config/exclusions.yaml").write_text(json.dumps({"exclusions": rules}))
 
     def call(self, tool, /, **arguments):
-        """At L2, by a new server."""
+        """By a new server."""
         desktop = Desktop("linux", secrets.token_hex(), *[self] * 8, checks=list, close=int)
         intent = {"intent": "Run a test"} if tool.startswith("main_") else {}
-        with contextlib.closing(Daimon(self.data, Level.L2, lambda: desktop)) as daimon:
+        with contextlib.closing(Daimon(self.data, self.ceiling, lambda: desktop)) as daimon:
             return daimon.call(tool, intent | arguments, Call("test")).fields
 
     def displays(self):

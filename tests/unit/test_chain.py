@@ -3,12 +3,14 @@
 import pytest
 
 from daimon.model.elements import Role, State
+from daimon.model.settings import Level
 from daimon.model.system import ClipboardOrigin
 from daimon.model.windows import WindowKind
 from tests.unit.still import Still, element
 
 PLACE = (100, 100, 80, 30)
 PAGE = (0, 20, 800, 580)
+DRAG = {"from_x": 100, "from_y": 100, "to_x": 300, "to_y": 100}
 FOCUSED_FIELD = State.EDITABLE | State.FOCUSED
 
 
@@ -114,5 +116,23 @@ def test_a_fault_in_the_middle_of_a_drag_leaves_no_button_down(desk):
             raise OSError
 
     desk.move = move
-    reply = desk.call("main_drag", from_x=100, from_y=100, to_x=300, to_y=100)
+    reply = desk.call("main_drag", **DRAG)
     assert (reply["status"], desk.sent[-1]) == ("error", ("left", False))
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("main_press", {"reversible": True, "x": 110, "y": 110}), ("main_drag", DRAG | {"to_x": 600})],
+)
+def test_nothing_goes_to_a_window_that_opens_after_the_look(desk, tool, arguments):
+    desk.ceiling = Level.L3
+    desk.show("Wizard", element(Role.CANVAS, "Sheet", PAGE), element(Role.BUTTON, "Back"))
+
+    def at(window, point):
+        if len(desk.windows) == 1:
+            desk.show("Update", bundle="updater", bounds=(50, 50, 200, 200))
+        return Still.at(desk, window, point)
+
+    desk.at = at
+    reply = desk.call(tool, **arguments)
+    assert (reply["status"], desk.sent) == ("error", []), reply

@@ -98,6 +98,7 @@ def press(turn: Turn, address: Address) -> Result:
         with contextlib.suppress(Unsupported):
             turn.kit.surveyor.accessibility.press(target.element)
             return done("press", target)
+    turn.kit.probe.require_in_place(target)
     menus.click(device, spot.point)
     return done("press", target, by="click")
 
@@ -143,6 +144,7 @@ def drag(
         return Finding(target, lambda: kit.guard.drag(origin, target, button))
 
     target = turn.clear("drag and drop", examine)
+    kit.probe.require_in_place(origins[0])
     device = turn.input
     device.check(origins[0].window)
     device.move(source.point)
