@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daimon.hands.journal import without
-from daimon.model.elements import Element, Role, State
+from daimon.model.elements import Element, Role, State, lineages
 from daimon.model.geometry import Point, Rect
 from daimon.model.keys import parse_chord
 from daimon.model.roles import to_target
@@ -56,7 +56,7 @@ class Around:
         return self.pasting
 
     def path(self, element):
-        return next(found for found in keystrokes.lineages(self.root) if found[-1] is element)
+        return next(found for found in lineages(self.root) if found[-1] is element)
 
     def click(self, element):
         return controls.judge_control(to_target(self.path(element)), self)

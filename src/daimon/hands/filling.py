@@ -18,7 +18,7 @@ from daimon.model.labels import fold
 from daimon.model.roles import FILLABLE, SWITCHES, nearest, takes_text
 from daimon.model.windows import Window
 from daimon.policy.chords import shortcut
-from daimon.policy.keystrokes import is_multiline
+from daimon.policy.fields import is_multiline
 from daimon.policy.verdict import HARMLESS, Verdict, irreversible
 from daimon.touch.outline import mention, quoted
 from daimon.touch.veil import may_read, veil_last

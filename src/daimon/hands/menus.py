@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from daimon.hands.probe import Blocked
 from daimon.hands.target import Finding, Target
 from daimon.model.call import Call
-from daimon.model.elements import Element, Role, State
+from daimon.model.elements import Element, Role, State, lineages
 from daimon.model.errors import Failed, Refused, StaleRef
 from daimon.model.geometry import Point
 from daimon.model.keys import Chord
-from daimon.policy.keystrokes import lineages
 from daimon.ports import Input
 from daimon.touch.scene import WindowQuery
 

@@ -17,7 +17,7 @@ from daimon.model.geometry import Point
 from daimon.model.roles import is_command
 from daimon.policy import aftermath
 from daimon.policy.chords import require_native
-from daimon.policy.keystrokes import in_page
+from daimon.policy.fields import in_page
 from daimon.ports import Button, Input
 
 _DRAG_STEPS = 12

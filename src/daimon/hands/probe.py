@@ -15,7 +15,7 @@ from daimon.model.text import TextLine
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import witness
 from daimon.policy.applications import TERMINALS, belongs_to
-from daimon.policy.keystrokes import is_search
+from daimon.policy.fields import is_search
 from daimon.ports import Windows
 from daimon.touch import finder
 from daimon.touch.outline import mention, quoted

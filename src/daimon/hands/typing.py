@@ -17,7 +17,7 @@ from daimon.model.errors import DaimonError, Failed, InvalidArguments, Refused, 
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.windows import Window
 from daimon.policy.chords import shortcut
-from daimon.policy.keystrokes import is_display, is_multiline, writes_into
+from daimon.policy.fields import is_display, is_multiline, writes_into
 from daimon.touch.scene import WindowQuery
 from daimon.touch.veil import may_read
 

@@ -154,3 +154,11 @@ class Caret:
     start: int
     end: int
     length: int
+
+
+def lineages(root: Element, above: Lineage = ()) -> Iterator[Lineage]:
+    """That of the root, then of each descendant in reading order."""
+    pending = [(*above, root)]
+    while pending:
+        yield (lineage := pending.pop())
+        pending.extend((*lineage, child) for child in reversed(lineage[-1].children))

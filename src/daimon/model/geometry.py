@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ class Rect(NamedTuple):
     @classmethod
     def between(cls, left: int, top: int, right: int, bottom: int) -> Rect:
         return cls(left, top, right - left, bottom - top)
+
+    @classmethod
+    def around(cls, x: float, y: float, width: float, height: float) -> Rect:
+        """The whole points that hold a fractional rectangle."""
+        return cls.between(math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
 
     @property
     def right(self) -> int:

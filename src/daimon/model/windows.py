@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -11,6 +12,9 @@ from daimon.model.geometry import Rect
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+
+_MOST_PIECES = 64
 
 
 class WindowKind(StrEnum):
@@ -69,3 +73,13 @@ class Frame:
     """Earlier states of windows that moved, closed or changed title, and that the pixels may still show."""
     exact: bool = True
     """The trail has every such state. If not, a window in it may be drawn anywhere."""
+
+
+def uncovered(rect: Rect, covers: Iterable[Window]) -> list[Rect]:
+    """What may show of a rectangle beneath these windows. Too much, rather than too many pieces."""
+    pieces = [rect]
+    for cover in covers:
+        if cover.opaque and not cover.minimized and len(pieces) < _MOST_PIECES:
+            solid = cover.bounds.grown(-cover.rim)
+            pieces = [piece for whole in pieces for piece in whole.without(solid)]
+    return pieces

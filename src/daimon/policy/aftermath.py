@@ -13,7 +13,7 @@ from daimon.model.roles import is_command, nearest, takes_text
 from daimon.model.windows import Window
 from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.policy.chords import only_moves
-from daimon.policy.keystrokes import in_page, is_multiline, is_spreadsheet, writes_into
+from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_into
 
 _MAY_MOVE = 0.3
 _WILL_MOVE = 2.0

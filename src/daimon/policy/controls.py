@@ -63,6 +63,11 @@ def judge_answer(label: str, question: Callable[[], str], *, default: bool = Fal
     return HARMLESS
 
 
+def replaces_text(label: str, around: Surroundings) -> bool:
+    """Find and Replace overwrites no file."""
+    return words.is_find_and_replace(around.title) and words.command_risk(label) == "overwrite"
+
+
 def with_question(verdict: Verdict, question: Callable[[], str]) -> Verdict:
     """The person allows "Delete" for what its dialog names, and for nothing that it names later."""
     return replace(verdict, question=question()) if verdict and not verdict.question else verdict
@@ -124,11 +129,7 @@ def _judge_command(lineage: Lineage, label: str, around: Surroundings) -> Verdic
         path = [element.name for element in lineage[:-1] if element.role is Role.MENUITEM]
         parents = path[1:] if nearest(lineage, Role.MENUBAR) else path
         return next(filter(None, map(judge_label, [label, *parents])), HARMLESS)
-    if (
-        around.is_dialog
-        and words.is_find_and_replace(around.title)
-        and words.command_risk(label) == "overwrite"
-    ):
+    if around.is_dialog and replaces_text(label, around):
         return HARMLESS
     return judge_answer(label, lambda: _question(lineage, around), default=State.DEFAULT in target.states)
 

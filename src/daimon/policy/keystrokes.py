@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.keys import Chord
 from daimon.model.roles import COLLECTIONS, ITEMS, TEXT_FIELDS, is_command, is_control, nearest, takes_text
 from daimon.policy import words
 from daimon.policy.chords import carries
 from daimon.policy.controls import Surroundings, commands, is_part, judge_control, label_of
+from daimon.policy.fields import in_page, is_editor, is_multiline, is_search, writes_into
 from daimon.policy.layout import gap_after, gap_below
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible, worst
 
 _SENDING = frozenset({"send", "submit", "publish", "pay"})
-_TALLEST_CHAT_FIELD = 160
 _REACH = 120
 
 
@@ -49,55 +49,6 @@ def judge_delete(chord: Chord, focus: Lineage, *, on_files: bool) -> Verdict:
     on_items = bool(focus) and focus[-1].role in ITEMS | COLLECTIONS
     deletes = "shift" in chord.modifiers or on_items or on_files
     return irreversible("it deletes what is selected") if deletes else HARMLESS
-
-
-def lineages(root: Element, above: Lineage = ()) -> Iterator[Lineage]:
-    pending = [(*above, root)]
-    while pending:
-        yield (lineage := pending.pop())
-        pending.extend((*lineage, child) for child in reversed(lineage[-1].children))
-
-
-def is_spreadsheet(focus: Lineage) -> bool:
-    if focus[-1].role not in (Role.CELL, Role.TABLE):
-        return False
-    return any("spreadsheet" in element.native_role or State.EDITABLE in element.states for element in focus)
-
-
-def writes_into(focus: Lineage) -> bool:
-    return bool(focus) and ((takes_text(focus[-1]) and not is_display(focus[-1])) or is_spreadsheet(focus))
-
-
-def is_display(element: Element) -> bool:
-    """A field that can't be edited, though keys may change it, as on a calculator."""
-    return element.role is Role.TEXTBOX and State.EDITABLE not in element.states
-
-
-def is_search(field: Element) -> bool:
-    return State.SEARCH in field.states or (takes_text(field) and words.is_search(field.name))
-
-
-def is_multiline(field: Element) -> bool:
-    return State.MULTILINE in field.states
-
-
-def in_page(lineage: Lineage) -> bool:
-    """In web content, as against a word processor's or a spreadsheet's document."""
-    document = nearest(lineage, Role.DOCUMENT)
-    if document is None:
-        return False
-    return State.EDITABLE not in document.states and "spreadsheet" not in document.native_role
-
-
-def is_editor(focus: Lineage) -> bool:
-    """Return makes a line or moves to the next cell, whatever buttons stand around."""
-    field = focus[-1]
-    if is_spreadsheet(focus):
-        return True
-    if not takes_text(field) or not is_multiline(field):
-        return False
-    in_office = nearest(focus, Role.DOCUMENT) is not None and not in_page(focus)
-    return in_office or field.bounds is None or field.bounds.height > _TALLEST_CHAT_FIELD
 
 
 def _judge_all(found: Iterable[Lineage], around: Surroundings) -> Verdict:

@@ -6,7 +6,7 @@ from daimon.model.geometry import Point
 from daimon.model.keys import Chord
 from daimon.model.text import TextLine
 from daimon.policy import words
-from daimon.policy.controls import Surroundings, judge_answer, judge_label, with_question
+from daimon.policy.controls import Surroundings, judge_answer, judge_label, replaces_text, with_question
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible, worst
 
 _REACH = 48
@@ -40,7 +40,7 @@ def item_at(lines: Sequence[TextLine], point: Point) -> str:
 def judge_text(text: str, around: Surroundings) -> Verdict:
     if not text:
         return cannot_tell("there is no tree and no text at that point")
-    if _replaces_text(text, around):
+    if replaces_text(text, around):
         return HARMLESS
     verdict = judge_answer(text, lambda: _question(around))
     return with_question(verdict, lambda: _question(around)) if around.is_dialog else verdict
@@ -52,7 +52,7 @@ def judge_key(chord: Chord, around: Surroundings) -> Verdict:
     if not (around.is_menu or around.is_dialog) or not (activates or chord.printable):
         return HARMLESS
     lines = around.lines()
-    risky = worst(*(judge_label(line) for line in lines if not _replaces_text(line, around)))
+    risky = worst(*(judge_label(line) for line in lines if not replaces_text(line, around)))
     if around.is_menu:
         if risky:
             return irreversible("the key may pick a risky item of this menu, unlike a click", risky.seen)
@@ -71,10 +71,6 @@ def judge_key(chord: Chord, around: Surroundings) -> Verdict:
 
 def _question(around: Surroundings) -> str:
     return "\n".join([around.title, *around.lines()])
-
-
-def _replaces_text(label: str, around: Surroundings) -> bool:
-    return words.is_find_and_replace(around.title) and words.command_risk(label) == "overwrite"
 
 
 def _is_scrap(text: str) -> bool:

@@ -13,12 +13,11 @@ from daimon.model.errors import Failed, OcrUnavailable, StaleRef
 from daimon.model.framing import rescale
 from daimon.model.geometry import Rect
 from daimon.model.labels import fold
-from daimon.model.windows import Window, WindowKind
+from daimon.model.windows import Window, WindowKind, uncovered
 from daimon.policy import privacy
 from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.ports import Ocr
 from daimon.sight.exposure import Exposure, extent_of
-from daimon.sight.masks import uncovered
 from daimon.touch.scene import Scene
 from daimon.touch.surveyor import Surveyor
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from daimon.model.elements import Element, Wanted
 from daimon.model.geometry import Rect
-from daimon.model.windows import Window, WindowKind
+from daimon.model.windows import Window, WindowKind, uncovered
 from daimon.policy import privacy
 from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.sight.exposure import Exposure
-from daimon.sight.masks import uncovered, within
+from daimon.sight.masks import within
 from daimon.touch.scene import Scene
 from daimon.touch.surveyor import Surveyor
 

@@ -96,5 +96,4 @@ def _region(node: Node) -> Rect:
     fields = node.fields("a region", Rect._fields)
     if missing := [key for key in Rect._fields if key not in fields]:
         raise node.error(f"This region lacks {', '.join(missing)}. Give x, y, width and height.")
-    x, y, width, height = (_number(fields[key], key, positive=key not in "xy") for key in Rect._fields)
-    return Rect.between(math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))
+    return Rect.around(*(_number(fields[key], key, positive=key not in "xy") for key in Rect._fields))

@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from daimon.model.call import Call
+from daimon.model.cells import parse_range
 from daimon.model.errors import InvalidArguments
 from daimon.model.roles import parse_role
 from daimon.tools.base import Name, Organs, Tool
 from daimon.tools.blocks import InWindow, Positioning
-from daimon.touch.contents import parse_range
 from daimon.touch.reader import Fields
 
 

@@ -1,9 +1,9 @@
 """The text of a field or document, and the cells of a table, a page at a time."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from daimon.model.budget import CONTENT_BYTES, Item, clipped, fitting
+from daimon.model.cells import parse_range
 from daimon.model.elements import Element, Lineage, Role, State, Walk
 from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Rect
@@ -15,7 +15,6 @@ from daimon.touch.surveyor import SHOWING, Surveyor
 from daimon.touch.veil import MASK, may_read, require_no_secret, require_readable
 
 _WHOLE = Walk(seconds=2.5, max_nodes=20_000, value_chars=100_000, offscreen=True)
-_CORNER = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6})")
 _PAGE_CELLS = 600
 _UNRANGED_COLUMNS = 26
 
@@ -52,20 +51,6 @@ def read(
     text = clipped(rest)
     page = {"text": text, "next_offset": offset + len(text) if len(text) < len(rest) else None}
     return page | ({"truncated": cut} if cut else {})
-
-
-def parse_range(text: str) -> tuple[range, range]:
-    """The rows and columns of `A1:C20` or `B4`, counted from 0."""
-    corners = [_CORNER.fullmatch(corner.strip()) for corner in text.upper().split(":")]
-    places = [(int(corner[2]) - 1, _column(corner[1])) for corner in corners if corner]
-    if len(places) != len(corners) or len(places) > 2:
-        raise InvalidArguments('A range is written "A1:C20", or "B4" for one cell.')
-    rows, columns = zip(*places, strict=True)
-    return range(min(rows), max(rows) + 1), range(min(columns), max(columns) + 1)
-
-
-def _column(letters: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1
 
 
 def _holds(surveyor: Surveyor, window: Window, lineage: Lineage, roles: Collection[str]) -> bool:

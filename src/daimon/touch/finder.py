@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.errors import InvalidArguments
 from daimon.model.labels import fold
 from daimon.model.roles import COMMANDS, is_control, to_target
 from daimon.model.windows import Window, WindowKind
-from daimon.policy.keystrokes import lineages
 from daimon.policy.layout import captions
 from daimon.touch.surveyor import Survey
 

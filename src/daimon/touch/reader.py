@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from daimon.model.budget import CONTENT_BYTES, fitting
-from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.errors import InvalidArguments, NoTree
 from daimon.model.framing import display_under
 from daimon.model.geometry import Display, Point
 from daimon.model.roles import COLLECTIONS, SURFACES, TEXT_FIELDS, nearest, to_target
 from daimon.model.windows import Window
-from daimon.policy.keystrokes import is_multiline, lineages
+from daimon.policy.fields import is_multiline
 from daimon.touch import contents, finder, outline
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.surveyor import Survey, Surveyor

@@ -12,7 +12,7 @@ import ApplicationServices as Services
 import objc
 
 from daimon.backends.macos import native, session
-from daimon.backends.macos.cocoa import outward, pool
+from daimon.backends.macos.cocoa import pool
 from daimon.model.errors import Failed, NotAnswering, NoTree, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 
@@ -179,7 +179,7 @@ def frame(values: dict[str, Any]) -> Rect | None:
     corner, size = values["AXPosition"], values["AXSize"]
     if corner is None or size is None or not all(map(math.isfinite, (*corner, *size))) or min(size) <= 0:
         return None
-    return outward(*corner, *size)
+    return Rect.around(*corner, *size)
 
 
 def frame_of(ref: Ref) -> Rect | None:

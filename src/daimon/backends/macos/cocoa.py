@@ -1,7 +1,6 @@
 """Calling the frameworks from threads that they know nothing of."""
 
 import contextlib
-import math
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -13,7 +12,6 @@ import objc
 import Quartz
 
 from daimon.model.errors import Failed, NotAnswering
-from daimon.model.geometry import Rect
 
 _binding = threading.RLock()
 
@@ -62,8 +60,3 @@ class Completion:
             return self._future.result(seconds)
         except TimeoutError:
             raise NotAnswering(f"{self._peer} did not answer within {seconds:g} s. Try again.") from None
-
-
-def outward(x: float, y: float, width: float, height: float) -> Rect:
-    """The whole points that hold a fractional rectangle."""
-    return Rect.between(math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height))

@@ -7,7 +7,6 @@ from typing import Any
 import Quartz
 
 from daimon.backends.macos.applications import Identity, identify
-from daimon.backends.macos.cocoa import outward
 from daimon.model.errors import NoDesktop
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
@@ -72,7 +71,7 @@ def _entry(info: Any) -> Entry:
         _identity(pid, str(info.get(Quartz.kCGWindowOwnerName) or ""), number),
         str(info.get(Quartz.kCGWindowName) or ""),
         int(info[Quartz.kCGWindowLayer]),
-        outward(box["X"], box["Y"], box["Width"], box["Height"]),
+        Rect.around(box["X"], box["Y"], box["Width"], box["Height"]),
         float(info[Quartz.kCGWindowAlpha]),
         info[Quartz.kCGWindowSharingState] != Quartz.kCGWindowSharingNone,
     )

@@ -12,7 +12,8 @@ import AppKit
 import Quartz
 
 from daimon.backends.macos.carbon import Layouts, StopKey
-from daimon.backends.macos.cocoa import outward, pool
+from daimon.backends.macos.cocoa import pool
+from daimon.model.geometry import Rect
 
 STOP = "stop"
 _MILLIMETRES_AN_INCH = 25.4
@@ -47,7 +48,7 @@ def _desk() -> dict[str, object]:
 def _monitor(screen: Any, main_height: float) -> dict[str, object]:
     def from_the_top(frame: Any) -> list[int]:
         (x, y), (width, height) = frame
-        return list(outward(x, main_height - y - height, width, height))
+        return list(Rect.around(x, main_height - y - height, width, height))
 
     number, scale = int(screen.deviceDescription()["NSScreenNumber"]), screen.backingScaleFactor()
     inches = Quartz.CGDisplayScreenSize(number).width / _MILLIMETRES_AN_INCH

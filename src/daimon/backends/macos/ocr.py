@@ -10,7 +10,7 @@ import xxhash
 from numpy.typing import NDArray
 from PIL import Image
 
-from daimon.backends.macos.cocoa import outward, pool
+from daimon.backends.macos.cocoa import pool
 from daimon.backends.macos.images import image_of
 from daimon.backends.system_ocr import SCRIPTS, labels, scripts_needed
 from daimon.backends.worker import Worker
@@ -104,7 +104,7 @@ def _recognise(Vision: Any, image: Any, language: str | None, width: int, height
     def placed(observation: Any) -> Rect:
         """Vision counts in fractions of the picture, from its bottom left corner."""
         (x, y), (across, up) = observation.boundingBox()
-        return outward(x * width, (1 - y - up) * height, across * width, up * height)
+        return Rect.around(x * width, (1 - y - up) * height, across * width, up * height)
 
     request = _request(Vision)
     request.setAutomaticallyDetectsLanguage_(language is None)

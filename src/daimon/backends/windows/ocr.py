@@ -112,5 +112,4 @@ def _placed(box: Any, angle: float, size: tuple[int, int], zoom: float) -> Rect:
     dx, dy = box.x + (box.width - size[0]) / 2, box.y + (box.height - size[1]) / 2
     left = dx * math.cos(angle) - dy * math.sin(angle) + (size[0] - box.width) / 2
     top = dx * math.sin(angle) + dy * math.cos(angle) + (size[1] - box.height) / 2
-    right, bottom = math.ceil((left + box.width) / zoom), math.ceil((top + box.height) / zoom)
-    return Rect.between(math.floor(left / zoom), math.floor(top / zoom), right, bottom)
+    return Rect.around(left / zoom, top / zoom, box.width / zoom, box.height / zoom)

@@ -21,6 +21,7 @@ from daimon.backends.linux.atspi.protocol import (
 )
 from daimon.backends.linux.atspi.roles import states_of
 from daimon.backends.linux.atspi.view import Placement, Seen, glance, role_name, state_bits
+from daimon.model.cells import column_number
 from daimon.model.elements import Element, Role
 from daimon.model.errors import Unsupported
 from daimon.model.geometry import Point, Rect
@@ -40,12 +41,8 @@ class Cell(NamedTuple):
 
     @classmethod
     def named(cls, sheet: Node, name: str) -> Cell | None:
-        if not (address := _ADDRESS.search(name)):
-            return None
-        column = 0
-        for letter in address[1]:
-            column = column * 26 + ord(letter) - ord("A") + 1
-        return cls(sheet, int(address[2]) - 1, column - 1)
+        address = _ADDRESS.search(name)
+        return cls(sheet, int(address[2]) - 1, column_number(address[1])) if address else None
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from daimon.backends.linux.processes import is_stopped, is_working
 from daimon.model.geometry import Rect
-from daimon.model.windows import Window
+from daimon.model.windows import Window, uncovered
 
 _PAINT_SECONDS = 0.1
 """From an application's answer to the end of its next frame."""
@@ -106,16 +106,14 @@ class Leftovers:
             if (overlap := piece.place.moved(window.bounds.x, window.bounds.y).overlap(part))
         ]
 
-    def showing(self, stack: Iterable[Window]) -> list[Window]:
+    def showing(self, stack: Sequence[Window]) -> list[Window]:
         """Without what opaque windows in front of their holders cover."""
-        covers: list[Rect] = []
-        shown = []
-        for window in stack:
-            if window.id in self._doubts:
-                shown += self.inside(window, uncovered(window.bounds, covers))
-            if window.opaque and not window.minimized:
-                covers.append(window.bounds.grown(-window.rim))
-        return shown
+        return [
+            piece
+            for depth, window in enumerate(stack)
+            if window.id in self._doubts
+            for piece in self.inside(window, uncovered(window.bounds, stack[:depth]))
+        ]
 
     def _every(self) -> Iterator[_Doubt]:
         return (doubt for doubts in self._doubts.values() for doubt in doubts)
@@ -135,13 +133,6 @@ class Leftovers:
 def identity_of(window: Window) -> Window:
     """Equal wherever the window is."""
     return replace(window, bounds=_NOWHERE, content=_NOWHERE, active=False, opaque=False)
-
-
-def uncovered(bounds: Rect, covers: Iterable[Rect]) -> list[Rect]:
-    parts = [bounds]
-    for cover in covers:
-        parts = [rest for part in parts for rest in part.without(cover)]
-    return parts
 
 
 def as_sources(windows: Iterable[Window]) -> list[tuple[Window, Rect]]:

@@ -210,7 +210,9 @@ class View:
         refilled = [new[top] for top in resized | (new.keys() - old.keys()) if new[top].id in visited]
         if refilled:
             lingering = self._compositor.trail(now) if self._compositor else []
-            sources = as_sources([*old.values(), *passed, *lingering, *self._leftovers.showing(old.values())])
+            sources = as_sources(
+                [*old.values(), *passed, *lingering, *self._leftovers.showing([*old.values()])]
+            )
             for window in refilled:
                 self._leftovers.filled(window, sources, now)
         for top in old.keys() & new.keys():

@@ -1,0 +1,49 @@
+"""What kind of place text goes into: a sheet, an editor, a search field, a page."""
+
+from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.roles import nearest, takes_text
+from daimon.policy import words
+
+_TALLEST_CHAT_FIELD = 160
+
+
+def is_spreadsheet(focus: Lineage) -> bool:
+    if focus[-1].role not in (Role.CELL, Role.TABLE):
+        return False
+    return any("spreadsheet" in element.native_role or State.EDITABLE in element.states for element in focus)
+
+
+def writes_into(focus: Lineage) -> bool:
+    return bool(focus) and ((takes_text(focus[-1]) and not is_display(focus[-1])) or is_spreadsheet(focus))
+
+
+def is_display(element: Element) -> bool:
+    """A field that can't be edited, though keys may change it, as on a calculator."""
+    return element.role is Role.TEXTBOX and State.EDITABLE not in element.states
+
+
+def is_search(field: Element) -> bool:
+    return State.SEARCH in field.states or (takes_text(field) and words.is_search(field.name))
+
+
+def is_multiline(field: Element) -> bool:
+    return State.MULTILINE in field.states
+
+
+def in_page(lineage: Lineage) -> bool:
+    """In web content, as against a word processor's or a spreadsheet's document."""
+    document = nearest(lineage, Role.DOCUMENT)
+    if document is None:
+        return False
+    return State.EDITABLE not in document.states and "spreadsheet" not in document.native_role
+
+
+def is_editor(focus: Lineage) -> bool:
+    """Return makes a line or moves to the next cell, whatever buttons stand around."""
+    field = focus[-1]
+    if is_spreadsheet(focus):
+        return True
+    if not takes_text(field) or not is_multiline(field):
+        return False
+    in_office = nearest(focus, Role.DOCUMENT) is not None and not in_page(focus)
+    return in_office or field.bounds is None or field.bounds.height > _TALLEST_CHAT_FIELD
