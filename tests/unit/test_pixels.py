@@ -11,6 +11,7 @@ from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 from daimon.sight import png
 from daimon.sight.camera import TINT, tint
+from daimon.sight.images import scaled
 from daimon.sight.masks import window_masks
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None)
@@ -50,7 +51,7 @@ def test_a_scaled_picture_does_not_depend_on_what_was_masked(secret, scale, widt
     other[rows, columns] = ~one[rows, columns]
     for pixels in (one, other):
         tint(pixels, area, [secret])
-    assert png.encode(png.scaled(one, width, width)) == png.encode(png.scaled(other, width, width))
+    assert png.encode(scaled(one, width, width)) == png.encode(scaled(other, width, width))
 
 
 @seeded

@@ -4,9 +4,7 @@ import math
 import time
 
 from daimon.model.errors import Refused
-from daimon.model.keys import Chord
 from daimon.model.windows import Window
-from daimon.policy import terminals
 from daimon.policy.aftermath import Lag
 from daimon.ports import Input
 
@@ -19,7 +17,6 @@ class Attention:
         self._application: int | None = None
         self._last_action: float | None = None
         self._person_came = False
-        self._command_lines: dict[int, terminals.Line] = {}
         self._lag: tuple[Lag, int | None, float] = Lag(0), None, 0
 
     def person_came(self) -> bool:
@@ -63,16 +60,3 @@ class Attention:
 
     def caught_up(self) -> None:
         self._lag = Lag(0), None, 0
-
-    def command_line(self, window: Window | None) -> terminals.Line:
-        """What Daimon has put on a terminal's line since the last Return."""
-        return self._command_lines.get(window.id, "") if window else ""
-
-    def typed_command(self, window: Window | None, typed: str | Chord) -> None:
-        if window is not None:
-            line = self.command_line(window)
-            self._command_lines[window.id] = (
-                terminals.after_text(line, typed)
-                if isinstance(typed, str)
-                else terminals.after_key(line, typed)
-            )

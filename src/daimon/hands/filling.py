@@ -8,7 +8,7 @@ from dataclasses import replace
 from daimon.hands import keyboard, menus, pointer
 from daimon.hands.locating import Address, Spot, locate, locate_once, observe
 from daimon.hands.probe import Claim, require_enabled
-from daimon.hands.target import Finding, Target
+from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
 from daimon.hands.typing import Typist
 from daimon.model.elements import Element, Role, State
@@ -64,8 +64,8 @@ class _Filling:
             seen = mention(veil_last(target.scene, self._window, target.lineage))
             raise InvalidArguments(f"The {seen} can't be filled. Use main_click on it.")
         if not may_read(target.scene, target.lineage):
-            return pointer.done("fill", target)
-        return pointer.done("fill", target, previous=previous, **self._report)
+            return done("fill", target)
+        return done("fill", target, previous=previous, **self._report)
 
     def _look(self) -> Target:
         seen = observe(self._turn, self._spot)

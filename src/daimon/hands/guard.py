@@ -15,6 +15,8 @@ class Guard:
     def __init__(self, desktop: Desktop, probe: Probe) -> None:
         self._desktop = desktop
         self._probe = probe
+        self._command_lines: dict[int, terminals.Line] = {}
+        """By window, what Daimon has put on a terminal's line since the last Return."""
 
     def click(self, target: Target, button: Button = "left") -> Verdict:
         if target.window and target.point and not target.window.content.contains(target.point):
@@ -51,18 +53,30 @@ class Guard:
         # Letting go over a button may be a click on it.
         return worst(controls.judge_drop(labels) or self.click(target), pressed)
 
-    def key(self, target: Target, sent: Chord, line: terminals.Line) -> Verdict:
-        """`line` is what stands on the command line, if the target is a terminal."""
-        return self._key(target, sent, line, self._around(target))
+    def key(self, target: Target, sent: Chord) -> Verdict:
+        return self._key(target, sent, self._around(target))
 
     def characters(self, target: Target, text: str) -> Verdict:
         """Typed while the focus takes no text, where any of them may be a command."""
         around = self._around(target)
         keys = (Chord("space" if character == " " else character) for character in dict.fromkeys(text))
-        return worst(*(self._key(target, key, "", around) for key in keys))
+        return worst(*(self._key(target, key, around) for key in keys))
 
-    def _key(self, target: Target, sent: Chord, line: terminals.Line, around: WindowReader) -> Verdict:
-        platform = self._desktop.platform
+    def note_typed(self, target: Target, typed: str | Chord) -> None:
+        """In a terminal, where Return is judged by what came before it."""
+        if target.window is not None:
+            line = self._command_line(target)
+            self._command_lines[target.window.id] = (
+                terminals.after_text(line, typed)
+                if isinstance(typed, str)
+                else terminals.after_key(line, typed)
+            )
+
+    def _command_line(self, target: Target) -> terminals.Line:
+        return self._command_lines.get(target.window.id, "") if target.window else ""
+
+    def _key(self, target: Target, sent: Chord, around: WindowReader) -> Verdict:
+        platform, line = self._desktop.platform, self._command_line(target)
         chord = chords.normalise(sent, platform)
         verdict = chords.judge_chord(chord, platform)
         if target.is_terminal and terminals.enters_line(chord):

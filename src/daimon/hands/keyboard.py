@@ -1,10 +1,9 @@
 """Keys and chords, each judged by what it would activate."""
 
 from daimon.hands.locating import named_window
-from daimon.hands.pointer import done
-from daimon.hands.target import Finding, Target
+from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
-from daimon.model.errors import DaimonError, Failed
+from daimon.model.errors import DaimonError, Failed, midway
 from daimon.model.keys import Chord
 from daimon.model.windows import Window
 from daimon.policy import aftermath
@@ -42,7 +41,7 @@ def press(turn: Turn, chord: Chord, count: int, query: WindowQuery, *, ensure_fo
         try:
             target = strike(turn, chord, window, typed=False)
         except DaimonError as error:
-            raise type(error)(f"{error} The key was sent {sent} of {count} times.") from None
+            raise midway(error, f"The key was sent {sent} of {count} times.") from None
     return done("key", target)
 
 
@@ -52,9 +51,7 @@ def strike(turn: Turn, chord: Chord, window: Window | None, *, typed: bool = Tru
 
     def examine() -> Finding:
         target = focused(turn, window, catch_up=aftermath.depends_on_focus(meant, kit.attention.lag()[0]))
-        return Finding(
-            target, lambda: kit.guard.key(target, chord, kit.attention.command_line(target.window))
-        )
+        return Finding(target, lambda: kit.guard.key(target, chord))
 
     def send(device: Input) -> None:
         device.keys(Chord(chord.key, frozenset(m for m in chord.modifiers if not kit.held.holds(m))).strokes)
@@ -62,7 +59,7 @@ def strike(turn: Turn, chord: Chord, window: Window | None, *, typed: bool = Tru
     opens_menus = chord.key in ("menu", "f10") or chord.modifiers == {"alt"}
     target = turn.commit(f"key {_spoken(chord)}", examine, send, opens_menus=opens_menus)
     if target.is_terminal:
-        kit.attention.typed_command(target.window, meant)
+        kit.guard.note_typed(target, meant)
     elif target.lineage or not typed:  # with no tree, a wait at each line would stall a long text
         kit.attention.expect(aftermath.after_key(meant, target.lineage), target.scene.active)
     return target

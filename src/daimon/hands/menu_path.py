@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from daimon.hands import menus, pointer
 from daimon.hands.locating import Address, Spot, locate, locate_once, named_window
+from daimon.hands.target import done
 from daimon.hands.turn import Result, Turn
 from daimon.model.elements import Role
 from daimon.model.errors import DaimonError
@@ -29,7 +30,7 @@ def follow(turn: Turn, path: Sequence[str], query: WindowQuery) -> Result:
             menus.close(turn.kit, turn.call)
         raise
     turn.kit.attention.turn_to(window)
-    return pointer.done("menu", target)
+    return done("menu", target)
 
 
 def _start(turn: Turn, label: str) -> Spot:

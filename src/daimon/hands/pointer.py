@@ -9,10 +9,10 @@ from daimon.hands import menus
 from daimon.hands.held import cancel_drag
 from daimon.hands.locating import Address, Spot, locate, observe, observe_place
 from daimon.hands.probe import Blocked, require_enabled
-from daimon.hands.target import Finding, Target
+from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
 from daimon.model.elements import State
-from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.geometry import Point
 from daimon.model.roles import is_command
 from daimon.policy import aftermath
@@ -23,10 +23,6 @@ from daimon.ports import Button, Input
 _DRAG_STEPS = 12
 _STEP_SECONDS = 0.012
 _HOVER_BEFORE_DROP = 0.12
-
-
-def done(action: str, target: Target, **more: object) -> Result:
-    return {"action": action, "target": target.summary(), **more}
 
 
 def click(
@@ -76,7 +72,7 @@ def click_spot(
         try:
             commit(Spot(spot.point), Address(), lambda: clicks[1:])
         except DaimonError as error:
-            raise type(error)(f"{error} The first of the two clicks was sent.") from None
+            raise midway(error, "The first of the two clicks was sent.") from None
         _expect(turn, target)
     return target
 

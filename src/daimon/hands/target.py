@@ -88,3 +88,8 @@ class Finding:
     target: Target
     judge: Callable[[], Verdict] = field(default=lambda: HARMLESS)
     """Not called at L4, where nothing asks."""
+
+
+def done(action: str, target: Target, **more: object) -> dict[str, object]:
+    """The `result` of an action."""
+    return {"action": action, "target": target.summary(), **more}

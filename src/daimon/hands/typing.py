@@ -7,13 +7,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from daimon.hands import keyboard, readback
-from daimon.hands.pointer import done
 from daimon.hands.probe import Claim
 from daimon.hands.readback import Bookmark, Shortfall
-from daimon.hands.target import Finding, Target
+from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
 from daimon.model.elements import State
-from daimon.model.errors import DaimonError, Failed, InvalidArguments, Refused, Unsupported
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.windows import Window
 from daimon.policy.chords import shortcut
@@ -95,8 +94,7 @@ class Typist:
             if self._text and target.element and is_display(target.element):
                 self._verify_display(target)
         except DaimonError as error:
-            kind = Refused if isinstance(error, Refused) else Failed
-            raise kind(f"{error} {self._sent} of {len(self._text)} characters were typed.") from None
+            raise midway(error, f"{self._sent} of {len(self._text)} characters were typed.") from None
         return target
 
     def _advance(self, target: Target) -> None:
@@ -148,7 +146,7 @@ class Typist:
             return False
         breaks_lines = is_multiline(field) and field.handle not in self._sending
         text = self._next(_PARAGRAPHS if breaks_lines else _LINE)
-        if "\n" in text and self._turn.kit.guard.key(target, Chord("return"), ""):
+        if "\n" in text and self._turn.kit.guard.key(target, Chord("return")):
             self._sending.add(field.handle)
             text = self._next(_LINE)
         return len(text) >= _LONG and self._put(target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE)
@@ -238,7 +236,7 @@ class Typist:
         pace = len(text) * _CHUNK_SECONDS / max(time.monotonic() - began, 1e-4)
         self._chunk = max(min(int(pace), _LARGEST_CHUNK), 1)
         if target.is_terminal:
-            self._turn.kit.attention.typed_command(target.window, text)
+            self._turn.kit.guard.note_typed(target, text)
 
     def _is_still(self, target: Target) -> bool:
         """False if the focus has moved within the window. Raises if it has left it."""

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from daimon.hands.pointer import done
 from daimon.hands.probe import require_unblocked
-from daimon.hands.target import Finding, Target
+from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
 from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.framing import display_under

@@ -66,3 +66,8 @@ class NoTree(Failed):
 
 class Unsupported(Failed):
     """This desktop or element has no way to do it, and nothing was changed."""
+
+
+def midway(error: DaimonError, sent: str) -> Refused | Failed:
+    """The error of a call that has sent a part of its input. Any other kind would say that nothing was."""
+    return (Refused if isinstance(error, Refused) else Failed)(f"{error} {sent}")

@@ -13,10 +13,11 @@ from daimon import backends
 from daimon.backends.checking import failed
 from daimon.hands.gate import Gate
 from daimon.model.call import Call
-from daimon.model.errors import DaimonError, ExclusionsUnreadable, Failed, InvalidArguments, NoDesktop
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoDesktop
 from daimon.model.settings import Level
 from daimon.model.system import Check
 from daimon.ports import Desktop
+from daimon.server.checks import settings_checks
 from daimon.store.audit import AuditLog
 from daimon.store.brake import Brake
 from daimon.store.profiles import Profiles
@@ -85,7 +86,7 @@ class Daimon:
             desktop = self.senses.hands.kit.desktop.checks()
         except NoDesktop as error:
             desktop = [failed("desktop", error)]
-        return [*desktop, *self._own_checks()]
+        return [*desktop, *settings_checks(self.gate)]
 
     def let_go(self) -> None:
         if self._senses is not None:
@@ -95,21 +96,3 @@ class Daimon:
         self.let_go()
         if self._desktop is not None:
             self._desktop.close()
-
-    def _own_checks(self) -> list[Check]:
-        motor = self.gate.settings.motor()
-        limits = Check("settings", True, f"ceiling {motor.ceiling.name} ({motor.ceiling.word})")
-        if motor.problem:
-            limits = Check("settings", False, motor.problem, "Mend that line, or delete the file.")
-        try:
-            rules = self.gate.settings.exclusions()
-            count = len(rules.apps) + len(rules.window_titles) + len(rules.secret_roles) + len(rules.regions)
-            exclusions = Check("exclusions", True, f"{count} of your own, beside the built-in ones")
-        except ExclusionsUnreadable as error:
-            exclusions = Check("exclusions", False, str(error), "Mend that line.")
-        stopped = Check("hands", False, "stopped by the person", "daimon resume")
-        return [
-            limits,
-            exclusions,
-            stopped if self.gate.brake.stopped() else Check("hands", True, "not stopped"),
-        ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from daimon.model.geometry import Rect
 from daimon.sight.exposure import Pixels
-from daimon.sight.png import from_image, to_image
+from daimon.sight.images import from_image, to_image
 
 _MARK = (220, 20, 60)
 

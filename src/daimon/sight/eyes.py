@@ -17,6 +17,7 @@ from daimon.ports import Ocr, Screen
 from daimon.sight import drawing, png
 from daimon.sight.camera import Camera, Censoring, Picture, tint
 from daimon.sight.exposure import extent_of
+from daimon.sight.images import scaled
 from daimon.touch.scene import PROTECTED, Scene
 from daimon.touch.surveyor import Surveyor
 
@@ -62,7 +63,7 @@ class Eyes:
 
     def snapshot(self, framing: Framing, marks: Mapping[str, Rect]) -> Snapshot:
         with self._camera.borrow(framing.display, framing.area) as picture:
-            pixels = png.scaled(picture.pixels, *framing.size)
+            pixels = scaled(picture.pixels, *framing.size)
             if pixels is not picture.pixels:
                 # Scaling blurs the edges of the tint.
                 tint(pixels, picture.area, picture.censoring.rects)
@@ -85,7 +86,7 @@ class Eyes:
         """A PNG of a window with the target outlined, for the person."""
         framing = self.framing_of(area, _PORTRAIT_WIDTH)
         picture = self._camera.take(framing.display, framing.area)
-        pixels = png.scaled(picture.pixels, *framing.size)
+        pixels = scaled(picture.pixels, *framing.size)
         if target is not None:
             pixels = drawing.with_outline(pixels, rescale(target, picture.area, extent_of(pixels)))
         return png.encode(pixels)

@@ -1,29 +1,18 @@
-"""Scales pixels and encodes them as PNG, several times faster than an imaging library does."""
+"""Encodes pixels as PNG, several times faster than an imaging library does."""
 
 import struct
 
 import numpy as np
-from cykooz_resizer import FilterType, ResizeAlg, ResizeOptions, Resizer
 from isal import isal_zlib
 from PIL import Image
 
 from daimon.sight.camera import TINT
 from daimon.sight.exposure import Pixels
+from daimon.sight.images import to_image
 
 _TRUE_COLOUR, _INDEXED = 2, 3
 _NO_FILTER, _UP_FILTER = 0, 2
 _PALETTES = (256, 64, 16)
-_SMOOTH = ResizeOptions(ResizeAlg.convolution(FilterType.bilinear), use_alpha=False)
-
-
-def scaled(pixels: Pixels, width: int, height: int) -> Pixels:
-    if pixels.shape[:2] == (height, width):
-        return pixels
-    # CMYK stands for any four channels without alpha, and shares the buffer rather than copying it.
-    source = Image.frombuffer("CMYK", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "CMYK", 0, 1)
-    target = Image.new("CMYK", (width, height), None)
-    Resizer().resize_pil(source, target, _SMOOTH)
-    return np.array(target)
 
 
 def encode(pixels: Pixels) -> bytes:
@@ -50,14 +39,6 @@ def encode_within(pixels: Pixels, limit: int) -> bytes:
         if len(png) > limit:
             png = _indexed(pixels, colours)
     return png
-
-
-def to_image(pixels: Pixels) -> Image.Image:
-    return Image.frombytes("RGB", (pixels.shape[1], pixels.shape[0]), pixels.tobytes(), "raw", "BGRX")
-
-
-def from_image(image: Image.Image) -> Pixels:
-    return np.frombuffer(image.tobytes("raw", "BGRX"), np.uint8).reshape(image.height, image.width, 4)
 
 
 def _indexed(pixels: Pixels, colours: int) -> bytes:

@@ -12,7 +12,6 @@ from daimon.model.framing import Framing
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.roles import is_control, parse_role
 from daimon.sight.waiting import Watch, settle
-from daimon.store.profiles import signature
 from daimon.tools.base import Illustrated, Name, Organs, Senses, Tool
 from daimon.tools.blocks import MaxWidth, OfDisplay, OfScreen
 from daimon.touch.reader import Fields
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from daimon.sight.camera import Censoring
 
 Source = Literal["probe", "profile"]
-
+"""Both give the live layout: a profile matches only while it is that very layout."""
 _MOST_RECTS = 100
 _MOST_ALSO = 30
 
@@ -108,7 +107,7 @@ class Resolve(OfDisplay, Tool):
         given = self.model_fields_set & {"image_x", "image_y", "global_x", "global_y"}
         if given not in ({"image_x", "image_y"}, {"global_x", "global_y"}):
             raise InvalidArguments("Give image_x and image_y, or else global_x and global_y.")
-        framing = self.framing(_layout(organs, self.source), self.max_width)
+        framing = self.framing(organs.senses.eyes.displays(), self.max_width)
         if self.image_x is not None and self.image_y is not None:
             return _named("global", framing.to_global(self.image_x, self.image_y))
         return _named("image", framing.to_image(self.global_x or 0, self.global_y or 0))
@@ -185,12 +184,6 @@ class Wait(Tool):
         left = start + self.timeout - time.monotonic()
         met = found is not None and (not self.stable or settle(senses.eyes, call, 0.3, left))
         return {"met": met, "waited_ms": round((time.monotonic() - start) * 1000), **(found or {})}
-
-
-def _layout(organs: Organs, source: Source) -> list[Display]:
-    displays = organs.senses.eyes.displays()
-    saved = organs.profiles.all() if source == "profile" else []
-    return next((list(p.displays) for p in saved if p.signature == signature(displays)), displays)
 
 
 def _named(space: str, point: Point) -> Fields:
