@@ -14,6 +14,7 @@ from daimon.backends.linux.atspi.shortcuts import read_binding
         ("<Alt>d", "d", []),
         ("Alt+D", "d", []),
         ("Ctrl+Shift+Del", "", ["ctrl+shift+delete"]),
+        ("Strg+Umschalt+Entf", "", ["ctrl+shift+delete"]),
         ("<VoidSymbol>", "", []),
         (";;XF86Nonsense", "", []),
     ],

@@ -1,15 +1,19 @@
 """What the OCR engines of Windows and macOS both need: languages by script, and lines cut into labels."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
+from typing import TypeVar
 
+from daimon.model.errors import OcrUnavailable
 from daimon.model.geometry import Rect
 from daimon.model.text import TextLine, Word
 
+Language = TypeVar("Language")
+
 _LABEL_GAP = 0.8
 """In line heights. An engine makes one line of a whole menu bar."""
-SCRIPTS = {
+_SCRIPTS = {
     "LATIN": {"Latn", "Hans", "Hant", "Jpan", "Kore"},
     "CYRILLIC": {"Cyrl"},
     "GREEK": {"Grek"},
@@ -25,11 +29,21 @@ SCRIPTS = {
 
 
 def scripts_needed(text: str) -> list[str]:
-    """As in `SCRIPTS`. In mixed text, Latin is left to the other script's languages."""
+    """As in `_SCRIPTS`. In mixed text, Latin is left to the other script's languages."""
     plain = unicodedata.normalize("NFKC", text)
     letters = (letter for letter in plain if unicodedata.category(letter) in ("Lu", "Ll", "Lo"))
     needed = {unicodedata.name(letter, "UNKNOWN").split()[0] for letter in letters}
     return sorted(needed - {"LATIN"} or needed)
+
+
+def able_to_read(
+    languages: list[Language], script_of: Callable[[Language], str], needed: list[str], remedy: str
+) -> list[Language]:
+    for script in needed:
+        languages = [language for language in languages if script_of(language) in _SCRIPTS.get(script, ())]
+        if not languages:
+            raise OcrUnavailable(f"No installed OCR language reads {script.title()} text. {remedy}")
+    return languages
 
 
 def labels(words: list[Word]) -> Iterator[TextLine]:

@@ -3,7 +3,8 @@
 import contextlib
 import math
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from typing import Protocol
 
@@ -118,6 +119,26 @@ def out_of_view(
         if len(found) == _FEW or time.monotonic() > enough:
             break
     return found
+
+
+def menu_items(bar: Node | None, walk: Walk, kind: type[Walker] = Walker) -> tuple[Element, ...]:
+    """All or nothing: a shortcut that was left out would go unjudged."""
+    walker = kind(walk, closed_menus=True)
+    items = walker.tree(bar).children if bar else ()
+    if walker.cut:
+        raise NotAnswering(f"The menus could not be read in full. {walker.cut} Try again.")
+    return items
+
+
+def found_within(
+    searches: Mapping[int, Future[list[Rect] | None]], seconds: float
+) -> dict[int, list[Rect] | None]:
+    """None for a search that failed, or is still running."""
+    wait(searches.values(), seconds)
+    return {
+        window: search.result() if search.done() and not search.exception() else None
+        for window, search in searches.items()
+    }
 
 
 def lineage(path: Sequence[Node]) -> Lineage:

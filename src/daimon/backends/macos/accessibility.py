@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -14,7 +14,7 @@ from daimon.backends.macos.node import Node
 from daimon.backends.macos.roles import WINDOW_BUTTONS
 from daimon.backends.walking import Walker
 from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
-from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef, Unsupported
+from daimon.model.errors import Failed, NoTree, Refused, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window, WindowKind
 
@@ -78,11 +78,7 @@ class Accessibility:
 
     def menus(self, window: Window) -> tuple[Element, ...]:
         with _reading(_MENUS.seconds + _SPARE_SECONDS):
-            bar, walker = roots.menu_bar(window.pid), Walker(_MENUS, closed_menus=True)
-            items = walker.tree(bar).children if bar else ()
-            if walker.cut:
-                raise NotAnswering(f"The menus could not be read in full. {walker.cut} Try again.")
-            return items
+            return walking.menu_items(roots.menu_bar(window.pid), _MENUS)
 
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         with _reading(seconds + _SPARE_SECONDS):
@@ -93,11 +89,7 @@ class Accessibility:
     ) -> Mapping[int, Sequence[Rect] | None]:
         deadline = time.monotonic() + seconds
         searches = {w.id: self._searchers.submit(self._search, w, wanted, deadline) for w in windows}
-        wait(searches.values(), seconds)
-        return {
-            number: search.result() if search.done() and not search.exception() else None
-            for number, search in searches.items()
-        }
+        return walking.found_within(searches, seconds)
 
     def text(self, element: Element, start: int, end: int) -> str:
         with _on(element) as node:

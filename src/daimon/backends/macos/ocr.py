@@ -12,7 +12,7 @@ from PIL import Image
 
 from daimon.backends.macos.cocoa import pool
 from daimon.backends.macos.images import image_of
-from daimon.backends.system_ocr import SCRIPTS, labels, scripts_needed
+from daimon.backends.system_ocr import able_to_read, labels, scripts_needed
 from daimon.backends.worker import Worker
 from daimon.model.errors import Failed, OcrUnavailable
 from daimon.model.geometry import Rect
@@ -37,7 +37,6 @@ _SCRIPT_OF = {
     "zh": "Hans",
     "yue": "Hant",
 }
-"""Any other language of Vision's is written in Latin letters."""
 
 
 class Ocr:
@@ -91,13 +90,13 @@ def _languages_for(Vision: Any, wanted: str) -> list[str | None]:
     needed = [script for script in scripts_needed(wanted) if script != "LATIN"]
     if not needed:
         return [None]
-    languages = _supported(Vision)
-    for script in needed:
-        languages = [tag for tag in languages if _SCRIPT_OF.get(tag.split("-")[0]) in SCRIPTS.get(script, ())]
-        if not languages:
-            raise OcrUnavailable(f"Apple Vision can't read {script.title()} text. Use touche_find.")
+    languages = able_to_read(_supported(Vision), _script_of, needed, "Use touche_find.")
     # Chinese characters may be Japanese, or of either Chinese script.
     return [tag for tag in languages if tag.startswith(("zh", "ja"))] if "CJK" in needed else [languages[0]]
+
+
+def _script_of(tag: str) -> str:
+    return _SCRIPT_OF.get(tag.split("-")[0], "Latn")
 
 
 def _recognise(Vision: Any, image: Any, language: str | None, width: int, height: int) -> Iterator[TextLine]:

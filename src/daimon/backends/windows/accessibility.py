@@ -8,7 +8,6 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import wait
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -85,12 +84,7 @@ class Accessibility:
         def read() -> tuple[Element, ...]:
             # UI Automation has no closed menus, so a standard menu bar is read the older way.
             bars = (_node(found) for found in Walker(_LOOK).each(_root(window)) if _is_menu_bar(found))
-            bar = menu_bar(Control(window.id)) or next(bars, None)
-            walker = Walker(_LOOK, closed_menus=True)
-            items = walker.tree(bar).children if bar else ()
-            if walker.cut:
-                raise NotAnswering(f"The menus could not be read in full. {walker.cut} Try again.")
-            return items
+            return walking.menu_items(menu_bar(Control(window.id)) or next(bars, None), _LOOK, Walker)
 
         return _in_window(window, read, 2 * _LOOK.seconds + _PING_SECONDS)
 
@@ -107,11 +101,7 @@ class Accessibility:
         searches = {
             window.id: com.start(partial(self._search, window, wanted, deadline)) for window in windows
         }
-        wait(searches.values(), seconds)
-        return {
-            hwnd: search.result() if search.done() and not search.exception() else None
-            for hwnd, search in searches.items()
-        }
+        return walking.found_within(searches, seconds)
 
     def text(self, element: Element, start: int, end: int) -> str:
         return _on(element, lambda node: node.text()[start:end])

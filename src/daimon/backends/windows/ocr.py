@@ -14,7 +14,7 @@ import xxhash
 from numpy.typing import NDArray
 from PIL import Image
 
-from daimon.backends.system_ocr import SCRIPTS, labels, scripts_needed
+from daimon.backends.system_ocr import able_to_read, labels, scripts_needed
 from daimon.backends.windows import com
 from daimon.model.errors import OcrUnavailable
 from daimon.model.geometry import Rect
@@ -74,12 +74,8 @@ def _installed() -> list[Any]:
 
 def _languages_for(wanted: str) -> list[Any]:
     """An engine reads one language. Chinese characters may be of any of three, so each gets a turn."""
-    languages = _installed()
     needed = scripts_needed(wanted)
-    for script in needed:
-        languages = [language for language in languages if language.script in SCRIPTS.get(script, ())]
-        if not languages:
-            raise OcrUnavailable(f"No installed OCR language reads {script.title()} text. {_REMEDY}")
+    languages = able_to_read(_installed(), lambda language: language.script, needed, _REMEDY)
     if needed == ["LATIN"]:
         languages.sort(key=lambda language: language.script != "Latn")
     return languages if "CJK" in needed else languages[:1]

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from daimon.model.errors import InvalidArguments
-from daimon.model.keys import Chord, parse_chord
+from daimon.backends.shortcuts import shortcuts_of
+from daimon.model.keys import Chord
 
 _MODIFIER = re.compile(r"<(\w+)>")
-_SPELLINGS = {"primary": "ctrl", "mod1": "alt", "mod4": "win", "strg": "ctrl", "umschalt": "shift"}
+_SPELLINGS = {"primary": "ctrl", "mod1": "alt", "mod4": "win"}
 _KEYS = {"less": "<", "greater": ">", "question": "?", "underscore": "_", "numbersign": "#", "at": "@"}
 
 
@@ -30,7 +30,6 @@ def read_binding(binding: str) -> tuple[str, tuple[Chord, ...]]:
 def _chord(text: str) -> Chord | None:
     key = _MODIFIER.sub("", text)
     modifiers = [_SPELLINGS.get(name.lower(), name) for name in _MODIFIER.findall(text)]
-    try:
-        return parse_chord(_KEYS.get(key, key).lower(), modifiers) if key else None
-    except InvalidArguments:
-        return None
+    return (
+        next(iter(shortcuts_of("+".join([*modifiers, _KEYS.get(key, key).lower()]))), None) if key else None
+    )

@@ -14,6 +14,7 @@ from typing import Any
 from comtypes import IUnknown
 from comtypes.automation import VARIANT, VT_DISPATCH, VT_I4
 
+from daimon.backends.shortcuts import shortcuts_of
 from daimon.backends.windows import api, com, handles
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import roles
@@ -24,7 +25,6 @@ from daimon.backends.windows.elements.node import (
     first_in_view,
     mnemonic_of,
     plain_lines,
-    shortcuts_of,
     states_of,
 )
 from daimon.model.elements import Element, Role, State
@@ -101,7 +101,7 @@ class Accessible(Node):
             more("accDescription")[:chars] if chars else "",
             states,
             self.bounds(),
-            shortcuts_of(shortcut) if shortcut else (),
+            shortcuts_of(shortcut),
             mnemonic_of(more("accKeyboardShortcut")),
         )
 

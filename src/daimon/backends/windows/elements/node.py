@@ -4,7 +4,6 @@ import sys
 
 assert sys.platform == "win32"
 
-import contextlib
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
@@ -13,9 +12,8 @@ from collections.abc import Callable, Hashable, Iterable
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.com import UNSUPPORTED
 from daimon.model.elements import Caret, Element, State
-from daimon.model.errors import InvalidArguments, Unsupported
+from daimon.model.errors import Unsupported
 from daimon.model.geometry import Point, Rect
-from daimon.model.keys import Chord, parse_chord
 
 NEVER_READ = "A password field is never read. It can be typed into."
 MANY = 200
@@ -32,13 +30,6 @@ _STATES = {
     c.STATE_SYSTEM_DEFAULT: State.DEFAULT,
     c.STATE_SYSTEM_OFFSCREEN | c.STATE_SYSTEM_INVISIBLE: State.OFFSCREEN,
 }
-# Windows writes shortcuts in the language of the application.
-_KEY_WORDS = {
-    "strg": "ctrl", "umschalt": "shift", "umsch": "shift", "maj": "shift",
-    "mayús": "shift", "maiusc": "shift",
-    "entf": "delete", "suppr": "delete", "supr": "delete", "canc": "delete",
-    "eingabe": "return", "entrée": "return", "intro": "return", "entrar": "return", "invio": "return",
-}  # fmt: skip
 
 
 class Node(ABC):
@@ -120,13 +111,6 @@ def states_of(bits: int) -> State:
         if bits & bit:
             states |= state
     return states
-
-
-def shortcuts_of(text: str) -> tuple[Chord, ...]:
-    with contextlib.suppress(InvalidArguments):
-        chord = parse_chord(re.sub(r"\w+", lambda word: _KEY_WORDS.get(word[0].lower(), word[0]), text))
-        return (chord,)
-    return ()
 
 
 def mnemonic_of(access_key: str) -> str:

@@ -8,6 +8,7 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from daimon.backends.shortcuts import shortcuts_of
 from daimon.backends.windows import api, com, handles
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import controls, roles
@@ -18,7 +19,6 @@ from daimon.backends.windows.elements.node import (
     first_in_view,
     mnemonic_of,
     plain_lines,
-    shortcuts_of,
 )
 from daimon.backends.windows.elements.uia_properties import Properties
 from daimon.model.elements import Caret, Element, Role, State
@@ -78,7 +78,7 @@ class UiaNode(Node):
             hint[:chars],
             states,
             self.bounds(),
-            shortcuts_of(shortcut) if shortcut else (),
+            shortcuts_of(shortcut),
             mnemonic_of(properties.string(c.UIA_AccessKeyPropertyId)),
         )
 
