@@ -15,18 +15,17 @@ from xcffib import xproto
 
 from daimon.backends.linux.virtual import SHOWN
 from daimon.backends.linux.x11.connection import SENT, Link
+from daimon.backends.linux.x11.drawing import DEPTH, put_image, require_depth, set_property
 from daimon.model.errors import NoDesktop
 
 TITLE = "Daimon's virtual desktop (view only)"
 _FRAME_SECONDS = 0.1
-_REQUEST_BYTES = 250_000
 _EXPOSE, _CONFIGURE, _CLIENT_MESSAGE = 12, 22, 33
 
 
 class Viewer:
     def __init__(self, source: Link, real: Link) -> None:
-        if real.screen.root_depth != 24:
-            raise NoDesktop("Watching needs a display with a colour depth of 24 bits.")
+        require_depth(real)
         self._source, self._real = source, real
         self._full = (source.screen.width_in_pixels, source.screen.height_in_pixels)
         scale = min(1, real.screen.height_in_pixels * 0.6 / self._full[1], 1280 / self._full[0])
@@ -35,17 +34,13 @@ class Viewer:
         self._window, self._brush = real.x.generate_id(), real.x.generate_id()
         events = [xproto.EventMask.Exposure | xproto.EventMask.StructureNotify]
         shape = (0, 0, *self._size, 0, xproto.WindowClass.InputOutput)
-        real.core.CreateWindow(24, self._window, real.root, *shape, 0, xproto.CW.EventMask, events)
+        real.core.CreateWindow(DEPTH, self._window, real.root, *shape, 0, xproto.CW.EventMask, events)
         real.core.CreateGC(self._brush, self._window, 0, [])
-        self._set("WM_NAME", "STRING", 8, TITLE.encode())
-        self._set("WM_CLASS", "STRING", 8, b"daimon-watch\0daimon-watch\0")
-        self._set("WM_PROTOCOLS", "ATOM", 32, struct.pack("=I", real.atoms["WM_DELETE_WINDOW"]))
+        set_property(real, self._window, "WM_NAME", "STRING", TITLE.encode())
+        set_property(real, self._window, "WM_CLASS", "STRING", b"daimon-watch\0daimon-watch\0")
+        set_property(real, self._window, "WM_PROTOCOLS", "ATOM", [real.atoms["WM_DELETE_WINDOW"]])
         real.core.MapWindow(self._window)
         real.sync()
-
-    def _set(self, name: str, kind: str, bits: int, data: bytes) -> None:
-        atoms, count = self._real.atoms, len(data) * 8 // bits
-        self._real.core.ChangeProperty(0, self._window, atoms[name], atoms[kind], bits, count, data)
 
     def show_until_closed(self) -> None:
         while True:
@@ -72,14 +67,8 @@ class Viewer:
         self._drawn = scene
         picture = Image.frombytes("RGB", self._full, pixels, "raw", "BGRX")
         ImageDraw.Draw(picture).circle((pointer.root_x, pointer.root_y), 12, outline="orangered", width=4)
-        data = ImageOps.pad(picture, self._size, Image.Resampling.BILINEAR).tobytes("raw", "BGRX")
-        width = self._size[0]
-        stride = 4 * width
-        rows = max(_REQUEST_BYTES // stride, 1)
-        for top in range(0, self._size[1], rows):
-            band = data[top * stride : (top + rows) * stride]
-            place = (self._window, self._brush, width, len(band) // stride, 0, top)
-            self._real.core.PutImage(xproto.ImageFormat.ZPixmap, *place, 0, 24, len(band), band)
+        fitted = ImageOps.pad(picture, self._size, Image.Resampling.BILINEAR)
+        put_image(self._real, self._window, self._brush, fitted)
         self._real.sync()
 
 

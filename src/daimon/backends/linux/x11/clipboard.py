@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 
 from daimon.backends.linux.processes import names_of
 from daimon.backends.linux.x11.channel import Channel, Result
 from daimon.backends.linux.x11.connection import Link, pid_in
-from daimon.backends.linux.x11.selection import Contents, Offer, Selection, pack, text_contents
+from daimon.backends.linux.x11.heir import hand_over
+from daimon.backends.linux.x11.selection import Contents, Offer, Selection, text_contents
 from daimon.backends.linux.x11.windows import X11Windows
 from daimon.model.errors import Refused, Unsupported
 from daimon.model.system import ClipboardOrigin
@@ -94,19 +93,9 @@ class X11Clipboard:
                 self._hold(saved, origin)
 
     def close(self) -> None:
-        """The contents would end with this process, so a small one takes them over until the next copy."""
         selection, self._selection = self._selection, None
         if selection and selection.contents:
-            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-                keeper = subprocess.Popen(
-                    [sys.executable, "-P", "-m", Selection.__module__, self._display, str(selection.window)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    cwd="/",
-                    start_new_session=True,
-                )
-                keeper.communicate(pack(selection.contents, self._origin.names), timeout=5)
+            hand_over(self._display, selection, self._origin.names)
         self._channel.close()
 
     def _hold(self, contents: Contents, origin: ClipboardOrigin) -> None:

@@ -22,6 +22,8 @@ from daimon.model.errors import NoDesktop, Unsupported
 Cookie = Any
 """A request that is on its way, and whose reply xcffib will parse."""
 
+FROM_PAGER = 2
+"""A request on the person's behalf, which focus-stealing prevention lets through."""
 SENT = 0x80
 """Marks the type of an event that a client made up."""
 
@@ -210,3 +212,8 @@ def event_request(destination: int, mask: int, event: bytes) -> bytes:
 
 def client_message(window: int, kind: int, *data: int) -> bytes:
     return struct.pack(f"=BBHII{len(data)}I", 33, 32, 0, window, kind, *data)
+
+
+def tell_manager(link: Link, window: int, message: str, *data: int) -> None:
+    mask = xcffib.xproto.EventMask.SubstructureRedirect | xcffib.xproto.EventMask.SubstructureNotify
+    link.send([event_request(link.root, mask, client_message(window, link.atoms[message], *data))])

@@ -1,19 +1,14 @@
-"""Both sides of the selection protocol. As a program, it keeps the clipboard for a server that has ended."""
+"""Both sides of the selection protocol."""
 
 from __future__ import annotations
 
-import base64
 import contextlib
 import io
-import json
-import os
 import struct
-import sys
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import xcffib
 from xcffib.xproto import EventMask, Property, PropMode
 
 from daimon.backends.linux.x11.connection import SENT, BytesCookie, Link, answer, event_request, text_in
@@ -44,13 +39,6 @@ def text_contents(text: str) -> Contents:
     with contextlib.suppress(UnicodeEncodeError):
         contents["STRING"] = Offer("STRING", 8, text.encode("latin-1"))
     return contents
-
-
-def pack(contents: Contents, names: Sequence[str]) -> bytes:
-    offers = {
-        target: (*offer[:2], base64.b64encode(offer.data).decode()) for target, offer in contents.items()
-    }
-    return json.dumps([offers, names]).encode()
 
 
 class Selection:
@@ -186,28 +174,3 @@ class Selection:
             self._put(requestor, place, offer)
         notice = struct.pack("=B3x5I", _NOTIFY, when, requestor, selection, target, place if offer else 0)
         link.send([event_request(requestor, 0, notice)])
-
-
-def _keep(display: str, previous_owner: int) -> None:
-    offers, names = json.load(sys.stdin.buffer)
-    selection = Selection(Link(display))
-    with selection.link.grabbed():
-        if selection.owner() != previous_owner:
-            return
-        contents = {
-            target: Offer(kind, bits, base64.b64decode(data)) for target, (kind, bits, data) in offers.items()
-        }
-        selection.hold(contents, names)
-    # The parent's exit tells the server that it may go, and leaves it no zombie.
-    if os.fork():
-        os._exit(0)
-    os.close(sys.stdout.fileno())
-    with contextlib.suppress(xcffib.ConnectionException):
-        selection.serve()
-        while selection.contents:
-            selection.link.wait(None)
-            selection.serve()
-
-
-if __name__ == "__main__":
-    _keep(sys.argv[1], int(sys.argv[2]))

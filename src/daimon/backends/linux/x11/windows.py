@@ -9,7 +9,15 @@ from collections.abc import Callable, Sequence
 from xcffib.xproto import ConfigWindow, EventMask, Gravity, InputFocus, StackMode
 
 from daimon.backends.linux.processes import is_stopped
-from daimon.backends.linux.x11.connection import Link, answer, client_message, event_request, numbers_in
+from daimon.backends.linux.x11.connection import (
+    FROM_PAGER,
+    Link,
+    answer,
+    client_message,
+    event_request,
+    numbers_in,
+    tell_manager,
+)
 from daimon.backends.linux.x11.pings import ping_request
 from daimon.backends.linux.x11.toplevels import EVERY_WORKSPACE, Toplevel
 from daimon.backends.linux.x11.view import View
@@ -19,8 +27,6 @@ from daimon.model.geometry import Rect
 from daimon.model.polling import poll
 from daimon.model.windows import Window
 
-_FROM_PAGER = 2
-"""A request on the person's behalf, which focus-stealing prevention lets through."""
 _REMOVE, _ADD = 0, 1
 _ICONIC = 3
 _MAXIMIZED = ("_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
@@ -126,17 +132,12 @@ def _supports(link: Link, found: Toplevel, hint: str) -> bool:
     return bool(alive and not found.popup and link.atoms[hint] in supported)
 
 
-def _tell_manager(link: Link, window: int, message: str, *data: int) -> None:
-    mask = EventMask.SubstructureRedirect | EventMask.SubstructureNotify
-    link.send([event_request(link.root, mask, client_message(window, link.atoms[message], *data))])
-
-
 def _activate(link: Link, found: Toplevel) -> None:
     if _supports(link, found, "_NET_ACTIVE_WINDOW"):
         current = numbers_in(answer(link.get(link.root, "_NET_CURRENT_DESKTOP")))
         if found.workspace not in (EVERY_WORKSPACE, *current):
-            _tell_manager(link, link.root, "_NET_CURRENT_DESKTOP", found.workspace)
-        _tell_manager(link, found.client, "_NET_ACTIVE_WINDOW", _FROM_PAGER)
+            tell_manager(link, link.root, "_NET_CURRENT_DESKTOP", found.workspace)
+        tell_manager(link, found.client, "_NET_ACTIVE_WINDOW", FROM_PAGER)
     else:
         link.core.MapWindow(found.client)
         link.core.ConfigureWindow(found.client, ConfigWindow.StackMode, [StackMode.Above])
@@ -148,7 +149,7 @@ def _minimize(link: Link, found: Toplevel) -> None:
         raise Unsupported(
             "No window manager looks after this window, so it can't be minimised. Move it instead."
         )
-    _tell_manager(link, found.client, "WM_CHANGE_STATE", _ICONIC)
+    tell_manager(link, found.client, "WM_CHANGE_STATE", _ICONIC)
 
 
 def _maximize(link: Link, found: Toplevel) -> None:
@@ -156,8 +157,8 @@ def _maximize(link: Link, found: Toplevel) -> None:
         raise Unsupported(
             "No window manager can maximise this window. Give it a position and a size instead."
         )
-    _tell_manager(
-        link, found.client, "_NET_WM_STATE", _ADD, *(link.atoms[name] for name in _MAXIMIZED), _FROM_PAGER
+    tell_manager(
+        link, found.client, "_NET_WM_STATE", _ADD, *(link.atoms[name] for name in _MAXIMIZED), FROM_PAGER
     )
 
 
@@ -170,8 +171,8 @@ def _restore(link: Link, found: Toplevel) -> bool:
     if not (_is_enlarged(link, found) and manager_runs(link)):
         return False
     for first, second in (("_NET_WM_STATE_FULLSCREEN",) * 2, _MAXIMIZED):
-        _tell_manager(
-            link, found.client, "_NET_WM_STATE", _REMOVE, link.atoms[first], link.atoms[second], _FROM_PAGER
+        tell_manager(
+            link, found.client, "_NET_WM_STATE", _REMOVE, link.atoms[first], link.atoms[second], FROM_PAGER
         )
     return True
 
@@ -182,8 +183,8 @@ def _place(link: Link, found: Toplevel, shown: Rect, bounds: Rect) -> None:
     height = found.inner.height + bounds.height - shown.height
     values = [bounds.x - left, bounds.y - top, max(width, 1), max(height, 1)]
     if _supports(link, found, "_NET_MOVERESIZE_WINDOW"):
-        flags = Gravity.NorthWest | _GEOMETRY << 8 | _FROM_PAGER << 12
-        _tell_manager(
+        flags = Gravity.NorthWest | _GEOMETRY << 8 | FROM_PAGER << 12
+        tell_manager(
             link, found.client, "_NET_MOVERESIZE_WINDOW", flags, *(value % 2**32 for value in values)
         )
     else:
