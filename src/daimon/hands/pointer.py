@@ -7,26 +7,22 @@ from collections.abc import Callable, Iterator, Sequence
 
 from daimon.hands import menus
 from daimon.hands.held import cancel_drag
-from daimon.hands.locating import Address, Spot, locate, observe
+from daimon.hands.locating import Address, Spot, locate, observe, observe_place
 from daimon.hands.probe import Blocked, require_enabled
-from daimon.hands.target import Finding, Target
+from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
 from daimon.model.elements import State
-from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.geometry import Point
 from daimon.model.roles import is_command
 from daimon.policy import aftermath
 from daimon.policy.chords import require_native
-from daimon.policy.keystrokes import in_page
+from daimon.policy.fields import in_page
 from daimon.ports import Button, Input
 
 _DRAG_STEPS = 12
 _STEP_SECONDS = 0.012
 _HOVER_BEFORE_DROP = 0.12
-
-
-def done(action: str, target: Target, **more: object) -> Result:
-    return {"action": action, "target": target.summary(), **more}
 
 
 def click(
@@ -76,7 +72,7 @@ def click_spot(
         try:
             commit(Spot(spot.point), Address(), lambda: clicks[1:])
         except DaimonError as error:
-            raise type(error)(f"{error} The first of the two clicks was sent.") from None
+            raise midway(error, "The first of the two clicks was sent.") from None
         _expect(turn, target)
     return target
 
@@ -98,6 +94,7 @@ def press(turn: Turn, address: Address) -> Result:
         with contextlib.suppress(Unsupported):
             turn.kit.surveyor.accessibility.press(target.element)
             return done("press", target)
+    turn.kit.probe.require_in_place(target)
     menus.click(device, spot.point)
     return done("press", target, by="click")
 
@@ -143,6 +140,7 @@ def drag(
         return Finding(target, lambda: kit.guard.drag(origin, target, button))
 
     target = turn.clear("drag and drop", examine)
+    kit.probe.require_in_place(origins[0])
     device = turn.input
     device.check(origins[0].window)
     device.move(source.point)
@@ -151,7 +149,7 @@ def drag(
         try:
             _travel(turn, [source.point, *via, destination.point])
             _require_same_place(turn, target, origins[0])
-        except DaimonError:
+        except Exception:
             cancel_drag(device, button, origins[0])
             raise
         device.button(button, False)
@@ -207,8 +205,7 @@ def _checked(turn: Turn, spot: Spot, address: Address) -> Target:
 
 def _move_to(turn: Turn, action: str, spot: Spot) -> Target:
     def examine() -> Finding:
-        place = turn.kit.probe.passed_over(spot.point)
-        return Finding(Target(place.scene, place.window, spot.lineage, spot.point))
+        return Finding(observe_place(turn, spot))
 
     target = turn.clear(action, examine)
     turn.input.move(spot.point)

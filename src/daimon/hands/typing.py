@@ -7,18 +7,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from daimon.hands import keyboard, readback
-from daimon.hands.pointer import done
 from daimon.hands.probe import Claim
 from daimon.hands.readback import Bookmark, Shortfall
-from daimon.hands.target import Finding, Target
+from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
 from daimon.model.elements import State
-from daimon.model.errors import DaimonError, Failed, InvalidArguments, Refused, Unsupported
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.windows import Window
 from daimon.policy.chords import shortcut
-from daimon.policy.keystrokes import is_display, is_multiline, writes_into
-from daimon.policy.verdict import Verdict, worst
+from daimon.policy.fields import is_display, is_multiline, writes_into
 from daimon.touch.scene import WindowQuery
 from daimon.touch.veil import may_read
 
@@ -96,8 +94,7 @@ class Typist:
             if self._text and target.element and is_display(target.element):
                 self._verify_display(target)
         except DaimonError as error:
-            kind = Refused if isinstance(error, Refused) else Failed
-            raise kind(f"{error} {self._sent} of {len(self._text)} characters were typed.") from None
+            raise midway(error, f"{self._sent} of {len(self._text)} characters were typed.") from None
         return target
 
     def _advance(self, target: Target) -> None:
@@ -138,11 +135,7 @@ class Typist:
 
         def examine() -> Finding:
             target = keyboard.focused(self._turn, self._window)
-
-            def judge() -> Verdict:
-                return worst(*(self._turn.kit.guard.key(target, _as_key(one), "") for one in set(characters)))
-
-            return Finding(target, judge)
+            return Finding(target, lambda: self._turn.kit.guard.characters(target, characters))
 
         return self._turn.clear("type into something that is no text field", examine)
 
@@ -153,7 +146,7 @@ class Typist:
             return False
         breaks_lines = is_multiline(field) and field.handle not in self._sending
         text = self._next(_PARAGRAPHS if breaks_lines else _LINE)
-        if "\n" in text and self._turn.kit.guard.key(target, Chord("return"), ""):
+        if "\n" in text and self._turn.kit.guard.key(target, Chord("return")):
             self._sending.add(field.handle)
             text = self._next(_LINE)
         return len(text) >= _LONG and self._put(target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE)
@@ -175,7 +168,7 @@ class Typist:
             except Unsupported:
                 if self._sent > start:
                     raise
-                if not paste or self._paste(mark, text):
+                if not paste or self._paste(target, mark, text):
                     return paste
             else:
                 self._verify(mark, text, start)
@@ -184,10 +177,13 @@ class Typist:
         self._literal = False
         return False
 
-    def _paste(self, mark: Bookmark, text: str) -> bool:
+    def _paste(self, target: Target, mark: Bookmark, text: str) -> bool:
         desktop = self._turn.kit.desktop
         with contextlib.ExitStack() as stack:
             try:
+                # Once put back, a secret would no longer be its owner's to clear, nor known as one.
+                if target.scene.guards(desktop.clipboard.origin()):
+                    return False
                 stack.enter_context(desktop.clipboard.borrowed(text))
             except Unsupported:
                 return False
@@ -203,8 +199,8 @@ class Typist:
     def _type_line(self, target: Target) -> None:
         text, start = self._next(_LINE), self._sent
         if not target.lineage:
-            # Without a tree only the window can be judged, and a space or a letter may work a button.
-            target = self._clear("a " if " " in text else "a")
+            # With no focus to be seen, a space or a letter may work a button.
+            target = self._clear(text)
         mark = None if target.is_terminal else readback.bookmark(self._turn, target)
         self._line = self._line or _Line(mark, text, start)
         # A short field may pass the focus on when it is full, and a space would then press a button.
@@ -240,7 +236,7 @@ class Typist:
         pace = len(text) * _CHUNK_SECONDS / max(time.monotonic() - began, 1e-4)
         self._chunk = max(min(int(pace), _LARGEST_CHUNK), 1)
         if target.is_terminal:
-            self._turn.kit.attention.typed_command(target.window, text)
+            self._turn.kit.guard.note_typed(target, text)
 
     def _is_still(self, target: Target) -> bool:
         """False if the focus has moved within the window. Raises if it has left it."""
@@ -289,7 +285,3 @@ def _id(window: Window | None) -> int | None:
 
 def _handle(target: Target) -> object:
     return target.element and target.element.handle
-
-
-def _as_key(character: str) -> Chord:
-    return Chord("space" if character == " " else character)
