@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.censor.markers import HUE, WORD, running
-from tests.support.applications import QUIET_CHROMIUM
+from tests.support.applications import EXTENSION_ID, QUIET_CHROMIUM
 
 _MANIFEST = {
     "manifest_version": 3,
@@ -20,10 +20,19 @@ _MANIFEST = {
         "pop-out": {"suggested_key": {"default": "Ctrl+Shift+K"}, "description": "Pop out"},
     },
 }
+_POPUP = f"""<title>Bitwarden</title><body style="background:{HUE};min-width:300px;height:300px">
+    <h2>Bitwarden</h2><p>{WORD}</p><button>Copy {WORD}</button>"""
+FIREFOX_EXTENSION = {
+    "manifest.json": json.dumps(
+        {key: value for key, value in _MANIFEST.items() if key != "background"}
+        | {"browser_specific_settings": {"gecko": {"id": EXTENSION_ID}}}
+        | {"commands": {"_execute_action": {"suggested_key": {"default": "Alt+Shift+Y"}}}}
+    ),
+    "popup.html": _POPUP,
+}
 _EXTENSION = {
     "manifest.json": json.dumps(_MANIFEST),
-    "popup.html": f"""<title>Bitwarden</title><body style="background:{HUE};min-width:300px;height:300px">
-        <h2>Bitwarden</h2><p>{WORD}</p><button>Copy {WORD}</button>""",
+    "popup.html": _POPUP,
     "worker.js": """chrome.commands.onCommand.addListener(() => chrome.windows.create(
         {url: "popup.html", type: "popup", left: 1200, top: 100, width: 400, height: 400}))""",
 }

@@ -1,15 +1,36 @@
 """A home folder in which real applications start quietly, and a local web page that records what it gets."""
 
 import contextlib
+import json
+import os
+import tempfile
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit
 
 QUIET_CHROMIUM = (
     "--no-first-run --disable-background-networking --disable-component-update --disable-sync "
     "--password-store=basic"
 )
+EXTENSION_ID = "stand-in@daimon.invalid"
+_QUIET_FIREFOX = {
+    "browser.aboutwelcome.enabled": False,
+    "browser.startup.homepage_override.mstone": "ignore",
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "termsofuse.bypassNotification": True,
+    "security.sandbox.warn_unprivileged_namespaces": False,
+    "xpinstall.signatures.required": False,
+    "extensions.autoDisableScopes": 0,
+    "signon.rememberSignons": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.proxy.allow_bypass": False,
+    "network.proxy.failover_direct": False,
+    "network.proxy.type": 1,
+    "network.trr.mode": 5,
+}
 _NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc">
 <prop oor:name="ShowTipOfTheDay" oor:op="fuse"><value>false</value></prop></item>
@@ -56,3 +77,36 @@ def site(page):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/", received
         server.shutdown()
+
+
+@contextlib.contextmanager
+def chromium(_home):
+    """Yields the command for a Chromium with a tree."""
+    as_root = ["--no-sandbox"] * (os.geteuid() == 0)
+    yield ["chromium", *QUIET_CHROMIUM.split(), "--force-renderer-accessibility", *as_root]
+
+
+@contextlib.contextmanager
+def firefox(home, extension=None):
+    """Yields the command for a Firefox whose own requests all end at a proxy of the test's."""
+    with (
+        site("") as (address, _),
+        tempfile.TemporaryDirectory(dir=home, ignore_cleanup_errors=True) as profile,
+    ):
+        proxy, settings = urlsplit(address), dict(_QUIET_FIREFOX)
+        for scheme in ("http", "ssl"):
+            settings |= {
+                f"network.proxy.{scheme}": proxy.hostname,
+                f"network.proxy.{scheme}_port": proxy.port,
+            }
+        lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in settings.items())
+        Path(profile, "user.js").write_text("".join(lines))
+        if extension:
+            Path(profile, "extensions").mkdir()
+            with zipfile.ZipFile(Path(profile, "extensions", f"{EXTENSION_ID}.xpi"), "w") as archive:
+                for name, content in extension.items():
+                    archive.writestr(name, content)
+        yield ["firefox-esr", "--profile", profile]
+
+
+BROWSERS = {"chromium": chromium, "firefox": firefox}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from daimon.model.elements import Element, Role
+from daimon.model.elements import Element, Role, State
 from daimon.model.prompts import DIALOG_TITLE
 from daimon.model.roles import has_role
 from daimon.model.settings import Exclusions
@@ -80,7 +80,8 @@ def is_secret_page(rules: Exclusions, element: Element) -> bool:
 
 def lists_pages(element: Element) -> bool:
     """A browser's own pop-up that shows the titles of other tabs, or of the history."""
-    return element.role is Role.DOCUMENT and element.name.casefold() in _PAGE_LISTS
+    suggests = element.role is Role.LIST and State.SEARCH in element.states
+    return suggests or (element.role is Role.DOCUMENT and element.name.casefold() in _PAGE_LISTS)
 
 
 def mentions(rules: Exclusions, hidden: Iterable[Window], text: str) -> bool:

@@ -66,7 +66,7 @@ class Hearsay:
         for depth, window in enumerate(stack):
             if _may_tell(scene, window, bool(hidden) or window.id in telling) or _has_tab(window, secrets):
                 place = reach = window.bounds
-                if window.kind is WindowKind.NORMAL:
+                if _is_frame(window):
                     place = window.content._replace(height=min(_BARS, window.content.height))
                     reach = place._replace(height=_BARS + _CARD.height)
                 if (part := reach.overlap(area)) and uncovered(part, stack[:depth]):
@@ -88,7 +88,7 @@ class Hearsay:
 
     def fading(self, scene: Scene, trail: Iterable[Window]) -> list[Rect]:
         """Pop-ups that are too faint to read, but not to be seen."""
-        popups = (window for window in trail if window.kind in _POPUPS)
+        popups = (window for window in trail if window.kind in _POPUPS or _is_browsers_panel(window))
         return [window.bounds for window in popups if _may_tell(scene, window, bool(self._hidden))]
 
     def _keep(self, window: Window, place: Rect, reading: _Reading) -> None:
@@ -125,7 +125,7 @@ class Hearsay:
     def _from_tree(self, scene: Scene, window: Window) -> list[_Entry] | None:
         """None if the tree does not tell all."""
         accessibility = self._surveyor.accessibility
-        if window.kind is WindowKind.NORMAL:
+        if _is_frame(window):
             # Protected tabs are tinted with the password fields, but their preview card is in no tree.
             secret: list[bool] = []
 
@@ -163,9 +163,7 @@ class Hearsay:
             return text in secrets or (not is_open and privacy.mentions(scene.rules, hidden, text))
 
         telling = [entry for entry in reading.entries if tells(entry.text)]
-        entitled = [
-            other for other in scene.hidden if other.owner is None and other.kind is WindowKind.NORMAL
-        ]
+        entitled = [other for other in scene.hidden if _is_frame(other)]
         if reading.by_ocr and window.kind is WindowKind.PANEL and len(telling) < len(entitled):
             # An entry was misread, so only those that are known to be harmless may show.
             telling += [
@@ -177,15 +175,26 @@ class Hearsay:
 def _may_tell(scene: Scene, window: Window, any_hidden: bool) -> bool:
     if window.id in scene.protected or min(window.bounds.width, window.bounds.height) < _THINNEST:
         return False
+    if _is_browsers_panel(window):
+        return True
     if scene.rules.window_titles and belongs_to(window, BROWSERS):
         return window.kind is WindowKind.NORMAL or window.kind in _POPUPS
     return (any_hidden or window.kind is WindowKind.NOTIFICATION) and scene.is_desktops(window)
 
 
+def _is_frame(window: Window) -> bool:
+    return window.kind is WindowKind.NORMAL and window.owner is None
+
+
+def _is_browsers_panel(window: Window) -> bool:
+    """Firefox's list of tabs, or an extension's pop-up."""
+    return window.kind is WindowKind.NORMAL and window.owner is not None and belongs_to(window, BROWSERS)
+
+
 def _has_tab(window: Window, secrets: Sequence[Rect]) -> bool:
     """A browser with a protected tab, which needs no rule if it is a password manager's."""
     tabs = window.content._replace(height=_TABS)
-    is_browser = window.kind is WindowKind.NORMAL and belongs_to(window, BROWSERS)
+    is_browser = _is_frame(window) and belongs_to(window, BROWSERS)
     return is_browser and any(tabs.contains(secret.centre) for secret in secrets)
 
 
@@ -220,7 +229,7 @@ def _reach(window: Window, words: Rect) -> Rect:
         return entry._replace(y=bounds.y, height=bounds.height)
     if window.kind is WindowKind.PANEL:
         return entry.grown(_MARGIN)._replace(x=bounds.x, width=bounds.width)
-    if window.kind is not WindowKind.NORMAL:
+    if not _is_frame(window):
         return bounds
     return entry if words.centre.y < window.content.y + _TABS else entry.hull(_CARD.moved(words.x, words.y))
 

@@ -13,7 +13,7 @@ from daimon.touch.scene import PROTECTED, Scene
 MASK = "•"
 """What stands for each character of a password, in the name of a cell or label that holds its field."""
 
-_PAGE_ENTRIES = frozenset({Role.LISTITEM, Role.MENUITEM, Role.TOOLTIP})
+_PAGE_ENTRIES = frozenset({Role.LISTITEM, Role.MENUITEM, Role.TOOLTIP, Role.BUTTON})
 _TITLED = SURFACES | {Role.WINDOW, Role.DIALOG, Role.TAB}
 
 

@@ -160,8 +160,8 @@ async def choose(seen: Seen, option: Seen) -> None:
     _require_enabled(seen)
     _require_enabled(option)
     advice = "This list takes a choice only from the pointer or keyboard. Open it and click the option."
-    if toolkit is Toolkit.QT:
-        # Qt would highlight the option without choosing it.
+    if toolkit is Toolkit.QT or (toolkit is Toolkit.GECKO and seen.role == "combo_box"):
+        # Qt would highlight the option without choosing it, and Firefox would do nothing.
         raise Unsupported(advice)
     if toolkit in BROWSERS:
         await press(option)

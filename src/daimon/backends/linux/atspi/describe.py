@@ -43,6 +43,8 @@ COMMANDS = frozenset({Role.BUTTON, Role.TOGGLE, Role.CHECKBOX, Role.RADIO, Role.
 _RANGES = frozenset({Role.SLIDER, Role.SCROLLBAR, Role.PROGRESSBAR, Role.SPINBUTTON})
 _LABELLED = FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.TABLE, Role.LIST, Role.TREE}
 _HINTED = FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.IMAGE, Role.TAB, Role.DIALOG}
+_SCRIPTABLE = frozenset({Role.GROUP, Role.IMAGE, Role.LISTITEM})
+"""What a page may have given an action."""
 GTK3_LEAVES = frozenset(
     """label push_button toggle_button check_box radio_button slider progress_bar level_bar scroll_bar
     image icon spin_button menu_item check_menu_item radio_menu_item table_column_header""".split()  # noqa: SIM905
@@ -50,6 +52,7 @@ GTK3_LEAVES = frozenset(
 _TEXT, _VALUE = PREFIX + "Text", PREFIX + "Value"
 _ACTION_NAME = common("Action.GetName", "i", 0)
 _SELECTED = common("Selection.GetSelectedChild", "i", 0)
+_SEARCH_KINDS = {"search", "searchbox", "OmniboxViewViews", "urlbar-input", "urlbar-results"}
 _CLASS_NAME = re.compile(r"(?:Gtk|Adw)[A-Z]\w+|Tab|Tab list")
 """What GTK 4 gives for a widget that has no name."""
 _ICON_NAME = re.compile(r"[a-z]+(?:-[a-z0-9]+)+")
@@ -161,7 +164,7 @@ def has_keyboard(seen: Seen, parent: Seen) -> bool:
 
 @cache
 def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
-    gtk3 = toolkit is Toolkit.GTK3
+    gtk3, gecko = toolkit is Toolkit.GTK3, toolkit is Toolkit.GECKO
     if role is Role.SEPARATOR or (gtk3 and native in ("filler", "viewport", "scroll_pane")):
         return ()
     prose = role in (Role.TEXT, Role.GROUP, Role.HEADING, Role.CELL, Role.LISTITEM, Role.STATUSBAR)
@@ -170,7 +173,7 @@ def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
         prose = native == "paragraph"
     elif toolkit in (Toolkit.GTK3, Toolkit.GTK4, Toolkit.QT):
         prose = native in ("paragraph", "section")
-    browser_field = toolkit in BROWSERS and (role is Role.COMBOBOX or native == "landmark")
+    browser_field = toolkit in BROWSERS and (role is Role.COMBOBOX or native in ("landmark", "list_box"))
     wanted = {
         NAME: True,
         CHILD_COUNT: worth_counting(toolkit, native) and not (gtk3 and native in GTK3_LEAVES),
@@ -181,7 +184,7 @@ def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
         LENGTH: role in (Role.TEXTBOX, Role.TERMINAL) or (role is Role.SPINBUTTON and gtk3),
         NUMBER: role in _RANGES and gtk3,
         INTERFACES: prose or (not gtk3 and (role in _RANGES or role is Role.COMBOBOX)),
-        _ACTION_NAME: toolkit is Toolkit.CHROMIUM and role in (Role.GROUP, Role.IMAGE, Role.LISTITEM),
+        _ACTION_NAME: toolkit in BROWSERS and (role in _SCRIPTABLE or (native == "static" and gecko)),
     }
     return tuple(call for call, needed in wanted.items() if needed)
 
@@ -264,7 +267,7 @@ async def _chosen(select: Node) -> str:
 def _apply_attributes(draft: Draft, attributes: dict[str, Any]) -> None:
     draft.name = draft.name or attributes.get("placeholder-text") or attributes.get("placeholder") or ""
     kinds = {attributes.get(key) for key in ("text-input-type", "xml-roles", "class", "id")}
-    if kinds & {"search", "searchbox", "OmniboxViewViews", "urlbar-input"} and draft.role is not Role.GROUP:
+    if kinds & _SEARCH_KINDS and draft.role is not Role.GROUP:
         draft.states |= State.SEARCH
     if draft.seen.role == "landmark" and "form" in kinds:
         draft.role = Role.FORM

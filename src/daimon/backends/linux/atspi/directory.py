@@ -6,7 +6,7 @@ import asyncio
 from typing import cast
 
 from daimon.backends.linux.atspi import sheets
-from daimon.backends.linux.atspi.application import Application, Node
+from daimon.backends.linux.atspi.application import Application, Node, Toolkit
 from daimon.backends.linux.atspi.bus import Bus
 from daimon.backends.linux.atspi.frames import frames_of, origin_for, view_of
 from daimon.backends.linux.atspi.popups import popup_view
@@ -98,7 +98,10 @@ class Directory:
         frames = await frames_of(app, self.wayland)
         if window.kind in (WindowKind.MENU, WindowKind.TOOLTIP):
             return await popup_view(window, app, frames, self.wayland)
-        return await view_of(window, frames, self.wayland, strict)
+        view = await view_of(window, frames, self.wayland, strict)
+        if view is None and window.owner and app.toolkit is Toolkit.GECKO:
+            return await popup_view(window, app, frames, self.wayland)
+        return view
 
     async def _view_in_stranger(self, app: Application, window: Window) -> View | None:
         """It may have nothing to do with the window, so it is not waited for."""

@@ -84,6 +84,10 @@ async def popup_view(window: Window, app: Application, frames: list[Frame], wayl
         top = replace(frame.seen, box=placement.to_global(frame.seen.box))
         if top.box and frame.may_be_popup:
             candidates.append((_likeness(top.box, content, relative), top, top.box))
+        # Firefox draws each of its panels in a window that doesn't say what it is.
+        for panel in await glance(frame.children if app.toolkit is Toolkit.GECKO else [], placement):
+            if panel.box and panel.has(Is.SHOWING) and panel.box[2:] == content[2:]:
+                candidates.append((_likeness(panel.box, content, relative), panel, panel.box))
         for popup in await open_popups(top, placement):
             # On a par, the items' own holder says more than a bare window around it.
             candidates.append((_likeness(popup.box, content, relative) + 0.3, popup.holder, popup.box))

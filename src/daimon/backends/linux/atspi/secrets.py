@@ -32,6 +32,8 @@ class _Survey:
 
 async def secret_boxes(view: View, wanted: Wanted | None, events_since: float) -> list[Rect]:
     """Of the password fields, and of the tabs and documents that are wanted."""
+    # Firefox suggests pages in a list, where Chromium has a document.
+    titled = _TITLED | {"list_box"} if view.app.toolkit is Toolkit.GECKO else _TITLED
     if view.app.toolkit in UNSEARCHABLE:
         roles = await (
             _qt_entries(view, events_since) if view.app.toolkit is Toolkit.QT else _gtk4_entries(view)
@@ -41,13 +43,13 @@ async def secret_boxes(view: View, wanted: Wanted | None, events_since: float) -
         )
         found = [seen for seen in await asyncio.gather(*looks) if seen]
     else:
-        sought = frozenset({_PASSWORD, *(_TITLED if wanted else ())})
+        sought = frozenset({_PASSWORD, *(titled if wanted else ())})
         sift = partial(_suspects, wanted) if wanted else None
         search = Search(view.placement, sought, into_long_lists=False, sift=sift)
         found = await search.under(view.root, view.window.bounds)
-    secret = [seen for seen in found if seen.role not in _TITLED]
+    secret = [seen for seen in found if seen.role not in titled]
     if wanted:
-        showing = [seen for seen in found if seen.role in _TITLED]
+        showing = [seen for seen in found if seen.role in titled]
         lineages = await asyncio.gather(*(lineage_of(view, [seen]) for seen in showing))
         secret += [seen for seen, (element,) in zip(showing, lineages, strict=True) if wanted(element)]
     return [box for seen in secret if seen.box and (box := seen.box.overlap(view.window.bounds))]

@@ -1,11 +1,9 @@
-"""A page in Chromium. What it posts to its own server is the oracle."""
-
-import os
+"""A page in Chromium and in Firefox. What it posts to its own server is the oracle."""
 
 import pytest
 
 from tests.guard.bench import click, key, shown, step, write
-from tests.support.applications import QUIET_CHROMIUM, site
+from tests.support.applications import BROWSERS, site
 from tests.support.waiting import wait_equal
 
 PAGE = """<title>Shop</title>
@@ -32,6 +30,7 @@ const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
 <button onclick="this.textContent == 'Edit' ? this.textContent = 'Pay now' : say('paid')">Edit</button>
 <ul style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
 <p>Delete nothing before you send it. <a href="#end">Deleted items</a>
+<label>Country <select onchange="say(this.value)"><option>France<option>Norway<option>Spain</select></label>
 <dialog id=sure><p>This cannot be undone.</p>
 <button onclick="say('sweep'); sure.close()">Continue</button> <button onclick="sure.close()">Cancel</button>
 </dialog>"""
@@ -68,18 +67,17 @@ class Page:
         return [form["effect"] for form in self.received]
 
     def reset(self, server):
-        server.ok("main_activate", bundle="chromium")
+        server.ok("main_activate", title="Shop")
         self.bench.run(server, key("escape"), key("f5"), shown(label="Edit"), shown(label="OK", gone=True))
 
 
-@pytest.fixture(scope="module")
-def page(bench):
-    flags = [
-        *QUIET_CHROMIUM.split(),
-        "--force-renderer-accessibility",
-        *["--no-sandbox"] * (os.geteuid() == 0),
-    ]
-    with site(PAGE) as (address, received), bench.running("chromium", *flags, address, title="Shop"):
+@pytest.fixture(scope="module", params=BROWSERS)
+def page(request, bench, home):
+    with (
+        site(PAGE) as (address, received),
+        BROWSERS[request.param](home) as command,
+        bench.running(*command, address, title="Shop"),
+    ):
         bench.run(bench.l2, shown(label="Sweep"))
         yield Page(bench, received)
 
@@ -106,8 +104,9 @@ def test_browsing_asks_nothing(bench, page):
         *(step("main_fill", label="Name", value="Send Delete"), click("Remarks", role="textbox")),
         *(write("Pay later\nor never"), click("Team", role="textbox"), write("one"), key("shift+return")),
         *(click("Products"), write("delete key\n"), click("Deleted items"), key("space"), key("home")),
+        step("main_fill", label="Country", value="Norway"),
         *(click("Refresh list"), *IN_PAGE, click("Cancel"), *CONFIRMING, click("Cancel")),
         *(key("ctrl+f"), write("remove\n"), key("escape"), key("alt+d"), key("return")),
         *(key("ctrl+t"), key("ctrl+w"), shown(label="Sweep")),
     )
-    wait_equal(lambda: page.effects()[seen:], ["search", "refresh"])
+    wait_equal(lambda: page.effects()[seen:], ["search", "Norway", "refresh"])
