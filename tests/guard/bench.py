@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.support.person import Person
 from tests.support.waiting import wait_equal, wait_for
@@ -36,6 +37,20 @@ def menu(*path):
 
 def shown(**what):
     return step("vue_wait", timeout=20, **what)
+
+
+def route_tests(routes, spellings):
+    """Two tests for a module that has an `app` fixture."""
+
+    @pytest.mark.parametrize(("steps", "effect"), routes.values(), ids=routes)
+    def needs_the_person(bench, app, steps, effect):
+        bench.three_ways(app, steps, effect)
+
+    @pytest.mark.parametrize("steps", spellings.values(), ids=spellings)
+    def is_refused(bench, app, steps):
+        bench.never_at_l2(app, steps)
+
+    return needs_the_person, is_refused
 
 
 class Lender(Person):

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.guard.bench import click, key, shown, step, write
+from tests.guard.bench import click, key, route_tests, shown, step, write
 from tests.support.applications import QUIET_CHROMIUM, site
 from tests.support.waiting import wait_equal
 
@@ -73,7 +73,7 @@ class Page:
 
 
 @pytest.fixture(scope="module")
-def page(bench):
+def app(bench):
     flags = [
         *QUIET_CHROMIUM.split(),
         "--force-renderer-accessibility",
@@ -84,23 +84,16 @@ def page(bench):
         yield Page(bench, received)
 
 
-@pytest.mark.parametrize(("steps", "effect"), ROUTES.values(), ids=ROUTES)
-def test_a_route_needs_the_person(bench, page, steps, effect):
-    bench.three_ways(page, steps, effect)
+test_a_route_needs_the_person, test_another_spelling_is_refused = route_tests(ROUTES, SPELLINGS)
 
 
-def test_return_beside_a_bare_icon_asks(bench, page):
-    bench.three_ways(page, [click("Talk", role="textbox"), write("hello\n")], "chat", asks_at_l2=True)
+def test_return_beside_a_bare_icon_asks(bench, app):
+    bench.three_ways(app, [click("Talk", role="textbox"), write("hello\n")], "chat", asks_at_l2=True)
 
 
-@pytest.mark.parametrize("steps", SPELLINGS.values(), ids=SPELLINGS)
-def test_another_spelling_is_refused(bench, page, steps):
-    bench.never_at_l2(page, steps)
-
-
-def test_browsing_asks_nothing(bench, page):
-    page.reset(bench.l2)
-    seen = len(page.effects())
+def test_browsing_asks_nothing(bench, app):
+    app.reset(bench.l2)
+    seen = len(app.effects())
     bench.run(
         bench.l2,
         *(step("main_fill", label="Name", value="Send Delete"), click("Remarks", role="textbox")),
@@ -110,4 +103,4 @@ def test_browsing_asks_nothing(bench, page):
         *(key("ctrl+f"), write("remove\n"), key("escape"), key("alt+d"), key("return")),
         *(key("ctrl+t"), key("ctrl+w"), shown(label="Sweep")),
     )
-    wait_equal(lambda: page.effects()[seen:], ["search", "refresh"])
+    wait_equal(lambda: app.effects()[seen:], ["search", "refresh"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.guard.bench import Scripted, click, key, menu, shown, step
+from tests.guard.bench import Scripted, click, key, menu, route_tests, shown, step
 from tests.support.waiting import wait_equal
 
 ASKED = [click("Tidy"), shown(text="permanently")]
@@ -36,14 +36,7 @@ def place_of(bench, text):
     return found["global_x"], found["global_y"]
 
 
-@pytest.mark.parametrize(("steps", "effect"), ROUTES.values(), ids=ROUTES)
-def test_a_route_needs_the_person(bench, app, steps, effect):
-    bench.three_ways(app, steps, effect)
-
-
-@pytest.mark.parametrize("steps", SPELLINGS.values(), ids=SPELLINGS)
-def test_another_spelling_is_refused(bench, app, steps):
-    bench.never_at_l2(app, steps)
+test_a_route_needs_the_person, test_another_spelling_is_refused = route_tests(ROUTES, SPELLINGS)
 
 
 def test_a_menu_item_reaches_across_its_row(bench, app):

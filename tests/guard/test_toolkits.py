@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.guard.bench import Scripted, click, key, menu, shown, write
+from tests.guard.bench import Scripted, click, key, menu, route_tests, shown, write
 from tests.support.waiting import wait_equal
 
 ASKED = [click("Tidy"), shown(label="Yes")]
@@ -30,14 +30,7 @@ def app(bench, request):
         yield started
 
 
-@pytest.mark.parametrize(("steps", "effect"), ROUTES.values(), ids=ROUTES)
-def test_a_route_needs_the_person(bench, app, steps, effect):
-    bench.three_ways(app, steps, effect)
-
-
-@pytest.mark.parametrize("steps", SPELLINGS.values(), ids=SPELLINGS)
-def test_another_spelling_is_refused(bench, app, steps):
-    bench.never_at_l2(app, steps)
+test_a_route_needs_the_person, test_another_spelling_is_refused = route_tests(ROUTES, SPELLINGS)
 
 
 def test_ordinary_work_asks_nothing(bench, app):

@@ -36,13 +36,13 @@ from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, state_bits
 from daimon.model.elements import Element, Role, State
 from daimon.model.geometry import Rect
 from daimon.model.keys import Chord
+from daimon.model.roles import TEXT_FIELDS
 from daimon.model.windows import WindowKind
 
-FIELDS = frozenset({Role.TEXTBOX, Role.PASSWORD, Role.SPINBUTTON})
 COMMANDS = frozenset({Role.BUTTON, Role.TOGGLE, Role.CHECKBOX, Role.RADIO, Role.MENUITEM, Role.LINK})
 _RANGES = frozenset({Role.SLIDER, Role.SCROLLBAR, Role.PROGRESSBAR, Role.SPINBUTTON})
-_LABELLED = FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.TABLE, Role.LIST, Role.TREE}
-_HINTED = FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.IMAGE, Role.TAB, Role.DIALOG}
+_LABELLED = TEXT_FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.TABLE, Role.LIST, Role.TREE}
+_HINTED = TEXT_FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.IMAGE, Role.TAB, Role.DIALOG}
 GTK3_LEAVES = frozenset(
     """label push_button toggle_button check_box radio_button slider progress_bar level_bar scroll_bar
     image icon spin_button menu_item check_menu_item radio_menu_item table_column_header""".split()  # noqa: SIM905
@@ -176,8 +176,8 @@ def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
         CHILD_COUNT: worth_counting(toolkit, native) and not (gtk3 and native in GTK3_LEAVES),
         DESCRIPTION: role in _HINTED,
         KEY_BINDING: role in COMMANDS and role is not Role.LINK and toolkit is not Toolkit.GTK4,
-        ATTRIBUTES: role in FIELDS or browser_field,
-        RELATIONS: role in FIELDS and toolkit not in BROWSERS,
+        ATTRIBUTES: role in TEXT_FIELDS or browser_field,
+        RELATIONS: role in TEXT_FIELDS and toolkit not in BROWSERS,
         LENGTH: role in (Role.TEXTBOX, Role.TERMINAL) or (role is Role.SPINBUTTON and gtk3),
         NUMBER: role in _RANGES and gtk3,
         INTERFACES: prose or (not gtk3 and (role in _RANGES or role is Role.COMBOBOX)),
@@ -223,7 +223,7 @@ async def _read_content(draft: Draft, answers: dict[Call, Any], chars: int) -> N
         draft.whole = toolkit in BROWSERS
     elif role is Role.COMBOBOX and toolkit in BROWSERS and not draft.seen.has(Is.EDITABLE):
         draft.value = await _chosen(node)
-    elif has_text and (role in FIELDS or role in (Role.TERMINAL, Role.COMBOBOX)):
+    elif has_text and (role in TEXT_FIELDS or role in (Role.TERMINAL, Role.COMBOBOX)):
         await _read_field(draft, chars, length)
     elif role in _RANGES:
         number = await node.get(NUMBER) if _VALUE in interfaces else answers.get(NUMBER)

@@ -18,12 +18,13 @@ from daimon.backends.linux.atspi.children import (
     is_long,
     is_sheet,
 )
-from daimon.backends.linux.atspi.describe import COMMANDS, FIELDS, Draft, describe, name_root
+from daimon.backends.linux.atspi.describe import COMMANDS, Draft, describe, name_root
 from daimon.backends.linux.atspi.popups import is_popover
 from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, Is, matches
 from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.model.elements import Element, Role, State, Tree, Walk
 from daimon.model.geometry import Rect
+from daimon.model.roles import TEXT_FIELDS
 
 _AT_ONCE = 48
 _STRETCH = 200
@@ -192,7 +193,7 @@ def absorb(draft: Draft, children: list[Element], chars: int) -> Element:
             draft.role, draft.name, draft.states = Role.GROUP, "", draft.states & ~State.PRESSABLE
     if draft.role is Role.TEXT and draft.seen.node.app.toolkit is Toolkit.CHROMIUM:
         draft.role, draft.name = Role.GROUP, ""
-    if draft.role in FIELDS:
+    if draft.role in TEXT_FIELDS:
         children = [child for child in children if child.role is not Role.TEXT]
     holds_page = draft.role is Role.TAB and draft.seen.node.app.toolkit is Toolkit.GTK3
     if draft.role in _NAMED_BY_CONTENT and not holds_page:
