@@ -91,6 +91,8 @@ def test_focus_follows_the_keyboard(app, bench):
         assert State.FOCUSED in app.focused(name)[-1].states
     bench.keys("Tab")
     eventually(lambda: app.port.focus(app.window)[-1].role is Role.PASSWORD)
+    bench.click(notes := notes_of(app))
+    eventually(lambda: app.port.focus(app.window)[-1].handle == notes.handle, "the focus in the editor")
 
 
 def test_a_password_is_never_read(app, port):
@@ -221,3 +223,15 @@ def test_positions_read_during_a_resize_are_true(app, bench):
         # By no more than a border at once, and exact once the application has caught up.
         assert offset() == pytest.approx((x, y), abs=5)
         wait_for(lambda: offset() == (x, y), offset)
+
+
+def test_a_layer_that_gtk_4_no_longer_draws_is_left_out(bench):
+    """As in libadwaita's stack of views."""
+    with bench.script("gtk4.py") as app:
+        app.do("under, over = column(button('Under')), column(button('Over'))")
+        app.do("layers = column(under, over); layers.set_layout_manager(Gtk.BinLayout())")
+        app.do("spare.append(layers)")
+        assert app.find("Under").bounds
+        assert app.find("Over").bounds
+        app.do("under.set_child_visible(False)")
+        assert {"Under", "Over"} & set(names(app.elements())) == {"Over"}

@@ -89,6 +89,12 @@ def test_return_beside_a_bare_icon_asks(bench, app):
     bench.three_ways(app, [click("Talk", role="textbox"), write("hello\n")], "chat", asks_at_l2=True)
 
 
+def test_a_pages_question_is_among_the_changes(bench, app):
+    app.reset(bench.l2)
+    changes = bench.l2.ok("main_sequence", steps=CONFIRMING, observe=True)["changes"]
+    assert "Erase all your orders?" in str(changes)
+
+
 def test_browsing_asks_nothing(bench, app):
     app.reset(bench.l2)
     seen = len(app.effects())

@@ -3,6 +3,7 @@
 import pytest
 
 from daimon.model.elements import Role, State
+from daimon.model.errors import NotAnswering
 from daimon.model.settings import Level
 from daimon.model.system import ClipboardOrigin
 from daimon.model.windows import WindowKind
@@ -136,3 +137,31 @@ def test_nothing_goes_to_a_window_that_opens_after_the_look(desk, tool, argument
     desk.at = at
     reply = desk.call(tool, **arguments)
     assert (reply["status"], desk.sent) == ("error", []), reply
+
+
+def test_a_tooltips_shortcut_is_no_part_of_the_label(desk):
+    desk.show("Editor", element(Role.BUTTON, description="Next match (Ctrl+G)"))
+    assert "Next match (Ctrl+G)" in desk.call("main_click", label="Next")["message"]
+    assert (desk.call("main_click", label="next match")["status"], len(desk.sent)) == ("done", 2)
+
+
+def test_a_label_behind_a_dialog_lists_the_dialogs_own(desk):
+    main = desk.show("Editor", element(Role.BUTTON, "Save"))
+    desk.show("Export", element(Role.BUTTON, "Export"), kind=WindowKind.DIALOG, owner=main.id, modal=True)
+    reason = desk.call("main_click", label="Save")["reason"]
+    assert ("modal dialog" in reason, 'button "Export"' in reason, desk.sent) == (True, True, [])
+
+
+@pytest.mark.parametrize("tool", ["main_click", "touche_find"])
+def test_a_step_waits_for_an_application_that_is_busy_for_a_moment(desk, tool):
+    desk.show("Notes", element(Role.BUTTON, "Refresh"))
+    answering, silences = desk.tree, [NotAnswering("Busy.")] * 2
+
+    def tree(*arguments):
+        if silences:
+            raise silences.pop()
+        return answering(*arguments)
+
+    desk.tree = tree
+    reply = desk.call("main_sequence", steps=[{"tool": tool, "arguments": {"label": "Refresh"}}])
+    assert (reply["status"], len(desk.sent)) == ("done", 2 * (tool == "main_click")), reply

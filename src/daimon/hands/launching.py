@@ -93,8 +93,9 @@ def _named(applications: Sequence[Application], name: str) -> Application:
     wanted = fold(name)
     tests = (
         lambda app: fold(app.name) == wanted or app.id.casefold() == name.casefold(),
-        lambda app: wanted in map(fold, spellings(*app.names)),
+        lambda app: not {wanted, wanted.replace(" ", "-")}.isdisjoint(map(fold, spellings(*app.names))),
         lambda app: f" {wanted} " in f" {fold(app.name)} ",
+        lambda app: f" {fold(app.id.removesuffix('.desktop')).replace('.', ' ')}".endswith(f" {wanted}"),
     )
     for test in tests:
         found = list(filter(test, applications))

@@ -147,21 +147,26 @@ def _search(turn: Turn, scene: Scene, window: Window, address: Address) -> tuple
         if len(further) > 1:
             raise InvalidArguments("Several elements out of view have that label. Scroll to one.") from None
         if not further:
-            _explain_modal(turn, scene, window, address.label, roles)
-            raise missing from None
+            _explain_modal(turn, scene, window, address.label, roles, missing)
+            raise Missing(f"{missing} For words that the tree lacks, use vue_find.") from None
         lineage = kit.surveyor.accessibility.lineage(window, further[0])
         require_unveiled(scene, window, lineage)
         return window, lineage
     return match.window, match.lineage
 
 
-def _explain_modal(turn: Turn, scene: Scene, dialog: Window, label: str, roles: Roles) -> None:
+def _explain_modal(
+    turn: Turn, scene: Scene, dialog: Window, label: str, roles: Roles, missing: Missing
+) -> None:
     """A label that is only in the window behind a dialog is blocked, not missing."""
     owner = scene.by_id(dialog.owner)
     if not dialog.modal or owner is None or owner.id in scene.protected:
         return
     if any(match.whole for match in find([turn.kit.surveyor.survey(scene, owner)], label, roles)):
-        require_unblocked(scene, owner)
+        try:
+            require_unblocked(scene, owner)
+        except Blocked as blocked:
+            raise Blocked(f"{blocked} In the dialog: {missing}") from None
 
 
 def _read(turn: Turn, scene: Scene, window: Window | None, label: str) -> Spot:

@@ -13,7 +13,7 @@ from daimon.hands.probe import Blocked
 from daimon.hands.raising import bring_forward
 from daimon.hands.target import Finding, Target
 from daimon.model.call import Call
-from daimon.model.errors import DaimonError, Refused, StaleRef
+from daimon.model.errors import DaimonError, NotAnswering, Refused, StaleRef
 from daimon.model.settings import Level
 from daimon.model.windows import Window
 from daimon.policy.verdict import HARMLESS, Risk, Ruling, Verdict, irreversible, worst
@@ -64,13 +64,13 @@ class Turn:
         self.kit.gate.require(self.request.level)
 
     def patiently(self, look: Callable[[], Found], seconds: float = 0) -> Found:
-        """In a sequence, or just after an action, what is not there or not enabled yet is waited for."""
+        """In a sequence, or just after an action, a target that is missing, blocked or busy is waited for."""
         failures: list[DaimonError] = []
 
         def attempt() -> list[Found]:
             try:
                 return [look()]
-            except (Missing, NoWindow, Blocked) as error:
+            except (Missing, NoWindow, Blocked, NotAnswering) as error:
                 failures[:] = [error]
                 self.proceed()
                 return []

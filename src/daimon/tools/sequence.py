@@ -1,5 +1,6 @@
 """Several steps in one call. Each takes the whole chain, as it would alone."""
 
+import time
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Any
@@ -10,14 +11,14 @@ from daimon.hands import observing
 from daimon.hands.turn import Result
 from daimon.model.budget import REPLY_BYTES, weight
 from daimon.model.call import Call
-from daimon.model.errors import DaimonError, InvalidArguments
+from daimon.model.errors import DaimonError, InvalidArguments, NotAnswering
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
 from daimon.tools.base import Action, Name, Organs, Tool
 from daimon.tools.replies import failure
 from daimon.tools.vue import Snapshot
 
-_PATIENCE = 3
+_PATIENCE, _PAUSE = 3, 0.05
 _CUT = {"truncated": "This reply did not fit. Repeat the reading in a call of its own."}
 
 
@@ -86,11 +87,16 @@ class Sequence(Tool):
 
 
 def _attempt(tool: Tool, organs: Organs, call: Call) -> Any:
-    try:
-        call.check()
-        return tool.run(organs, call)
-    except DaimonError as error:
-        return failure(tool.name_, error)
+    give_up = time.monotonic() + _PATIENCE
+    while True:
+        try:
+            call.check()
+            return tool.run(organs, call)
+        except DaimonError as error:
+            # A reading can be repeated. An action has waited already, and may have been sent in part.
+            if isinstance(tool, Action) or not isinstance(error, NotAnswering) or time.monotonic() > give_up:
+                return failure(tool.name_, error)
+        call.cancelled.wait(_PAUSE)
 
 
 def _stop(reply: Any) -> tuple[str, str] | None:

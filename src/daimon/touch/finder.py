@@ -1,5 +1,6 @@
 """Finds elements by their label."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -12,7 +13,9 @@ from daimon.model.windows import Window, WindowKind
 from daimon.policy.layout import captions
 from daimon.touch.surveyor import Survey
 
-_NAME, _CAPTION, _TOOLTIP, _CONTENT, _PART = range(5)
+_NAME, _CAPTION, _TOOLTIP, _CONTENT, _BEFORE_SHORTCUT, _PART = range(6)
+_SHORTCUT = re.compile(r" [(\[](?:f\d\d?|esc|escape|(?:ctrl|strg|alt|shift|cmd)\+\S+)[)\]]$")
+"""As in the tooltip "Replace all (F10)", folded."""
 _FRAMES = frozenset({Role.WINDOW, Role.MENU, Role.MENUBAR})
 
 
@@ -60,19 +63,23 @@ def find(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -
 
 def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> list[Element]:
     named = {
-        (element.role, element.name): element
+        (element.role, _label(element)): element
         for survey in surveys
         for element in survey.root.walk()
-        if element.name
+        if _label(element)
         and not _is_blank_cell(element)
         and (element.role in roles if roles else element.role not in _FRAMES)
     }
     wanted = fold(label)[:80]
 
     def likeness(element: Element) -> float:
-        return SequenceMatcher(None, wanted, fold(element.name)[:80]).ratio()
+        return SequenceMatcher(None, wanted, fold(_label(element))[:80]).ratio()
 
     return sorted(named.values(), key=likeness, reverse=True)[:5]
+
+
+def _label(element: Element) -> str:
+    return element.name or element.description
 
 
 def _is_blank_cell(element: Element) -> bool:
@@ -85,6 +92,8 @@ def _way(element: Element, caption: str, wanted: str) -> int | None:
     folded = [fold(text) if text else "" for text in texts]
     if wanted in folded:
         return (_NAME, _CAPTION, _TOOLTIP, _CONTENT)[folded.index(wanted)]
+    if any(_SHORTCUT.sub("", text) == wanted for text in folded[:3] if text.endswith((")", "]"))):
+        return _BEFORE_SHORTCUT
     return _PART if wanted in folded[0] or wanted in folded[1] else None
 
 

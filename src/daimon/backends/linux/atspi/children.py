@@ -77,7 +77,11 @@ async def _is_behind(child: Seen, siblings: list[Seen], parent: Seen, placement:
         box.contains(child.box.centre) or child.box.contains(box.centre) for box in boxes
     ):
         return False
-    return await child.node.follow(PARENT) != parent.node and not await is_drawn(child, placement)
+    # libadwaita's stack has no pages in between, but gives each child all of its own room.
+    is_layer = child.box == parent.box and child.box in boxes
+    return (is_layer or await child.node.follow(PARENT) != parent.node) and not await is_drawn(
+        child, placement
+    )
 
 
 async def is_drawn(seen: Seen, placement: Placement) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -56,6 +57,7 @@ _SEARCH_KINDS = {"search", "searchbox", "OmniboxViewViews", "urlbar-input", "url
 _CLASS_NAME = re.compile(r"(?:Gtk|Adw)[A-Z]\w+|Tab|Tab list")
 """What GTK 4 gives for a widget that has no name."""
 _ICON_NAME = re.compile(r"[a-z]+(?:-[a-z0-9]+)+")
+_TAG = re.compile(r"<[^<>]*>")
 _UNDERLINED = re.compile(r"_([^\W_])")
 
 
@@ -103,6 +105,8 @@ def role_of(seen: Seen, parent: Seen | None) -> Role:
         inside_field = toolkit in BROWSERS and parent is not None and parent.has(Is.EDITABLE)
         if not inside_field and (toolkit in BROWSERS or seen.role != "panel"):
             return Role.TEXTBOX
+    if seen.role == "panel" and toolkit is Toolkit.GECKO and parent and parent.role == "internal_frame":
+        return Role.DIALOG  # as from a page's confirm()
     if seen.role == "layered_pane" and toolkit is Toolkit.GTK3:
         return Role.LIST
     if seen.role == "icon" and parent and parent.role == "layered_pane":
@@ -126,6 +130,8 @@ async def describe(seen: Seen, parent: Seen | None, chars: int) -> Draft:
     draft.native_name = name = answers[NAME] or ""
     draft.child_count = answers.get(CHILD_COUNT)
     draft.description = answers.get(DESCRIPTION) or ""
+    if toolkit is Toolkit.QT and draft.description.startswith("<"):  # a tooltip in rich text
+        draft.description = " ".join(html.unescape(_TAG.sub(" ", draft.description)).split())
     draft.name = "" if toolkit is Toolkit.GTK4 and _CLASS_NAME.fullmatch(name) else name.replace(EMBEDDED, "")
     _read_commands(draft, answers)
     if role is Role.COMBOBOX and toolkit not in BROWSERS:

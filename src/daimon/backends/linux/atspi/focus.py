@@ -101,11 +101,11 @@ async def _if_still_focused(view: View, path: list[Seen], lineage: Lineage) -> L
 async def _in_frame(view: View, wayland: bool) -> list[Seen]:
     app = view.app
     search = Search(view.placement, states=Is.FOCUSED, into_long_lists=False)
-    focused = [
-        seen
-        for seen in await search.under(view.root, view.window.bounds)
-        if seen.role != "page_tab" or app.toolkit is not Toolkit.QT
-    ]
+    focused = await search.under(view.root, view.window.bounds)
+    if app.toolkit is Toolkit.QT:
+        # The current tab claims the focus too, and so does the viewport inside an editor.
+        focused = [seen for seen in focused if seen.role != "page_tab"]
+        focused = [seen for seen in focused if seen.role != "filler"] or focused
     if not focused or focused[-1].role == "combo_box":
         if menu := await _in_menu_window(view, wayland):
             return menu
