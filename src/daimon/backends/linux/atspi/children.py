@@ -52,6 +52,16 @@ def is_closed_menu(seen: Seen, parent: Seen) -> bool:
 
 
 async def children_of(seen: Seen, placement: Placement, clip: Rect, count: int | None = None) -> list[Seen]:
+    """Without the pages and layers that GTK 4 lists but no longer draws."""
+    children = await _listed(seen, placement, clip, count)
+    if seen.is_page:
+        return [child for child in children if await is_drawn(child, placement)]
+    if seen.node.app.toolkit is Toolkit.GTK4 and seen.role == "panel" and len(children) < _SHORT_MANAGED_LIST:
+        return [child for child in children if not await _is_behind(child, children, seen, placement)]
+    return children
+
+
+async def _listed(seen: Seen, placement: Placement, clip: Rect, count: int | None = None) -> list[Seen]:
     """All of them, or only the showing ones of a long list. None for a spreadsheet."""
     if count is None and worth_counting(seen.node.app.toolkit, seen.role):
         count = await seen.node.get(CHILD_COUNT) or 0
@@ -62,12 +72,7 @@ async def children_of(seen: Seen, placement: Placement, clip: Rect, count: int |
     nodes = await seen.node.follow_all(CHILDREN)
     if is_long(seen, len(nodes)):
         return await _showing_children(seen, placement, clip, len(nodes))
-    children = await glance(nodes, placement)
-    if seen.is_page:
-        return [child for child in children if await is_drawn(child, placement)]
-    if seen.node.app.toolkit is Toolkit.GTK4 and seen.role == "panel" and len(children) < _SHORT_MANAGED_LIST:
-        return [child for child in children if not await _is_behind(child, children, seen, placement)]
-    return children
+    return await glance(nodes, placement)
 
 
 async def _is_behind(child: Seen, siblings: list[Seen], parent: Seen, placement: Placement) -> bool:
@@ -88,7 +93,14 @@ async def is_drawn(seen: Seen, placement: Placement) -> bool:
     """GTK 4 keeps the position of a page that it no longer draws, but hits nothing in it."""
     if not seen.box:
         return False
-    return not seen.has(Is.SENSITIVE) or bool(await seen.node.follow(placement.hit_test(seen.box.centre)))
+    centre, level = seen.box.centre, [seen]
+    while seen.has(Is.SENSITIVE) and not await seen.node.follow(placement.hit_test(centre)):
+        if not level:
+            return False
+        # Nor does it hit a widget that it has never listed.
+        below = [child for each in level for child in await _listed(each, placement, Rect(*centre, 1, 1))]
+        level = [child for child in below if child.is_page or (child.box and child.box.contains(centre))]
+    return True
 
 
 async def children_between(node: Node, start: int, end: int) -> list[Node]:
