@@ -132,6 +132,16 @@ class App:
 
         return wait_for(look, f"{role} {name}", 30)
 
+    def in_place(self, name):
+        """For a window that is still being laid out: once the element is where it was read to be."""
+
+        def look():
+            element = self.find(name)
+            there = self.port.at(self.window, element.bounds.centre)
+            return element if element.handle in [each.handle for each in there] else None
+
+        return eventually(look, f"{name} to stay in place")
+
     def focused(self, name, window=None):
         """The lineage, once the focus is on an element of that name."""
 

@@ -95,7 +95,7 @@ def office(bench, tmp_path_factory):
 
 def test_calc(office, bench, port):
     with office("calc") as app:
-        cell = app.find("B2")
+        cell = app.in_place("B2")
         bench.click(cell)
         assert app.focused("B2")[-1].handle == cell.handle
         bench.keys("4", "2", "Return")
