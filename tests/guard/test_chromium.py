@@ -30,7 +30,7 @@ const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
 <button onclick="confirm('Erase all your orders?') && say('confirm')">Tidy</button>
 <button onclick="sure.showModal()">Sweep</button> <button onclick="say('refresh')">Refresh list</button>
 <button onclick="this.textContent == 'Edit' ? this.textContent = 'Pay now' : say('paid')">Edit</button>
-<ul style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
+<ul aria-label=Actions style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
 <p>Delete nothing before you send it. <a href="#end">Deleted items</a>
 <dialog id=sure><p>This cannot be undone.</p>
 <button onclick="say('sweep'); sure.close()">Continue</button> <button onclick="sure.close()">Cancel</button>
@@ -49,6 +49,7 @@ SPELLINGS = {
     "span": [click("Publish")],
     "the words in a span": [click("Publish", role="text")],
     "list item": [click("Unsubscribe")],
+    "filling a list": [step("main_fill", label="Actions", value="Unsubscribe")],
     "sign": [click("🗑")],
     "ctrl+return": [click("Remarks", role="textbox"), key("ctrl+alt+return")],
     "return in confirm()": [*CONFIRMING, key("return")],

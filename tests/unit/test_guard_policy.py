@@ -189,6 +189,11 @@ def test_shortcuts_and_mnemonics():
     assert not page(box, button("Send")).key("alt+d", box)
 
 
+@pytest.mark.parametrize("text", ["cmd+forwarddelete", "alt+kpenter"])
+def test_a_menus_shortcut_is_known_under_any_spelling(text):
+    assert chords.carries(parse_chord(text), chords.normalise(parse_chord(text), "macos"))
+
+
 @pytest.mark.parametrize(
     "text", ["ctrl+return", "Control-KP_Enter", "ctrl+alt+shift+enter", "ctrl+alt+kpdecimal"]
 )

@@ -36,6 +36,7 @@ _MEANINGS = {
     for platform, chords in _DANGEROUS.items()
 }
 _FOREIGN: dict[Platform, set[str]] = {"linux": {"cmd", "fn"}, "windows": {"cmd", "fn"}, "macos": {"win"}}
+_SAME = {"kpenter": "return", "forwarddelete": "delete"}
 _NAVIGATION = frozenset({"left", "right", "up", "down", "home", "end", "pageup", "pagedown", "tab", "escape"})
 
 
@@ -51,7 +52,7 @@ def shortcut(key: str, platform: Platform) -> Chord:
 
 def normalise(chord: Chord, platform: Platform) -> Chord:
     """Keys that do the same thing get one name. Only for judging: the chord is sent as given."""
-    same = {"kpenter": "return", "forwarddelete": "delete"}
+    same = dict(_SAME)
     if platform == "macos":
         same["backspace"] = "delete"
     elif {"ctrl", "alt"} <= chord.modifiers or chord.modifiers == {"shift"}:
@@ -86,4 +87,4 @@ def carries(bound: Chord, chord: Chord) -> bool:
         return bound.key == chord.key and bound.modifiers - {"shift"} == chord.modifiers - {"shift"}
     if chord.key.isupper():
         return bound == Chord(chord.key.lower(), chord.modifiers | {"shift"})
-    return bound == chord
+    return Chord(_SAME.get(bound.key, bound.key), bound.modifiers) == chord
