@@ -295,7 +295,7 @@ def test_no_text_after_a_command_hides_it(text):
 
 
 @pytest.mark.parametrize(
-    "file", sorted(Path(words.__file__).with_name("wordlists").iterdir()), ids=lambda file: file.stem
+    "file", sorted(Path(words.__file__).with_name("wordlists").glob("*/*")), ids=lambda file: file.stem
 )
 def test_each_word_list_is_whole_and_well_formed(file):
     language = tomllib.loads(file.read_text("utf-8"))

@@ -6,26 +6,30 @@ else the rest of a word too. Each Chinese, Japanese or Korean character is a wor
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import product
 
 from daimon.model.labels import fold
 
 Words = tuple[str, ...]
-# The whole words that it needs, its glob, and what it means.
-_Spelling = tuple[frozenset[str], str, str]
+# The texts between its stars. It is matched against "<each><word><in><brackets>".
+_Glob = tuple[str, ...]
+# What may stand at one place in a pattern, each with the longest text that it needs.
+_Place = tuple[tuple[str, _Glob], ...]
 
 _SYLLABLES = "\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W\d_{_SYLLABLES}]"
 _WORD = re.compile(rf"[{_SYLLABLES}]|{_LETTER}+")
 _PATTERN_WORD = re.compile(rf"[{_SYLLABLES}]|\*?{_LETTER}+\*?|\*")
-_PART_OF_WORD = re.compile(r"[^\s(|][*(]|[*)][^\s)|]")
+# A place that may be empty, or that may hold only part of a word.
+_NO_WHOLE_WORD = re.compile(r"(?:^|[(|])\*?(?:$|[|)])|[^\s(|][*(]|[*)][^\s)|]")
+_PLACE = re.compile(r"(?:\([^()]*\)|\S)+")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
-def split(folded: str, fillers: frozenset[str]) -> Words:
-    return tuple(word for word in _WORD.findall(folded.replace("n't", "nt")) if word not in fillers)
+def split(folded: str) -> list[str]:
+    return _WORD.findall(folded.replace("n't", "nt"))
 
 
 def is_syllable(word: str) -> bool:
@@ -33,52 +37,70 @@ def is_syllable(word: str) -> bool:
     return word >= "\u3040"
 
 
+def script(word: str) -> str:
+    return "east_asian" if word >= "\u3000" else "cyrillic" if word >= "\u0400" else "latin"
+
+
 def length(words: Words) -> float:
     """About as many words as the same thing takes in English."""
     return sum(1 if not is_syllable(word) else 0.2 if word < "\u3400" else 0.4 for word in words)
 
 
-def _spell_out(pattern: str, holding: str) -> Iterator[str]:
-    spellings = map("".join, product(*(part.split("|") for part in _CHOICE.split(pattern))))
-    return (spelling for spelling in spellings if holding in spelling)
-
-
 class Patterns:
-    """Patterns and what each means. One is spelt out only when a text first holds one of its words."""
+    """Patterns and what each means. One is read only when a text first holds one of its words."""
 
     def __init__(self, entries: Iterable[tuple[str, str]], fillers: frozenset[str]) -> None:
         self._fillers = fillers
-        self._spelt: dict[str, list[_Spelling]] = {}
         self._holding: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for pattern, meaning in entries:
             entry = (fold(pattern), meaning)
-            for word in set(_WORD.findall(entry[0])):
+            for word in _keys(entry[0], fillers):
                 self._holding[word].append(entry)
-            if _PART_OF_WORD.search(entry[0]):
-                self._holding[""].append(entry)
 
     def meanings(self, words: Words) -> set[str]:
-        present = {"", *words}
         text = "".join(f"<{word}>" for word in words)
-        return {
-            meaning
-            for word in present
-            if word in self._holding
-            for needed, glob, meaning in self._spellings(word)
-            if needed <= present and fnmatchcase(text, glob)
-        }
+        entries = {entry for word in {"", *words} for entry in self._holding.get(word, ())}
+        return {meaning for pattern, meaning in entries if _fits(_places(pattern, self._fillers), text)}
 
-    def _spellings(self, key: str) -> list[_Spelling]:
-        """Those whose longest word is `key`; for "", those with no word that their pattern writes whole."""
-        if key not in self._spelt:
-            found = []
-            for pattern, meaning in self._holding[key]:
-                written = set(_WORD.findall(pattern))
-                for spelling in _spell_out(pattern, key):
-                    words = [word for word in _PATTERN_WORD.findall(spelling) if word not in self._fillers]
-                    whole = [word for word in words if "*" not in word]
-                    if key == max((word for word in whole if word in written), key=len, default=""):
-                        glob = "".join(f"<{word}>" for word in words).replace("<*", "*").replace("*>", "*")
-                        found.append((frozenset(whole), glob, meaning))
-            self._spelt[key] = found
-        return self._spelt[key]
+
+def _keys(pattern: str, fillers: frozenset[str]) -> set[str]:
+    """A text that fits holds one of these words. "" is in every text."""
+    for place in _PLACE.findall(pattern):
+        if not _NO_WHOLE_WORD.search(place) and fillers.isdisjoint(words := _WORD.findall(place)):
+            return set(words)
+    return {""}
+
+
+@cache
+def _places(pattern: str, fillers: frozenset[str]) -> tuple[_Place, ...]:
+    return tuple(_place(place, fillers) for place in _PLACE.findall(pattern))
+
+
+@cache
+def _place(written: str, fillers: frozenset[str]) -> _Place:
+    globs = []
+    for spelling in map("".join, product(*(part.split("|") for part in _CHOICE.split(written)))):
+        text = "".join(f"<{word}>" for word in _PATTERN_WORD.findall(spelling) if word not in fillers)
+        globs.append(tuple(text.replace("<*", "*").replace("*>", "*").split("*")))
+    return tuple((max(glob, key=len), glob) for glob in globs)
+
+
+def _fits(places: tuple[_Place, ...], text: str) -> bool:
+    possible = []
+    for place in places:
+        if not (globs := [glob for needed, glob in place if needed in text]):
+            return False
+        possible.append(globs)
+    ends: Sequence[int] = [0]
+    for globs in possible:
+        ends = sorted({end for glob in globs for end in _ends(glob, text, ends)})
+    return len(text) in ends
+
+
+def _ends(glob: _Glob, text: str, starts: Sequence[int]) -> Sequence[int]:
+    for index, piece in enumerate(glob):
+        if index and starts:
+            starts = range(starts[0], len(text) + 1)
+        if piece:
+            starts = [start + len(piece) for start in starts if text.startswith(piece, start)]
+    return starts

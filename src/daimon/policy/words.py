@@ -1,6 +1,7 @@
 """What a label or a dialog's text means to the guard, in every listed language at once.
 
-The words are in `wordlists/`; `english.toml` explains each list.
+The words are in `wordlists/`, by script; `latin/english.toml` explains each list. A script's lists are read
+only when a text is first written in it.
 """
 
 import re
@@ -12,7 +13,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from daimon.model.labels import fold
-from daimon.policy.wordmatch import Patterns, Words, is_syllable, length, split
+from daimon.policy.wordmatch import Patterns, Words, is_syllable, length, script, split
 
 # Where several apply, the first is reported.
 KINDS = (
@@ -45,7 +46,7 @@ _VERB_PLACES = {"first": (_FIRST,), "last": (_LAST,), "either": (_FIRST, _LAST),
 def command_risk(label: str) -> str | None:
     """The kind of irreversible thing that a button, link or menu item with this label commits."""
     label = label[:_LABEL_CHARACTERS].strip()
-    if _ICON.fullmatch(label) and (kind := _first(_table("icons").meanings(_words(label.replace("_", "-"))))):
+    if _ICON.fullmatch(label) and (kind := _first(_meanings("icons", _words(label.replace("_", "-"))))):
         return kind
     text = _label_text(label)
     reply, _, rest = text.partition(",")
@@ -66,10 +67,10 @@ def question_risk(text: str) -> str | None:
     """The kind of irreversible thing that assent to a dialog commits. Title and text are a line each."""
     sentences = _sentences(text)
     questions = [words for words, marked in sentences if marked or _matches("asking", words)]
-    kinds = {kind for words, _ in sentences for kind in _table("warnings").meanings(words)}
+    kinds = {kind for words, _ in sentences for kind in _meanings("warnings", words)}
     if questions:
         # Nothing is trivial here: the application itself thought it worth a question.
-        kinds |= {kind for words, _ in sentences for kind in _table("questions").meanings(words)}
+        kinds |= {kind for words, _ in sentences for kind in _meanings("questions", words)}
         kinds |= {kind for words in questions for kind in _commands(words)}
     else:
         headings = text.strip().split("\n", _HEADING_LINES)[:_HEADING_LINES]
@@ -136,7 +137,7 @@ def _commands(clause: Words) -> set[str]:
     for words in _without_openers(clause):
         if _matches("harmless", words):
             return set()
-        kinds |= _table("commands").meanings(words)
+        kinds |= _meanings("commands", words)
         if _matches("resets", words) and not _matches("passing", words):
             kinds.add("reset")
     kinds = kinds or _after_a_name(clause)
@@ -147,14 +148,14 @@ def _commands(clause: Words) -> set[str]:
 
 def _after_a_name(clause: Words) -> set[str]:
     """What "Fossil Revert" destroys. No list could hold every tool and product."""
-    if not clause or is_syllable(clause[0]) or clause[0] in _vocabulary("not_names"):
+    if not clause or is_syllable(clause[0]) or _is_listed("not_names", clause[0]):
         return set()
-    return set() if _matches("harmless", clause[1:]) else _table("verbs").meanings(clause[1:]) & _DESTROYING
+    return set() if _matches("harmless", clause[1:]) else _meanings("verbs", clause[1:]) & _DESTROYING
 
 
 def _without_openers(clause: Words) -> Iterator[Words]:
     yield clause
-    while clause and clause[0] in _vocabulary("openers"):
+    while clause and _is_listed("openers", clause[0]):
         clause = clause[1:]
         yield clause
 
@@ -163,7 +164,7 @@ def _clauses(text: str) -> Iterator[Words]:
     for part in _BREAK.split(text):
         clause: list[str] = []
         for word in (*part.split(), ""):
-            if word and word not in _vocabulary("conjunctions"):
+            if word and not _is_listed("conjunctions", word):
                 clause.append(word)
             elif words := _words(" ".join(clause)):
                 yield words
@@ -202,15 +203,23 @@ def _without_names(text: str) -> str:
 
 
 def _words(folded: str) -> Words:
-    if not folded.isascii():
-        for compound in _vocabulary("compounds"):
+    if script(max(folded, default="")) == "east_asian":
+        for compound in _vocabulary("compounds", "east_asian"):
             # The mark keeps the compound's place, and is a word of no list.
             folded = folded.replace(compound, " 々 ")
-    return split(folded, _fillers())
+    return tuple(word for word in split(folded) if word not in _fillers(script(word)))
 
 
 def _matches(name: str, words: Words) -> bool:
-    return bool(words and _table(name).meanings(words))
+    return bool(_meanings(name, words))
+
+
+def _meanings(name: str, words: Words) -> set[str]:
+    return {meaning for each in set(map(script, words)) for meaning in _table(name, each).meanings(words)}
+
+
+def _is_listed(name: str, word: str) -> bool:
+    return word in _vocabulary(name, script(word))
 
 
 def _first(kinds: set[str]) -> str | None:
@@ -218,30 +227,35 @@ def _first(kinds: set[str]) -> str | None:
 
 
 @cache
-def _languages() -> list[dict[str, Any]]:
-    lists = sorted((files(__package__) / "wordlists").iterdir(), key=lambda file: file.name)
+def _languages(writing: str) -> list[dict[str, Any]]:
+    lists = (files(__package__) / "wordlists" / writing).iterdir()
     return [tomllib.loads(file.read_text("utf-8")) for file in lists if file.name.endswith(".toml")]
 
 
 @cache
-def _vocabulary(name: str) -> frozenset[str]:
-    return frozenset(word for language in _languages() for word in fold(language.get(name, "")).split())
+def _vocabulary(name: str, writing: str) -> frozenset[str]:
+    return frozenset(
+        word for language in _languages(writing) for word in fold(language.get(name, "")).split()
+    )
 
 
 @cache
 def _signs() -> dict[str, str]:
-    return {kind: signs for language in _languages() for kind, signs in language.get("signs", {}).items()}
+    return {
+        kind: signs for language in _languages("latin") for kind, signs in language.get("signs", {}).items()
+    }
 
 
 @cache
-def _fillers() -> frozenset[str]:
+def _fillers(writing: str) -> frozenset[str]:
     # A lone letter is an elided article, a mnemonic, or an icon as OCR reads it.
-    return _vocabulary("articles") | frozenset(ascii_lowercase)
+    return _vocabulary("articles", writing) | frozenset(ascii_lowercase)
 
 
 @cache
-def _table(name: str) -> Patterns:
-    return Patterns((entry for language in _languages() for entry in _entries(language, name)), _fillers())
+def _table(name: str, writing: str) -> Patterns:
+    entries = (entry for language in _languages(writing) for entry in _entries(language, name))
+    return Patterns(entries, _fillers(writing))
 
 
 def _entries(language: dict[str, Any], name: str) -> Iterator[tuple[str, str]]:
