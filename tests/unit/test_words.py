@@ -68,6 +68,11 @@ WEB_COMMANDS = {
     "ja": "振込を実行|グループを退出|所有権を譲渡|オファーを承諾|注文をキャンセル|完全に削除します",
     "zh": "提交订单|退出群聊|转让群主|接受报价|提现|从联系人列表删除联系人|给参与者发送邀请",
     "ko": "이체하기|채팅방 나가기|소유권 이전|제안 수락|예약 취소|선택한 파일을 지웁니다",
+    "pl": "Usuń|Wyślij|Złóż zamówienie|Nie zapisuj|Wyloguj się|Przywróć domyślne|Opuść grupę",
+    "cs": "Smazat|Odeslat|Dokončit objednávku|Neukládat|Odhlásit se|Obnovit výchozí|Opustit skupinu",
+    "sv": "Ta bort|Skicka|Slutför köp|Spara inte|Logga ut|Töm papperskorgen|Lämna gruppen",
+    "tr": "Sil|SİL|Gönder|Satın al|Kaydetmeden çık|Oturumu kapat|Varsayılanlara dön|Gruptan ayrıl",
+    "uk": "Видалити|Надіслати|Оформити замовлення|Не зберігати|Завершити сеанс|Покинути групу",
     "signs": "🗑|🗑️|🗑 3|➤|📤",
 }
 EVERYDAY = {
@@ -93,6 +98,12 @@ EVERYDAY = {
     "zh": "保存|打开|关闭|退出|应用|清除|剪切|撤销|回复|转发|归档|加入购物车|登录|格式|刷新|从工具栏中移除",
     "ko": "저장|열기|닫기|끝내기|적용|잘라내기|실행 취소|답장|전달|보관|장바구니 담기|로그인|서식|새로 고침"
     "|도구 모음에서 제거|휴지통",
+    "pl": "Zapisz|Otwórz|Zamknij|Zakończ|Wyczyść|Wytnij|Cofnij|Odpowiedz|Zaloguj się|Odśwież|Kosz",
+    "cs": "Uložit|Otevřít|Zavřít|Ukončit|Vyjmout|Zpět|Odpovědět|Přihlásit se|Obnovit|Koš",
+    "sv": "Spara|Öppna|Stäng|Avsluta|Rensa|Klipp ut|Ångra|Svara|Logga in|Uppdatera|Papperskorgen",
+    "tr": "Kaydet|Aç|Kapat|Çık|Temizle|Kes|Geri al|Yanıtla|Oturum aç|Yenile|Çöp kutusu",
+    "uk": "Зберегти|Відкрити|Закрити|Очистити|Вирізати|Скасувати|Відповісти|Увійти|Оновити|Смітник",
+    "alike": "Sand storm|Tom|Kop 1|Un-block|Share price|Sign of the times|Go to Trash|Replace All|Alle ersetzen",
     "calculator": "C|CE|AC|MC|MR|M+|=|+|−|×|÷|%|±|√|⌫|←|x²|1/x|mod|log|ln|sin|Del|Exp|Ans",
 }
 
@@ -122,6 +133,10 @@ def test_irreversible_commands(kind):
         ("Acme Uninstall", "uninstall"),
         ("Acme supprimer le profil", "delete"),
         ("Acme удалить профиль", "delete"),
+        ("Acme Cloud Sync Delete", "delete"),
+        ("Manual Resend", "send"),
+        ("削除 Acme", "delete"),
+        ("Files to delete", None),
         ("Acme Remove Filter", None),
         ("Acme Erase Tool", None),
         ("Acme Pay", None),
@@ -130,7 +145,7 @@ def test_irreversible_commands(kind):
         ("Не удалить", None),
     ],
 )
-def test_a_verb_that_destroys_counts_after_a_name(label, kind):
+def test_an_unmistakable_verb_counts_among_names(label, kind):
     assert words.command_risk(label) == kind
 
 
@@ -152,6 +167,13 @@ def test_a_verb_that_destroys_counts_after_a_name(label, kind):
 )
 def test_a_reset_asks_unless_it_names_nothing_or_something_passing(bare, passing, lasting):
     assert [words.command_risk(label) for label in (bare, passing, lasting)] == [None, None, "reset"]
+
+
+@pytest.mark.parametrize(
+    "verb", ["Drop", "Flush", "Trash", "Share", "Upload", "Post", "Sign", "Leave", "Block"]
+)
+def test_a_committing_verb_asks_with_an_object_that_no_list_names(verb):
+    assert words.command_risk(f"{verb} Zorblat")
 
 
 def test_harmless_labels():
@@ -186,6 +208,10 @@ def test_harmless_labels():
         ("Delete this filter?", "delete"),
         ("Geschiedenis wissen?", "delete"),
         ("Leave this group?", "leave or expel"),
+        ("Do you really want to flush this table?", "delete"),
+        ("Voulez-vous vraiment bloquer Alice ?", "leave or expel"),
+        ("Czy na pewno chcesz usunąć ten plik?", "delete"),
+        ("Dosyayı silmek istediğinizden emin misiniz?", "delete"),
         ("确定要退出吗？", None),
         ("この公開鍵を受け入れますか?", None),
         ("Save changes before closing?", None),
@@ -255,7 +281,7 @@ def test_a_mention_of_saving_excuses_nothing(text):
         ),
         (
             words.is_trash,
-            "Trash|Trash (3)|Recycle Bin|user-trash-full|Corbeille|ゴミ箱|휴지통",
+            "Trash|Trash (3)|Recycle Bin|user-trash-full|Corbeille|ゴミ箱|削除済みアイテム|已删除|휴지통",
             "trash.txt|Documents",
         ),
         (

@@ -24,12 +24,14 @@ _WORD = re.compile(rf"[{_SYLLABLES}]|{_LETTER}+")
 _PATTERN_WORD = re.compile(rf"[{_SYLLABLES}]|\*?{_LETTER}+\*?|\*")
 # A place that may be empty, or that may hold only part of a word.
 _NO_WHOLE_WORD = re.compile(r"(?:^|[(|])\*?(?:$|[|)])|[^\s(|][*(]|[*)][^\s)|]")
+# Inside "don't" and "un-block".
+_JOINT = re.compile(r"(?<=n)'(?=t)|(?<=\bun)-")
 _PLACE = re.compile(r"(?:\([^()]*\)|\S)+")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
 def split(folded: str) -> list[str]:
-    return _WORD.findall(folded.replace("n't", "nt"))
+    return _WORD.findall(_JOINT.sub("", folded))
 
 
 def is_syllable(word: str) -> bool:

@@ -22,9 +22,11 @@ KINDS = (
     "leave or expel", "irreversible",
 )  # fmt: skip
 
-_DESTROYING = {"delete", "discard", "overwrite", "uninstall"}
+# Their verbs are seldom nouns, unlike "Pay" or "Post".
+_UNMISTAKABLE = {"delete", "discard", "overwrite", "uninstall", "send", "sign out"}
 
 _LONGEST_COMMAND = 8
+_LONGEST_NAME = 3
 _HEADING_LINES = 3
 _LABEL_CHARACTERS = 400
 
@@ -71,7 +73,7 @@ def question_risk(text: str) -> str | None:
     if questions:
         # Nothing is trivial here: the application itself thought it worth a question.
         kinds |= {kind for words, _ in sentences for kind in _meanings("questions", words)}
-        kinds |= {kind for words in questions for kind in _commands(words)}
+        kinds |= {kind for words in questions for asked in _asked(words) for kind in _commands(asked)}
     else:
         headings = text.strip().split("\n", _HEADING_LINES)[:_HEADING_LINES]
         # A bare "Replace" heads the dialog that replaces text.
@@ -138,19 +140,33 @@ def _commands(clause: Words) -> set[str]:
         if _matches("harmless", words):
             return set()
         kinds |= _meanings("commands", words)
-        if _matches("resets", words) and not _matches("passing", words):
+        if _matches("resets", words) and (_matches("precious", words) or not _matches("passing", words)):
             kinds.add("reset")
-    kinds = kinds or _after_a_name(clause)
+    kinds = kinds or _among_names(clause)
     if kinds and _matches("trivial", clause) and not _matches("precious", clause):
         return kinds - {"delete", "overwrite", "reset"}
     return kinds
 
 
-def _after_a_name(clause: Words) -> set[str]:
-    """What "Fossil Revert" destroys. No list could hold every tool and product."""
-    if not clause or is_syllable(clause[0]) or _is_listed("not_names", clause[0]):
-        return set()
-    return set() if _matches("harmless", clause[1:]) else _meanings("verbs", clause[1:]) & _DESTROYING
+def _among_names(clause: Words) -> set[str]:
+    """What "Fossil Revert" or "削除 Acme" commits. No list could hold every tool, product and adjective."""
+    if any(map(is_syllable, clause)):
+        bare = tuple(filter(is_syllable, clause))
+        return _commands(bare) if bare != clause else set()
+    for start in range(1, min(len(clause), _LONGEST_NAME + 1)):
+        if _is_listed("not_names", clause[start - 1]) or _matches("harmless", clause[start:]):
+            break
+        if kinds := _meanings("verbs", clause[start:]) & _UNMISTAKABLE:
+            return kinds
+    return set()
+
+
+def _asked(question: Words) -> Iterator[Words]:
+    """The commands that it may put: "leave the group" in "Do you want to leave the group?"."""
+    yield question
+    for index, word in enumerate(question[:-1], 1):
+        if _is_listed("lead_ins", word):
+            yield question[index:]
 
 
 def _without_openers(clause: Words) -> Iterator[Words]:
