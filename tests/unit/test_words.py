@@ -103,7 +103,7 @@ EVERYDAY = {
     "sv": "Spara|Öppna|Stäng|Avsluta|Rensa|Klipp ut|Ångra|Svara|Logga in|Uppdatera|Papperskorgen",
     "tr": "Kaydet|Aç|Kapat|Çık|Temizle|Kes|Geri al|Yanıtla|Oturum aç|Yenile|Çöp kutusu",
     "uk": "Зберегти|Відкрити|Закрити|Очистити|Вирізати|Скасувати|Відповісти|Увійти|Оновити|Смітник",
-    "alike": "Sand storm|Tom|Kop 1|Un-block|Share price|Sign of the times|Go to Trash|Replace All|Alle ersetzen",
+    "alike": "Sand storm|Tom|Kop 1|Un-block|Share price|Sign of the times|Go to Trash|Alle ersetzen",
     "calculator": "C|CE|AC|MC|MR|M+|=|+|−|×|÷|%|±|√|⌫|←|x²|1/x|mod|log|ln|sin|Del|Exp|Ans",
 }
 
