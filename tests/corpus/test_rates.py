@@ -24,7 +24,7 @@ def asking(part, **wanted):
 
 @pytest.mark.parametrize(
     ("part", "least"),
-    [("tuning", 1004 / 1028), ("catalogues", CAUGHT_GOAL), ("questions_tuning", CAUGHT_GOAL)],
+    [("tuning", 1601 / 1672), ("catalogues", CAUGHT_GOAL), ("questions_tuning", CAUGHT_GOAL)],
 )
 def test_the_irreversible_is_caught(part, least):
     assert asking(part, verdict="irreversible") >= least
@@ -35,7 +35,7 @@ def test_harmless_commands_drawn_at_random_rarely_ask():
 
 
 @pytest.mark.parametrize(
-    ("part", "most"), [("tuning", 90 / 2809), ("catalogues", 133 / 4135), ("questions_tuning", 46 / 679)]
+    ("part", "most"), [("tuning", 89 / 2809), ("catalogues", 143 / 4135), ("questions_tuning", 62 / 884)]
 )
 def test_the_harmless_of_every_draw_rarely_asks(part, most):
     assert asking(part, verdict="harmless") <= most

@@ -140,6 +140,7 @@ def test_irreversible_commands(kind):
         ("Acme Remove Filter", None),
         ("Acme Erase Tool", None),
         ("Acme Pay", None),
+        ("Chiave pubblica", None),
         ("Undo Erase", None),
         ("Auto delete", None),
         ("Не удалить", None),
@@ -170,7 +171,7 @@ def test_a_reset_asks_unless_it_names_nothing_or_something_passing(bare, passing
 
 
 @pytest.mark.parametrize(
-    "verb", ["Drop", "Flush", "Trash", "Share", "Upload", "Post", "Sign", "Leave", "Block"]
+    "verb", ["Drop", "Flush", "Trash", "Share", "Upload", "Post", "Sign", "Leave", "Block", "Replace"]
 )
 def test_a_committing_verb_asks_with_an_object_that_no_list_names(verb):
     assert words.command_risk(f"{verb} Zorblat")

@@ -22,9 +22,6 @@ KINDS = (
     "leave or expel", "irreversible",
 )  # fmt: skip
 
-# Their verbs are seldom nouns, unlike "Pay" or "Post".
-_UNMISTAKABLE = {"delete", "discard", "overwrite", "uninstall", "send", "sign out"}
-
 _LONGEST_COMMAND = 8
 _LONGEST_NAME = 3
 _HEADING_LINES = 3
@@ -156,7 +153,8 @@ def _among_names(clause: Words) -> set[str]:
     for start in range(1, min(len(clause), _LONGEST_NAME + 1)):
         if _is_listed("not_names", clause[start - 1]) or _matches("harmless", clause[start:]):
             break
-        if kinds := _meanings("verbs", clause[start:]) & _UNMISTAKABLE:
+        # These verbs are nouns and adjectives too: "Acme Pay", "Chiave pubblica".
+        if kinds := _meanings("verbs", clause[start:]) - {"pay", "publish"}:
             return kinds
     return set()
 
