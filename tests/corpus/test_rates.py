@@ -23,19 +23,40 @@ def asking(part, **wanted):
 
 
 @pytest.mark.parametrize(
-    ("part", "least"),
-    [("tuning", 1601 / 1672), ("catalogues", CAUGHT_GOAL), ("questions_tuning", CAUGHT_GOAL)],
+    ("part", "wanted", "least"),
+    [
+        ("held_out", {}, 324 / 367),
+        ("held_out", {"wording": "new"}, 145 / 173),
+        ("further_held_out", {}, 274 / 339),
+        ("questions_held_out", {}, 162 / 170),
+        ("tuning", {}, 1601 / 1672),
+        ("catalogues", {}, CAUGHT_GOAL),
+        ("questions_tuning", {}, CAUGHT_GOAL),
+    ],
 )
-def test_the_irreversible_is_caught(part, least):
-    assert asking(part, verdict="irreversible") >= least
-
-
-def test_harmless_commands_drawn_at_random_rarely_ask():
-    assert asking("tuning", verdict="harmless", draw="random") <= ASKING_GOAL
+def test_the_irreversible_is_caught(part, wanted, least):
+    assert asking(part, verdict="irreversible", **wanted) >= least
 
 
 @pytest.mark.parametrize(
-    ("part", "most"), [("tuning", 89 / 2809), ("catalogues", 143 / 4135), ("questions_tuning", 62 / 884)]
+    ("part", "wanted", "most"),
+    [
+        ("held_out", {}, ASKING_GOAL),
+        ("further_held_out", {}, ASKING_GOAL),
+        ("questions_held_out", {}, 13 / 230),
+        ("tuning", {"draw": "random"}, ASKING_GOAL),
+        ("tuning", {}, 89 / 2809),
+        ("catalogues", {}, 143 / 4135),
+        ("questions_tuning", {}, 62 / 884),
+    ],
 )
-def test_the_harmless_of_every_draw_rarely_asks(part, most):
-    assert asking(part, verdict="harmless") <= most
+def test_the_harmless_rarely_asks(part, wanted, most):
+    assert asking(part, verdict="harmless", **wanted) <= most
+
+
+@pytest.mark.parametrize("part", ["held_out", "further_held_out", "questions_held_out"])
+def test_held_out_applications_and_new_wordings_were_not_tuned_on(part):
+    tuned = [row for name in ("tuning", "catalogues", "questions_tuning") for row in rows(name)]
+    assert not {row["package"] for row in tuned} & {row["package"] for row in rows(part)}
+    new = {row["english"] for row in rows(part) if row["wording"] == "new"}
+    assert not new & {row["english"] for row in tuned}
