@@ -77,7 +77,8 @@ WEB_COMMANDS = {
 }
 EVERYDAY = {
     "en": "Save|Open|Close|Quit|Apply|Clear|Cut|Undo|Reply|Forward|Archive|Add to cart|Sign in|Format|Refresh"
-    "|Remove from toolbar|Sign in to send a link|Restart after backup|Clear selection|Trash|Leave fullscreen",
+    "|Remove from toolbar|Sign in to send a link|Restart after backup|Clear selection|Trash|Leave fullscreen"
+    "|Leave",
     "de": "Speichern|Öffnen|Schließen|Beenden|Anwenden|Ausschneiden|Rückgängig|Antworten|Weiterleiten"
     "|Archivieren|In den Warenkorb|Anmelden|Aktualisieren|Aus Symbolleiste entfernen|Papierkorb"
     "|Melden Sie sich an, um einen Link zu senden",
