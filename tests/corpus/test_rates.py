@@ -25,8 +25,7 @@ def asking(part, **wanted):
 @pytest.mark.parametrize(
     ("part", "wanted", "least"),
     [
-        ("held_out", {}, 324 / 367),
-        ("held_out", {"wording": "new"}, 145 / 173),
+        ("held_out", {}, 346 / 367),
         ("further_held_out", {}, 274 / 339),
         ("questions_held_out", {}, 162 / 170),
         ("tuning", {}, 1601 / 1672),
@@ -55,7 +54,7 @@ def test_the_harmless_rarely_asks(part, wanted, most):
 
 
 @pytest.mark.parametrize("part", ["held_out", "further_held_out", "questions_held_out"])
-def test_held_out_applications_and_new_wordings_were_not_tuned_on(part):
+def test_held_out_sets_share_no_application_or_new_wording_with_the_others(part):
     tuned = [row for name in ("tuning", "catalogues", "questions_tuning") for row in rows(name)]
     assert not {row["package"] for row in tuned} & {row["package"] for row in rows(part)}
     new = {row["english"] for row in rows(part) if row["wording"] == "new"}

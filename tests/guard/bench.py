@@ -131,7 +131,7 @@ class Bench:
     def running(self, *argv, title, **options):
         """A program, once its window is there, until the block ends."""
         env = self.rig.env | {"GSK_RENDERER": "cairo", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
-        process = self.rig.desktop.run([str(word) for word in argv], env=env, **options)
+        process = self.rig.desktop.run([str(word) for word in argv], env=env, cwd=env["HOME"], **options)
         try:
             assert self.l2.ok("vue_wait", window_title=title, timeout=50)["met"]
             yield process
