@@ -62,6 +62,17 @@ def test_a_signal_lets_go(rig, stage, enter, ending):
     wait_released(stage)
 
 
+@pytest.mark.needs("signals", "calling_off")
+def test_a_kill_drops_nothing(rig, stage, enter):
+    server = enter(Server(rig, "L4"))
+    server.ok("main_mouse_down", **stage.at("card"))
+    for widget in ("card", "basket", "trash", "trash"):
+        server.ok("main_hover", **stage.rect(widget).moved(20, 0).centre._asdict())
+    server.process.kill()
+    wait_for(lambda: rig.click(*stage.rect("refresh").centre) or stage.activated(), "a click to work again")
+    assert stage.events("drop") == []
+
+
 def test_stop_lets_go_without_dropping_and_holds_until_resumed(rig, stage, enter):
     server = enter(Server(rig, "L4"))
     server.ok("main_mouse_down", **stage.at("card"))

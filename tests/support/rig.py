@@ -29,6 +29,7 @@ LACKS = {
     "stop_key": "There are no global hotkeys.",
     "ping": "A frozen application can't be told from a live one before input is sent.",
     "thawing": "Input to a frozen application does not wait for it to go on.",
+    "calling_off": "The compositor lets go for a killed server, which drops what was being dragged.",
     "surface": "Daimon can't open a window of its own, as the self-test does.",
     "signals": "The rig can't send a signal to the server.",
     "wander": "The rig can't keep a window moving.",

@@ -174,7 +174,7 @@ class GnomeRig(WaylandRig):
     kind = Gnome
     # The shell draws in software, and copies each frame for each server.
     outputs = ((1280, 800, 1), (1024, 768, 1))
-    lacks = frozenset({"covering"})
+    lacks = frozenset({"covering", "calling_off"})
 
     def __init__(self, outputs=None, consenting=True, **options):
         super().__init__(outputs, **options)

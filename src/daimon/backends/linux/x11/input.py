@@ -227,6 +227,9 @@ def let_go(state: Mapping[str, Any]) -> None:
 def _undo(devices: Devices, state: Mapping[str, Any]) -> None:
     link = devices.link
     link.send([devices.key(code, False) for code in reversed(state["keys"])])
+    if state["buttons"] and (escape := devices.keymap.find("escape", 0)):
+        # So that a drag drops nothing.
+        link.send([devices.key(escape[0].code, down) for down in (True, False)])
     link.send([devices.button(number, False) for number in state["buttons"]])
     # A kill in the middle of an exchange leaves two candidates for a keycode.
     for loans in (dict(state["loans"]), dict(reversed(state["loans"]))):

@@ -4,7 +4,7 @@ The keyboard has its own layout, locks and modifiers, so the person's neither ma
 """
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -113,11 +113,13 @@ class VirtualDevices:
             self.release(keys, buttons)
         self._watch()
 
-    def release(self, keys: Iterable[int], buttons: Iterable[int]) -> None:
+    def release(self, keys: Iterable[int], buttons: Collection[int]) -> None:
         self.prepare()
         for code in keys:
             self._key(code, False)
         self._modifiers(0, 0)
+        for down in (True, False) if buttons else ():  # so that a drag drops nothing
+            self._key(self._layout["escape"].code, down)
         for code in buttons:
             self._point("button", code, False)
         self._wire.sync()
