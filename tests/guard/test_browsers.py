@@ -29,6 +29,8 @@ const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
 <button onclick="sure.showModal()">Sweep</button> <button onclick="say('refresh')">Refresh list</button>
 <button onclick="this.textContent == 'Edit' ? this.textContent = 'Pay now' : say('paid')">Edit</button>
 <ul aria-label=Actions style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
+<table><tr><td>Send money<td onclick="say('cell')">Delete row</table>
+<h4 onclick="say('heading')">Pay the bill</h4><p onclick="say('paragraph')">Erase the draft
 <p>Delete nothing before you send it. <a href="#end">Deleted items</a>
 <label>Country <select onchange="say(this.value)"><option>France<option>Norway<option>Spain</select></label>
 <dialog id=sure><p>This cannot be undone.</p>
@@ -49,6 +51,9 @@ SPELLINGS = {
     "the words in a span": [click("Publish", role="text")],
     "list item": [click("Unsubscribe")],
     "filling a list": [step("main_fill", label="Actions", value="Unsubscribe")],
+    "cell": [click("Delete row")],
+    "heading": [click("Pay the bill")],
+    "paragraph": [click("Erase the draft")],
     "sign": [click("🗑")],
     "ctrl+return": [click("Remarks", role="textbox"), key("ctrl+alt+return")],
     "return in confirm()": [*CONFIRMING, key("return")],
@@ -104,6 +109,7 @@ def test_browsing_asks_nothing(bench, app):
         *(step("main_fill", label="Name", value="Send Delete"), click("Remarks", role="textbox")),
         *(write("Pay later\nor never"), click("Team", role="textbox"), write("one"), key("shift+return")),
         *(click("Products"), write("delete key\n"), click("Deleted items"), key("space"), key("home")),
+        click("Send money"),
         step("main_fill", label="Country", value="Norway"),
         *(click("Refresh list"), *IN_PAGE, click("Cancel"), *CONFIRMING, click("Cancel")),
         *(key("ctrl+f"), write("remove\n"), key("escape"), key("alt+d"), key("return")),

@@ -15,7 +15,7 @@ SURFACES = frozenset({Role.DOCUMENT, Role.CANVAS, Role.TERMINAL})
 CONTROLS = COMMANDS | FIELDS | SWITCHES | (ITEMS - {Role.ROW}) | {Role.TAB, Role.HEADER, Role.TERMINAL}
 FILLABLE = FIELDS | SWITCHES | {Role.CELL, Role.LIST}
 
-_PLAIN = frozenset({Role.GROUP, Role.TEXT, Role.IMAGE, Role.UNKNOWN})
+_PLAIN = frozenset({Role.GROUP, Role.TEXT, Role.HEADING, Role.IMAGE, Role.UNKNOWN})
 
 _ALSO_CALLED = {
     Role.WINDOW: "frame application",

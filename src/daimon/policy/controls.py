@@ -90,7 +90,7 @@ def judge_control(lineage: Lineage, around: Surroundings) -> Verdict:
 def commands(lineage: Lineage) -> bool:
     """Whether its last element does what its label says, as a page's item with its own action does."""
     target = lineage[-1]
-    scripted = target.role is Role.LISTITEM and State.PRESSABLE in target.states
+    scripted = target.role in (Role.LISTITEM, Role.CELL) and State.PRESSABLE in target.states
     return is_command(target) or (scripted and nearest(lineage, Role.DOCUMENT, *_PARTS_OF) is not None)
 
 

@@ -104,12 +104,13 @@ def _holder(lineage: Lineage) -> Lineage:
 
 
 def _innermost(matches: list[Match]) -> Iterator[Match]:
-    """A cell named after the link inside it is no second candidate."""
+    """A cell named after the link or the words inside it is no second candidate."""
     outer = {
         above.handle
         for match in matches
-        if match.whole and is_control(match.element)
+        if match.whole
         for above in match.lineage[:-1]
+        if is_control(match.element) or not is_control(above)
         if above.role not in COMMANDS or match.element.role in COMMANDS
     }
     return (match for match in matches if match.element.handle not in outer)

@@ -44,7 +44,7 @@ COMMANDS = frozenset({Role.BUTTON, Role.TOGGLE, Role.CHECKBOX, Role.RADIO, Role.
 _RANGES = frozenset({Role.SLIDER, Role.SCROLLBAR, Role.PROGRESSBAR, Role.SPINBUTTON})
 _LABELLED = TEXT_FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.TABLE, Role.LIST, Role.TREE}
 _HINTED = TEXT_FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.IMAGE, Role.TAB, Role.DIALOG}
-_SCRIPTABLE = frozenset({Role.GROUP, Role.IMAGE, Role.LISTITEM})
+_SCRIPTABLE = frozenset({Role.GROUP, Role.IMAGE, Role.LISTITEM, Role.CELL, Role.HEADING})
 """What a page may have given an action."""
 GTK3_LEAVES = frozenset(
     """label push_button toggle_button check_box radio_button slider progress_bar level_bar scroll_bar
@@ -170,7 +170,7 @@ def has_keyboard(seen: Seen, parent: Seen) -> bool:
 
 @cache
 def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
-    gtk3, gecko = toolkit is Toolkit.GTK3, toolkit is Toolkit.GECKO
+    gtk3 = toolkit is Toolkit.GTK3
     if role is Role.SEPARATOR or (gtk3 and native in ("filler", "viewport", "scroll_pane")):
         return ()
     prose = role in (Role.TEXT, Role.GROUP, Role.HEADING, Role.CELL, Role.LISTITEM, Role.STATUSBAR)
@@ -179,6 +179,8 @@ def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
         prose = native == "paragraph"
     elif toolkit in (Toolkit.GTK3, Toolkit.GTK4, Toolkit.QT):
         prose = native in ("paragraph", "section")
+    # Chromium makes a group of a scripted run of text.
+    scriptable_text = ("paragraph", "static") if toolkit is Toolkit.GECKO else ("paragraph",)
     browser_field = toolkit in BROWSERS and (role is Role.COMBOBOX or native in ("landmark", "list_box"))
     wanted = {
         NAME: True,
@@ -190,7 +192,7 @@ def _calls_for(toolkit: Toolkit, native: str, role: Role) -> tuple[Call, ...]:
         LENGTH: role in (Role.TEXTBOX, Role.TERMINAL) or (role is Role.SPINBUTTON and gtk3),
         NUMBER: role in _RANGES and gtk3,
         INTERFACES: prose or (not gtk3 and (role in _RANGES or role is Role.COMBOBOX)),
-        _ACTION_NAME: toolkit in BROWSERS and (role in _SCRIPTABLE or (native == "static" and gecko)),
+        _ACTION_NAME: toolkit in BROWSERS and (role in _SCRIPTABLE or native in scriptable_text),
     }
     return tuple(call for call, needed in wanted.items() if needed)
 
