@@ -142,7 +142,7 @@ def test_a_page_of_3000_nodes_gives_what_shows(app, bench, port, tmp_path):
 
 def test_without_its_flag_it_has_no_tree(bench, port, tmp_path):
     with chromium(bench, tmp_path, "Order", (APPS / "form.html").as_uri()) as bare:
-        eventually(lambda: port.responds(bare.window, 1))
+        eventually(lambda: [port.frame_count(bare.window, 1)])
         with pytest.raises(NoTree, match=r"force-renderer-accessibility.*vue_read"):
             port.tree(bare.window, None, Walk(5, 1000))
         assert bare.secrets() == []

@@ -2,7 +2,8 @@ import pytest
 
 from daimon.model.elements import Walk
 from daimon.model.errors import NotAnswering
-from tests.support.waiting import wait_equal, wait_for
+from tests.atspi.bench import eventually
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture(params=["gtk3.py", "gtk4.py", "qt.py"])
@@ -16,7 +17,8 @@ def test_a_stopped_application(app, port):
     with app.stopped():
         with pytest.raises(NotAnswering):
             port.press(button)
-        assert not port.responds(window, 0.05)
+        with pytest.raises(NotAnswering):
+            port.frame_count(window, 0.05)
         # This would outlast the test if it waited.
         assert port.secret_fields([window], None, 3600) == {window.id: None}
         if app.process.args[-1].endswith("gtk3.py"):
@@ -27,4 +29,4 @@ def test_a_stopped_application(app, port):
     port.press(app.find("On first"))
     app.heard("clicked On first")
     assert app.lines == []
-    wait_equal(lambda: port.responds(window, 5), True)
+    eventually(lambda: port.frame_count(window, 5))

@@ -8,6 +8,7 @@ from unittest import mock
 import pytest
 from dbus_fast import Message, Variant
 
+from daimon.backends.linux.loop import Loop
 from daimon.backends.linux.wayland.parts import Manager
 from daimon.backends.linux.wayland.portal import bus
 from daimon.backends.linux.wayland.portal.session import Consent
@@ -21,7 +22,7 @@ class Portal(Headless):
 
     def start(self):
         self.offered = []
-        self.loop = bus.Loop()
+        self.loop = Loop("The stand-in portal is not answering.")
         with mock.patch.dict(os.environ, self.env):
             self.bus = self.loop.run(bus.connect(), 30)
         self.bus.add_message_handler(self.answer)

@@ -6,7 +6,6 @@ import asyncio
 import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from concurrent.futures import CancelledError
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -24,6 +23,7 @@ from daimon.backends.linux.atspi.protocol import NAME, ROLE
 from daimon.backends.linux.atspi.secrets import SOUGHT_ROLES, secret_boxes
 from daimon.backends.linux.atspi.view import Seen, View
 from daimon.backends.linux.atspi.walk import Walker
+from daimon.backends.linux.loop import Loop
 from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
@@ -44,7 +44,7 @@ class Atspi:
     def __init__(self, wayland: bool = False) -> None:
         self._wayland = wayland
         self._directory = Directory(wayland)
-        self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
+        self._loop: Loop | None = None
         self._lock = threading.Lock()
 
     def tree(self, window: Window, root: Element | None, walk: Walk) -> Tree:
@@ -130,22 +130,6 @@ class Atspi:
 
         self._on_element(element, act)
 
-    def responds(self, window: Window, seconds: float) -> bool:
-        """Whether the application's main loop answers. True if it has no tree."""
-
-        async def ping() -> None:
-            for app in await self._directory.owners(window):
-                await app.ready()
-                await app.root.get(ROLE)
-
-        try:
-            self._run(ping(), seconds)
-        except NoTree:
-            return True
-        except NotAnswering:
-            return False
-        return True
-
     def popups(self, window: Window, seconds: float) -> list[tuple[WindowKind, Rect]]:
         """The window's open menus and tooltips, front first, for a compositor that does not list them."""
 
@@ -193,13 +177,10 @@ class Atspi:
 
     def close(self) -> None:
         with self._lock:
-            running, self._running = self._running, None
+            loop, self._loop = self._loop, None
             directory, self._directory = self._directory, Directory(self._wayland)
-        if running:
-            loop, thread = running
-            loop.call_soon_threadsafe(directory.close)
-            loop.call_soon_threadsafe(loop.stop)
-            thread.join(1)
+        if loop:
+            loop.close(directory.close)
 
     def _run(self, job: Coroutine[Any, Any, Result], seconds: float = _PATIENCE) -> Result:
         async def bounded() -> Result:
@@ -207,17 +188,10 @@ class Atspi:
                 return await job
 
         with self._lock:
-            if self._running is None:
-                loop = asyncio.new_event_loop()
-                thread = threading.Thread(target=_serve, args=(loop,), name="atspi", daemon=True)
-                self._running = loop, thread
-                thread.start()
-            future = asyncio.run_coroutine_threadsafe(bounded(), self._running[0])
+            loop = self._loop = self._loop or Loop(_NOT_ANSWERING)
+            future = loop.start(bounded())
         try:
-            return future.result(seconds + 0.1)
-        except (TimeoutError, CancelledError):
-            future.cancel()
-            raise NotAnswering(_NOT_ANSWERING) from None
+            return loop.result(future, seconds + 0.1)
         except _MALFORMED as error:
             raise Failed("The application's accessibility answer made no sense. Use vue_read.") from error
 
@@ -288,9 +262,3 @@ class Atspi:
             return None
         secret = [each for each in tree.root.walk() if each.role is Role.PASSWORD or wanted(each)]
         return None if tree.cut else [each.bounds for each in secret if each.bounds]
-
-
-def _serve(loop: asyncio.AbstractEventLoop) -> None:
-    # On leaving, the runner cancels what is left and closes the loop.
-    with asyncio.Runner(loop_factory=lambda: loop) as runner:
-        runner.get_loop().run_forever()

@@ -20,6 +20,7 @@ from daimon.backends.linux.atspi.protocol import (
     Call,
     method,
 )
+from daimon.backends.linux.sockets import session_bus
 from daimon.model.errors import NoTree
 
 BUS_REMEDY = (
@@ -100,8 +101,7 @@ class Bus:
 
 
 async def _address() -> str:
-    runtime = os.environ.get("XDG_RUNTIME_DIR", "/nonexistent")
-    session = await Link.to(os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={runtime}/bus")
+    session = await Link.to(session_bus())
     try:
         switch = ("org.a11y.Status", "IsEnabled")
         calls = (Call(_LAUNCHER, "GetAddress"), Call(PROPERTIES, "Get", "ss", switch))

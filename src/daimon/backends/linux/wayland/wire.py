@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from daimon.backends.linux.sockets import runtime_folder
 from daimon.backends.linux.wayland.channel import Channel
 from daimon.backends.linux.wayland.protocol import EVENTS, REQUESTS
 from daimon.model.errors import NoDesktop, Unsupported
@@ -17,10 +18,6 @@ from daimon.model.errors import NoDesktop, Unsupported
 Handler = Callable[..., None]
 XRGB8888 = 1
 _HEADER = struct.Struct("IHH")
-
-
-def runtime_folder() -> Path:
-    return Path(os.environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}")
 
 
 def socket_path() -> Path:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from daimon.backends.linux.atspi.link import Link as Bus
 from daimon.backends.linux.atspi.protocol import DAEMON, DAEMON_PATH, Call
+from daimon.backends.linux.sockets import session_bus
 
 _IBUS = "org.freedesktop.IBus"
 _FCITX = "org.fcitx.Fcitx5"
@@ -30,8 +31,7 @@ def is_composing(display: str, xim_runs: bool) -> bool:
 
 
 async def _engines(ibus: list[str], xim_runs: bool) -> list[str]:
-    session = os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path=/run/user/{os.getuid()}/bus"
-    questions = [(address, _ibus_engine) for address in ibus] + [(session, _fcitx_engine)] * xim_runs
+    questions = [(address, _ibus_engine) for address in ibus] + [(session_bus(), _fcitx_engine)] * xim_runs
     engines = []
     for address, ask in questions:
         # An address may outlive what listened there.

@@ -61,7 +61,7 @@ class PortalCamera:
     def _stream(self, output: Output) -> Stream:
         source = source_of(self._consent, self._outputs, output)
         session = self._consent.session()
-        remote = session.remote or self._consent.loop.run(_open(session))
+        remote = session.remote or self._consent.run(_open(session))
         return remote.streams[source.node]
 
 

@@ -203,7 +203,7 @@ class PortalDevices:
     def _deliver(self, calls: Sequence[Call]) -> None:
         for start in range(0, len(calls), _BATCH):
             assert self._session
-            self._consent.loop.run(_call_each(self._session, calls[start : start + _BATCH]))
+            self._consent.run(_call_each(self._session, calls[start : start + _BATCH]))
 
 
 async def _call_each(session: Session, calls: Sequence[Call]) -> None:

@@ -7,20 +7,25 @@ import contextlib
 import os
 import secrets
 import threading
+from collections.abc import Coroutine
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
+from daimon.backends.linux.loop import Loop
+from daimon.backends.linux.wayland.channel import SECONDS
 from daimon.backends.linux.wayland.parts import Manager
 from daimon.backends.linux.wayland.portal import bus as portal
-from daimon.backends.linux.wayland.portal.bus import REMOTE_DESKTOP, SCREEN_CAST, Loop
+from daimon.backends.linux.wayland.portal.bus import REMOTE_DESKTOP, SCREEN_CAST
 from daimon.backends.linux.wayland.portal.pipewire import Remote
 from daimon.model.errors import DaimonError, PermissionDenied, Unsupported
 from daimon.model.polling import poll
+
+Result = TypeVar("Result")
 
 KEYBOARD_AND_POINTER = 3
 _MONITORS, _UNTIL_REVOKED = 1, 2
@@ -116,7 +121,7 @@ class Consent:
     """Asks for a session when one is needed, and never waits long for the person."""
 
     def __init__(self, manager: Manager, on_gnome: bool) -> None:
-        self.loop = Loop()
+        self._loop = Loop(portal.SILENCE)
         self._manager = manager
         self._on_gnome = on_gnome
         self._asking: Future[Session] | None = None
@@ -134,7 +139,7 @@ class Consent:
         with self._lock:
             patience = _PATIENCE if self._asking else _FIRST_PATIENCE
             if not self._asking:
-                self._asking = self.loop.start(Session(self._on_gnome).start())
+                self._asking = self._loop.start(Session(self._on_gnome).start())
             asking = self._asking
         waited = not asking.done()
         try:
@@ -164,15 +169,19 @@ class Consent:
         self.drop()
         return PermissionDenied(f"{reason} {_ASK_AGAIN}")
 
+    def run(self, job: Coroutine[Any, Any, Result]) -> Result:
+        """On the thread that the session's bus lives on."""
+        return self._loop.run(job, SECONDS)
+
     def portal_version(self, interface: str) -> int:
-        return self.loop.run(_version(interface))
+        return self.run(_version(interface))
 
     def drop(self) -> None:
         self._forget(self._asking)
 
     def close(self) -> None:
         self.drop()
-        self.loop.close()
+        self._loop.close()
 
     def _forget(self, asking: Future[Session] | None) -> None:
         with self._lock:
@@ -180,7 +189,7 @@ class Consent:
                 return
             self._asking = None
         if not asking.cancel() and not asking.exception():
-            self.loop.run(asking.result().close())
+            self.run(asking.result().close())
 
 
 async def _version(interface: str) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 from dbus_fast.aio import MessageBus
 
+from daimon.backends.linux.loop import Loop
 from daimon.backends.linux.wayland.portal import bus
 from daimon.model.errors import Failed, NotAnswering
 from daimon.model.geometry import Rect
@@ -20,7 +21,7 @@ _UNKNOWN: _Facts = {}
 
 class Notifications:
     def __init__(self) -> None:
-        self._loop = bus.Loop()
+        self._loop = Loop("The notification daemon is not answering.")
         self._bus: MessageBus | None = None
 
     def showing(self, screen: Rect) -> list[Window]:
@@ -31,8 +32,7 @@ class Notifications:
         return [_window(facts, screen) for facts in found]
 
     def close(self) -> None:
-        self._loop.run(self._disconnect())
-        self._loop.close()
+        self._loop.close(self._disconnect)
 
     async def _ask(self) -> list[_Facts]:
         try:
@@ -53,7 +53,7 @@ class Notifications:
             return [_UNKNOWN] if shown.body[0].value else []
         return []
 
-    async def _disconnect(self) -> None:
+    def _disconnect(self) -> None:
         if self._bus:
             self._bus.disconnect()
 
