@@ -2,6 +2,7 @@
 
 import time
 
+import psutil
 import pytest
 
 from tests.conformance.helpers import assert_untouched
@@ -20,6 +21,13 @@ def hold_both(server, stage):
 def wait_released(stage, seconds=8):
     """By default, sooner than the time-out would do it."""
     wait_for(lambda: stage.events("release") and "shift" in stage.key_names("key_up"), "the release", seconds)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_a_held_key_applies_until_it_is_let_go(stage, l4):
@@ -68,7 +76,9 @@ def test_a_kill_drops_nothing(rig, stage, enter):
     server.ok("main_mouse_down", **stage.at("card"))
     for widget in ("card", "basket", "trash", "trash"):
         server.ok("main_hover", **stage.rect(widget).moved(20, 0).centre._asdict())
+    guardians = server.process.children()
     server.process.kill()
+    wait_for(lambda: all(map(has_ended, guardians)), "the guardian to let go")
     wait_for(lambda: rig.click(*stage.rect("refresh").centre) or stage.activated(), "a click to work again")
     assert stage.events("drop") == []
 

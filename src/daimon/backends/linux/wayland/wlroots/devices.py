@@ -4,12 +4,12 @@ The keyboard has its own layout, locks and modifiers, so the person's neither ma
 """
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 from daimon.backends.guardian import Guardian
-from daimon.backends.linux.wayland.outputs import Output, Outputs
+from daimon.backends.linux.wayland.outputs import Output, Outputs, nearest
 from daimon.backends.linux.wayland.parts import BIND_SECONDS, seat_is_complete
 from daimon.backends.linux.wayland.wire import Wire, memory_file
 from daimon.backends.linux.wayland.wlroots.keymap import LOCKS, MASKS, ROOM, Layout, Place
@@ -30,6 +30,8 @@ class VirtualDevices:
         self._layout = Layout()
         self._keys: dict[str, Place] = {}
         self._buttons: set[int] = set()
+        self._point_now: Point | None = None
+        self._pressed_at: Point | None = None
         self._locks = 0
         self._watched: object = None
         # The size of our keymap as the compositor passes it on, and of the one that it passed on last.
@@ -57,6 +59,7 @@ class VirtualDevices:
     def move(self, output: Output, point: Point) -> None:
         whole = reduce(Rect.hull, (other.layout for other in self._outputs.now()))
         x, y = output.to_layout(point)
+        self._point_now = point
         # Twice within the point, clear of its edges: the first step onto a window is no motion to it.
         for eighths in (1, 2):
             place = (8 * (x - whole.x) + eighths, 8 * (y - whole.y) + eighths)
@@ -67,6 +70,7 @@ class VirtualDevices:
         # The compositor counts presses, so a second one would outlast its release.
         if down != (code in self._buttons):
             self._buttons ^= {code}
+            self._pressed_at = self._point_now if down else None
             self._watch(buttons=[code])
             self._point("button", code, down)
             self._wire.sync()
@@ -110,16 +114,17 @@ class VirtualDevices:
         keys, buttons = [place.code for place in self._keys.values()], self._buttons
         self._keys, self._buttons = {}, set()
         if self._wire.open and (keys or buttons):
-            self.release(keys, buttons)
+            self.release(keys, buttons, self._pressed_at)
         self._watch()
 
-    def release(self, keys: Iterable[int], buttons: Collection[int]) -> None:
+    def release(self, keys: Iterable[int], buttons: Iterable[int], pressed_at: Point | None) -> None:
         self.prepare()
         for code in keys:
             self._key(code, False)
         self._modifiers(0, 0)
-        for down in (True, False) if buttons else ():  # so that a drag drops nothing
-            self._key(self._layout["escape"].code, down)
+        if pressed_at:
+            # No key calls off a drag here, but one that ends where it began drops nothing.
+            self.move(nearest(self._outputs.now(), pressed_at), pressed_at)
         for code in buttons:
             self._point("button", code, False)
         self._wire.sync()
@@ -158,7 +163,8 @@ class VirtualDevices:
 
     def _watch(self, keys: Sequence[int] = (), buttons: Sequence[int] = ()) -> None:
         held = (place.code for place in self._keys.values())
-        state = {"keys": sorted({*held, *keys}), "buttons": sorted({*self._buttons, *buttons})}
+        down = {"keys": sorted({*held, *keys}), "buttons": sorted({*self._buttons, *buttons})}
+        state = {**down, "pressed_at": self._pressed_at}
         if state != self._watched:
             self._watched = state
             _guardian.watch(state)
@@ -189,4 +195,5 @@ def let_go(state: Mapping[str, Any]) -> None:
         wire = Wire()
     except NoDesktop:
         return
-    VirtualDevices(wire, Outputs(wire)).release(state["keys"], state["buttons"])
+    pressed_at = state["pressed_at"] and Point(*state["pressed_at"])
+    VirtualDevices(wire, Outputs(wire)).release(state["keys"], state["buttons"], pressed_at)
