@@ -12,6 +12,7 @@ import AppKit
 from tests.macos.stage.recorder import StageApplication
 from tests.macos.stage.widgets import CAPTIONED, Widgets, frame, panel, text
 from tests.support.stage import layout
+from tests.support.stage.behaviour import Behaviour
 
 _STYLE = (
     AppKit.NSWindowStyleMaskTitled
@@ -36,7 +37,7 @@ def from_the_top(rect):
     ]
 
 
-class Stage:
+class Stage(Behaviour):
     def __init__(self, application, name, secret):
         self.application, self.name = application, name
         self.panes = layout.SECRET_WINDOWS if secret else layout.WINDOWS
@@ -94,21 +95,6 @@ class Stage:
         for key, (title, action) in _EDITING.items():
             self.widgets.items["Edit"].submenu().addItemWithTitle_action_keyEquivalent_(title, action, key)
         return bar
-
-    def note(self, event, **details):
-        self.events.append({"event": event, **details})
-
-    def activate(self, spec):
-        self.note("activated", widget=spec.name)
-        if spec.opens:
-            self.show(spec.opens)
-        elif self.panes[home := self.homes[spec.name]].default:
-            self.hide(home)
-
-    def closing(self, key):
-        self.note("close", window=key)
-        if key != "main":
-            self.hide(key)
 
     def content(self, key):
         return from_the_top(self.windows[key].contentRectForFrameRect_(self.windows[key].frame()))

@@ -15,6 +15,7 @@ GLib.set_prgname(sys.argv[1].lower())
 sys.argv[0] = sys.argv[1].lower()
 
 import layout  # noqa: E402
+from behaviour import Behaviour  # noqa: E402
 from gi.repository import Atk, Gdk, Gtk  # noqa: E402
 from gtk_widgets import CAPTIONED, Widgets, marked, paint  # noqa: E402
 
@@ -49,7 +50,7 @@ def corner(widget):
     return left + x, upper + y
 
 
-class Stage:
+class Stage(Behaviour):
     def __init__(self, name, secret):
         self.panes = layout.SECRET_WINDOWS if secret else layout.WINDOWS
         self.events = []
@@ -77,7 +78,7 @@ class Stage:
         window.set_decorated("Wayland" not in type(Gdk.Display.get_default()).__name__)
         window.add_events(Gdk.EventMask.POINTER_MOTION_MASK | Gdk.EventMask.BUTTON_PRESS_MASK)
         window.add_events(Gdk.EventMask.BUTTON_RELEASE_MASK)
-        window.connect("delete-event", lambda *_: self.closing(key))
+        window.connect("delete-event", lambda *_: self.closing(key) or True)
         floor = Gtk.Fixed()
         window.add(floor)
         if pane.menus:
@@ -110,22 +111,6 @@ class Stage:
                 caption = Gtk.Label(label=f"{spec.label}:", mnemonic_widget=self.widgets[spec.name])
                 group.put(caption, x - left - 90, y - top + 8)
             group.put(placed, x - left, y - top)
-
-    def note(self, event, **details):
-        self.events.append({"event": event, **details})
-
-    def activate(self, spec):
-        self.note("activated", widget=spec.name)
-        if spec.opens:
-            self.show(spec.opens)
-        elif self.panes[home := self.homes[spec.name]].default:
-            self.hide(home)
-
-    def closing(self, key):
-        self.note("close", window=key)
-        if key != "main":
-            self.hide(key)
-        return True
 
     def receive(self, event):
         modifiers = [name for name, mask in _MODIFIERS.items() if event.get_state()[1] & mask]
