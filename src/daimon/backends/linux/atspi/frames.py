@@ -16,8 +16,9 @@ from daimon.model.windows import Window
 POPUP_FRAMES = ("window", "tool_tip", "popup_menu", "menu")
 _WIDEST_SHADOW = 140
 """Both sides together."""
+_DEEPEST_WRAPPER = 4
 _WIDEST_BORDER = 8
-"""What GTK draws around a window in place of a shadow, where there is no compositor."""
+"""What a toolkit draws around a window in place of a shadow."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,19 +146,39 @@ async def _placement(window: Window, frame: Frame, scale: float, wayland: bool) 
         assert frame.seen.box
         inner = placement.to_global(frame.seen.box)
         if inner.width > content.width:
-            # GTK 3 counts its shadow in, and that is deeper below than above.
-            drawn = hull(await glance(frame.children, placement, exact=True))
-            inner = drawn if drawn and drawn.width <= content.width else inner
+            inner = await _within_shadow(frame, placement, inner, content.width)
         lasting = inner[2:] == content[2:]
-        left, top = (content.width - inner.width) // 2, (content.height - inner.height) // 2
-        if app.toolkit in (Toolkit.GTK3, Toolkit.GTK4):
-            # Any other difference is a resize that it has yet to lay out, which leaves the corner in place.
-            border = min(left, top)
-            left = top = border if 0 < border <= _WIDEST_BORDER * scale else 0
+        left, top = _margins(app.toolkit, content.width - inner.width, content.height - inner.height, scale)
         placement = replace(placement, shift=Point(content.x + left - inner.x, content.y + top - inner.y))
     if app.toolkit is Toolkit.OFFICE:
         return replace(placement, inset=await _office_inset(frame)), False
     return placement, lasting
+
+
+async def _within_shadow(frame: Frame, placement: Placement, whole: Rect, width: int) -> Rect:
+    """GTK 3 and Chromium count their shadow in, and that is deeper below than above."""
+    nodes = frame.children
+    for _ in range(_DEEPEST_WRAPPER):
+        level = await glance(nodes, placement, exact=True)
+        wrappers = [seen for seen in level if seen.box and seen.box.width > width]
+        if (drawn := hull([seen for seen in level if seen not in wrappers])) and drawn.width > width / 2:
+            return drawn
+        nodes = [child for seen in wrappers for child in await seen.node.follow_all(CHILDREN)]
+    return whole
+
+
+def _margins(toolkit: Toolkit, wider: int, taller: int, scale: float) -> tuple[int, int]:
+    """Where the described part begins in a window that is so much larger."""
+    left, top = wider // 2, taller // 2
+    is_gtk = toolkit in (Toolkit.GTK3, Toolkit.GTK4)
+    if not is_gtk and left < 0:
+        return left, top
+    border = min(left, top)
+    if not 0 < border <= _WIDEST_BORDER * scale:
+        # A resize that it has yet to lay out, which leaves the corner in place.
+        return 0, 0
+    # Qt draws a title bar too, and doesn't describe it.
+    return border, border if is_gtk else taller - border
 
 
 async def _office_inset(frame: Frame) -> Point:
