@@ -28,6 +28,7 @@ def test_a_click_is_judged_by_the_menu_that_opens_meanwhile(rig, stage, l2):
     l2.ok("main_click", **stage.at("file"))
     item = stage.at("purge")
     stage.reset()
+    l2.ok("main_click", **stage.at("canvas"))  # or the next would be the second of a double click
     menu = stage.rect("file").centre
     with stage.frozen():
         rig.click(*menu)

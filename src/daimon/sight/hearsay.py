@@ -188,7 +188,8 @@ def _is_frame(window: Window) -> bool:
 
 def _is_browsers_panel(window: Window) -> bool:
     """Firefox's list of tabs, or an extension's pop-up."""
-    return window.kind is WindowKind.NORMAL and window.owner is not None and belongs_to(window, BROWSERS)
+    is_plain = window.kind in (WindowKind.NORMAL, WindowKind.PANEL)
+    return is_plain and window.owner is not None and belongs_to(window, BROWSERS)
 
 
 def _has_tab(window: Window, secrets: Sequence[Rect]) -> bool:

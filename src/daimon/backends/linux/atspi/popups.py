@@ -8,7 +8,7 @@ from daimon.backends.linux.atspi import skeleton
 from daimon.backends.linux.atspi.application import Application, Toolkit
 from daimon.backends.linux.atspi.children import children_of
 from daimon.backends.linux.atspi.frames import POPUP_FRAMES, Frame, frames_of, is_relative, origin_for
-from daimon.backends.linux.atspi.protocol import PARENT, ROLE, SCREEN, WINDOW, Is
+from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, ROLE, SCREEN, WINDOW, Is
 from daimon.backends.linux.atspi.search import Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, glance, hull, role_name
 from daimon.model.geometry import Point, Rect
@@ -73,6 +73,17 @@ async def open_popups(top: Seen, placement: Placement) -> list[Popup]:
     return popups
 
 
+async def _firefox_panels(top: Seen, placement: Placement) -> list[Popup]:
+    """Such as the list of tabs. Each is drawn in a window that doesn't say what it is."""
+    if top.node.app.toolkit is not Toolkit.GECKO or top.box is None:
+        return []
+    # The page's own panel is a sibling of theirs, and as wide as the window.
+    widest = top.box.width * 0.9
+    children = await glance(await top.node.follow_all(CHILDREN), placement)
+    showing = (seen for seen in children if seen.role in ("panel", "alert") and seen.has(Is.SHOWING))
+    return [Popup(seen, seen.box) for seen in showing if seen.box and seen.box.width < widest]
+
+
 async def popup_view(window: Window, app: Application, frames: list[Frame], wayland: bool) -> View | None:
     if app.recall(("unplaced", window.content)):
         return None
@@ -84,10 +95,8 @@ async def popup_view(window: Window, app: Application, frames: list[Frame], wayl
         top = replace(frame.seen, box=placement.to_global(frame.seen.box))
         if top.box and frame.may_be_popup:
             candidates.append((_likeness(top.box, content, relative), top, top.box))
-        # Firefox draws each of its panels in a window that doesn't say what it is.
-        for panel in await glance(frame.children if app.toolkit is Toolkit.GECKO else [], placement):
-            if panel.box and panel.has(Is.SHOWING) and panel.box[2:] == content[2:]:
-                candidates.append((_likeness(panel.box, content, relative), panel, panel.box))
+        for panel in await _firefox_panels(top, placement):
+            candidates.append((_likeness(panel.box, content, relative), panel.holder, panel.box))
         for popup in await open_popups(top, placement):
             # On a par, the items' own holder says more than a bare window around it.
             candidates.append((_likeness(popup.box, content, relative) + 0.3, popup.holder, popup.box))
@@ -120,6 +129,7 @@ async def popup_boxes(view: View, wayland: bool) -> list[tuple[WindowKind, Rect]
     tops = [frame.seen.node for frame in frames if frame.seen.role in POPUP_FRAMES and frame.children]
     menus_in_window = await open_popups(view.root, view.placement)
     boxes = [(WindowKind.MENU, await _drawn_box(popup, wayland)) for popup in menus_in_window]
+    boxes += [(WindowKind.PANEL, panel.box) for panel in await _firefox_panels(view.root, view.placement)]
     for top in await glance(tops, view.placement):
         if top.box and top.has(Is.SHOWING):
             kind = WindowKind.TOOLTIP if top.role == "tool_tip" else WindowKind.MENU

@@ -37,14 +37,14 @@ class WaylandWindows:
     def stack(self) -> list[Window]:
         manager = self._manager
         windows = manager.stack()
+        owner = next((window for window in windows if window.active and window.pid), None)
         if manager.tells_all:
-            return list(windows)
+            return [*(self._pop_ups(owner) if owner and _hides_pop_ups(owner, windows) else ()), *windows]
         dialogs = (window for window in windows if window.owner and not window.minimized)
         self._modal = {dialog.id: self._is_modal(dialog) for dialog in dialogs}
         windows = [
             replace(window, modal=True) if self._modal.get(window.id) else window for window in windows
         ]
-        owner = next((window for window in windows if window.active and window.pid), None)
         return [*(self._pop_ups(owner) if owner else ()), *windows]
 
     def _is_modal(self, dialog: Window) -> bool | None:
@@ -119,3 +119,9 @@ class WaylandWindows:
 
     def close(self, window: Window) -> None:
         self._manager.close_window(window)
+
+
+def _hides_pop_ups(window: Window, stack: Sequence[Window]) -> bool:
+    """Firefox draws some pop-ups as a part of its window, and the shell lists only the others."""
+    is_firefox = any("firefox" in name.lower() for name in window.names)
+    return is_firefox and not any(other.owner == window.id and not other.minimized for other in stack)
