@@ -109,7 +109,7 @@ def test_a_context_menu(app, bench, port):
     assert app.missed(menu) == []
     bench.rig.tool("xdotool", "mousemove", *item.bounds.centre)
     app.focused("Select All")
-    ((kind, box),) = port.popups(app.window, 5)
+    ((kind, box),) = port.popups(app.window, bench.rig.displays[0].bounds, 5)
     assert (kind, box.overlap(menu.bounds)) == (WindowKind.MENU, box)
     bench.close_menus()
 

@@ -19,8 +19,13 @@ PAGE = """<title>Shop</title><body style="margin:60px">
 <option>France<option>Norway</select></label>"""
 QT = """
 from PyQt5 import QtWidgets as Qt
-application, window = Qt.QApplication([]), Qt.QWidget(windowTitle="Shop")
-column = Qt.QVBoxLayout(window)
+application, window = Qt.QApplication([]), Qt.QMainWindow(windowTitle="Shop")
+window.menuBar().addMenu("File")
+menu = window.menuBar().addMenu("Options")
+for label in ("Wrap", "Delete all", "Numbers"):
+    menu.addAction(label, lambda label=label: window.setWindowTitle(label))
+window.setCentralWidget(Qt.QWidget())
+column = Qt.QVBoxLayout(window.centralWidget())
 column.addWidget(Qt.QPushButton("Peek", styleSheet="background:#0f0;border:0;height:30px"))
 column.addWidget(Qt.QLineEdit("abc", echoMode=2, styleSheet="background:#f0f;border:0"))
 window.show()
@@ -63,6 +68,8 @@ def assert_placed(server):
 def test_qt(rig, server):
     with running(rig, server, ["/usr/bin/python3", "-c", QT]):
         assert_placed(server)
+        server.ok("main_menu", path=["Options", "Numbers"])
+        rig.content("Numbers")
 
 
 def test_chromium(rig, server):

@@ -113,7 +113,7 @@ class Atspi:
         self._on_element(element, actions.grab_focus)
 
     def scroll_into_view(self, element: Element) -> None:
-        self._on_element(element, lambda seen: scrolling.scroll_into_view(seen.node, self._wayland))
+        self._on_element(element, lambda seen: scrolling.scroll_into_view(seen.node))
 
     def insert_text(self, element: Element, text: str) -> None:
         self._on_element(element, lambda seen: actions.insert_text(seen, text))
@@ -130,13 +130,13 @@ class Atspi:
 
         self._on_element(element, act)
 
-    def popups(self, window: Window, seconds: float) -> list[tuple[WindowKind, Rect]]:
+    def popups(self, window: Window, screen: Rect, seconds: float) -> list[tuple[WindowKind, Rect]]:
         """The window's open menus and tooltips, front first, for a compositor that does not list them."""
 
         async def find() -> list[tuple[WindowKind, Rect]]:
             if any(app.silence > seconds for app in await self._directory.owners(window)):
                 raise NotAnswering(_NOT_ANSWERING)
-            return await popup_boxes(await self._directory.view(window), self._wayland)
+            return await popup_boxes(await self._directory.view(window), screen, self._wayland)
 
         try:
             return self._run(find(), seconds)

@@ -82,7 +82,7 @@ class Directory:
     async def seen(self, element: Element) -> Seen:
         """In the application's own coordinates."""
         node = await self.node(element)
-        for seen in await glance([node], Placement(origin_for(node.app, self.wayland))):
+        for seen in await glance([node], Placement(origin_for(node.app))):
             return seen
         raise gone()
 

@@ -34,9 +34,9 @@ class Frame:
         return bool(self.children) and (self.seen.role in POPUP_FRAMES or nameless)
 
 
-def origin_for(app: Application, wayland: bool) -> int:
-    """GTK 3 answers SCREEN on Wayland too, from its top window's corner, which suits its menus."""
-    return WINDOW if app.toolkit is Toolkit.GTK4 or (wayland and app.toolkit is Toolkit.QT) else SCREEN
+def origin_for(app: Application) -> int:
+    """The others answer SCREEN on Wayland too, from a corner of their own. Qt 5 miscounts WINDOW."""
+    return WINDOW if app.toolkit is Toolkit.GTK4 else SCREEN
 
 
 async def frames_of(app: Application, wayland: bool) -> list[Frame]:
@@ -57,7 +57,7 @@ async def frames_of(app: Application, wayland: bool) -> list[Frame]:
 
 
 async def _list_frames(app: Application, wayland: bool) -> list[Frame]:
-    placement = Placement(origin_for(app, wayland))
+    placement = Placement(origin_for(app))
 
     async def read(nodes: list[Node]) -> list[Frame]:
         found, details = await asyncio.gather(glance(nodes, placement), ask_each(nodes, NAME, CHILDREN))
@@ -140,7 +140,7 @@ def _misfit(window: Window, seen: Seen, wayland: bool) -> int:
 async def _placement(window: Window, frame: Frame, scale: float, wayland: bool) -> tuple[Placement, bool]:
     """And whether it holds for as long as the window stays as it is."""
     app, content = frame.seen.node.app, window.content
-    placement = Placement(origin_for(app, wayland), scale=scale)
+    placement = Placement(origin_for(app), scale=scale)
     lasting = True
     if is_relative(app, wayland):
         assert frame.seen.box

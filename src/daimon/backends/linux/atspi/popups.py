@@ -8,7 +8,7 @@ from daimon.backends.linux.atspi import skeleton
 from daimon.backends.linux.atspi.application import Application, Toolkit
 from daimon.backends.linux.atspi.children import children_of
 from daimon.backends.linux.atspi.frames import POPUP_FRAMES, Frame, frames_of, is_relative, origin_for
-from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, ROLE, SCREEN, WINDOW, Is
+from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, ROLE, WINDOW, Is
 from daimon.backends.linux.atspi.search import Search
 from daimon.backends.linux.atspi.view import EVERYWHERE, Placement, Seen, View, glance, hull, role_name
 from daimon.model.geometry import Point, Rect
@@ -87,7 +87,7 @@ async def _firefox_panels(top: Seen, placement: Placement) -> list[Popup]:
 async def popup_view(window: Window, app: Application, frames: list[Frame], wayland: bool) -> View | None:
     if app.recall(("unplaced", window.content)):
         return None
-    placement = Placement(origin_for(app, wayland), scale=app.recall("scale") or 1)
+    placement = Placement(origin_for(app), scale=app.recall("scale") or 1)
     relative, content = is_relative(app, wayland), window.content
     candidates = []
     for frame in frames:
@@ -111,19 +111,19 @@ async def popup_view(window: Window, app: Application, frames: list[Frame], wayl
     return View(window, replace(holder, box=content), placement, popup=True)
 
 
-async def popup_boxes(view: View, wayland: bool) -> list[tuple[WindowKind, Rect]]:
-    """Front first."""
-    if view.placement.origin != SCREEN:
-        # GTK 4 and Qt don't tell where theirs are, so one may cover anything in the window.
-        app, bounds = view.app, view.window.bounds
-        menus = (
-            qt_menus(app, view.placement)
-            if app.toolkit is Toolkit.QT
-            else open_popups(view.root, view.placement)
-        )
-        unplaced = bool(await menus)
+async def popup_boxes(view: View, screen: Rect, wayland: bool) -> list[tuple[WindowKind, Rect]]:
+    """Front first. `screen` is the window's output."""
+    app, bounds = view.app, view.window.bounds
+    if app.toolkit in (Toolkit.GTK4, Toolkit.QT):
+        if app.toolkit is Toolkit.QT:
+            asked = [menu.box for menu in await qt_menus(app, view.placement) if menu.box]
+            # The compositor may have moved one that would not fit.
+            unplaced = any(screen.overlap(box) != box for box in asked)
+        else:
+            asked, unplaced = [], bool(await open_popups(view.root, view.placement))
         app.remember(("unplaced", bounds), unplaced)
-        return [(WindowKind.MENU, bounds)] if unplaced else []
+        # If so, one may cover anything in the window.
+        return [(WindowKind.MENU, box) for box in ([bounds] if unplaced else asked[::-1])]
     # After a drag, GTK keeps an empty window that is never drawn.
     frames = await frames_of(view.app, wayland)
     tops = [frame.seen.node for frame in frames if frame.seen.role in POPUP_FRAMES and frame.children]

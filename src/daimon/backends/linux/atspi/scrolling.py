@@ -56,8 +56,8 @@ async def _down_the_page(view: View, accept: Callable[[str], bool]) -> list[Elem
     return [(await describe(seen, None, 200)).element() for seen in away[:_FEW]]
 
 
-async def scroll_into_view(node: Node, wayland: bool) -> None:
-    placement = Placement(origin_for(node.app, wayland))
+async def scroll_into_view(node: Node) -> None:
+    placement = Placement(origin_for(node.app))
     if node.app.toolkit in (*BROWSERS, Toolkit.OFFICE) and await perform(node, _SCROLL_ANYWHERE):
         return
     # GTK and Qt know no such request, but their scroll bars can be set.

@@ -8,6 +8,7 @@ from daimon.backends.linux.atspi import Atspi
 from daimon.backends.linux.processes import is_working, wakeups
 from daimon.backends.linux.wayland.backlog import caught_up
 from daimon.backends.linux.wayland.compositor import Login
+from daimon.backends.linux.wayland.outputs import nearest
 from daimon.backends.linux.wayland.parts import Manager, reach
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.model.elements import State, Walk
@@ -57,13 +58,14 @@ class WaylandWindows:
             return None
 
     def _pop_ups(self, owner: Window) -> list[Window]:
+        outputs = self._login.compositor().outputs.now()
         try:
-            found = self._accessibility.popups(owner, _POP_UP_SECONDS)
+            screen = nearest(outputs, owner.bounds.centre).bounds
+            found = self._accessibility.popups(owner, screen, _POP_UP_SECONDS)
         except NotAnswering:
             # Nothing is sent to an application that doesn't answer.
             return []
         # A toolkit goes on describing a menu that the compositor never showed, or has dismissed.
-        outputs = self._login.compositor().outputs.now()
         found = [(kind, box) for kind, box in found if any(box.overlap(each.bounds) for each in outputs)]
         return [
             replace(reach(owner, box), id=owner.id + (depth << 40), title="", content=box, kind=kind)
