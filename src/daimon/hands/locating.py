@@ -1,16 +1,18 @@
 """Turns a point, a ref or a label into a place on the screen, with its window in front."""
 
+import contextlib
 from dataclasses import dataclass, field, replace
 
 from daimon.hands.probe import Blocked, Claim, require_unblocked
 from daimon.hands.target import Target
 from daimon.hands.turn import Turn
 from daimon.model.elements import Element, Lineage, Role, State
-from daimon.model.errors import InvalidArguments, NoTree, StaleRef, Unsupported
+from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
-from daimon.model.roles import COLLECTIONS, SURFACES, is_control, nearest, parse_role, to_target
+from daimon.model.roles import COLLECTIONS, SURFACES, is_command, is_control, nearest, parse_role, to_target
 from daimon.model.windows import Window, WindowKind
+from daimon.touch.blanks import blanks
 from daimon.touch.finder import Missing, find
 from daimon.touch.outline import quoted
 from daimon.touch.scene import Scene, WindowQuery
@@ -47,6 +49,14 @@ class Spot:
     """The window that it must be in, if one was named or searched."""
     lineage: Lineage = ()
     """The element that was asked for, if one was."""
+    witness: str = ""
+    """The label, if OCR found it in a part that the tree leaves blank."""
+
+
+class _NotInTree(Missing):
+    def __init__(self, message: str, window: Window, areas: list[Rect]) -> None:
+        super().__init__(message)
+        self.window, self.areas = window, areas
 
 
 def locate(turn: Turn, address: Address) -> Spot:
@@ -74,6 +84,8 @@ def observe(turn: Turn, spot: Spot) -> Target:
     target = turn.kit.probe.under(spot.point)
     _require_showing(target.scene, spot)
     found = target.window
+    if spot.witness and not (target.element and is_command(target.element)):
+        return replace(target, witness=spot.witness)
     if not spot.lineage or found is None:
         return target
     asked, there = spot.lineage[-1], target.element
@@ -107,6 +119,8 @@ def locate_once(turn: Turn, address: Address) -> Spot:
             window, lineage = _search(turn, scene, window, address)
         except NoTree:
             return _read(turn, scene, window, address.label)
+        except _NotInTree as missing:
+            return _read_blanks(turn, scene, missing, address.label)
     require_unblocked(scene, window)
     point = _centre(window, lineage)
     hidden = window.minimized or not (window.active or (point and scene.shows(window, point)))
@@ -148,7 +162,7 @@ def _search(turn: Turn, scene: Scene, window: Window, address: Address) -> tuple
             raise InvalidArguments("Several elements out of view have that label. Scroll to one.") from None
         if not further:
             _explain_modal(turn, scene, window, address.label, roles, missing)
-            raise Missing(f"{missing} For words that the tree lacks, use vue_find.") from None
+            raise _NotInTree(str(missing), window, [] if roles else blanks(surveys[-1].root)) from None
         lineage = kit.surveyor.accessibility.lineage(window, further[0])
         require_unveiled(scene, window, lineage)
         return window, lineage
@@ -169,15 +183,22 @@ def _explain_modal(
             raise Blocked(f"{blocked} In the dialog: {missing}") from None
 
 
-def _read(turn: Turn, scene: Scene, window: Window | None, label: str) -> Spot:
+def _read_blanks(turn: Turn, scene: Scene, missing: _NotInTree, label: str) -> Spot:
+    for area in missing.areas:
+        with contextlib.suppress(Missing, OcrUnavailable):
+            return replace(_read(turn, scene, missing.window, label, area), witness=label)
+    raise missing
+
+
+def _read(turn: Turn, scene: Scene, window: Window | None, label: str, area: Rect | None = None) -> Spot:
     """With no tree, OCR finds the label: in an open menu first."""
     eyes = turn.kit.eyes
-    places = [*scene.menus_of(window), window] if window else [None]
+    places = [*scene.menus_of(window), window] if window and not area else [window]
     others: list[str] = []
     for place in places:
         if place is not None:
             require_unblocked(scene, place)
-        framing = eyes.framing_of(place.content if place else eyes.displays()[0].bounds)
+        framing = eyes.framing_of(area or (place.content if place else eyes.displays()[0].bounds))
         found = eyes.read(framing, label).find(label)
         hits = [hit for hit in found.hits if place is None or scene.at(hit.bounds.centre) == place]
         if len(hits) == 1:

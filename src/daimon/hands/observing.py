@@ -13,6 +13,7 @@ from daimon.model.geometry import Rect
 from daimon.model.windows import Window
 from daimon.sight.waiting import settle
 from daimon.touch import outline
+from daimon.touch.blanks import blanks
 from daimon.touch.changes import ROOM, between
 from daimon.touch.scene import Scene
 
@@ -28,18 +29,23 @@ class Glance:
     lines: outline.Lines | None
     """None without a tree."""
     tiles: dict[Rect, int]
+    """Checksums of what no tree describes."""
 
 
 def glance(kit: Kit) -> Glance:
     scene = kit.surveyor.scene()
     window = scene.active if scene.active and scene.active.id not in scene.protected else None
-    lines = None
+    lines, mute = None, []
     with contextlib.suppress(Failed):
-        lines = outline.unique_lines(kit.surveyor.survey_with_menus(scene, window)) if window else None
+        if window:
+            surveys = kit.surveyor.survey_with_menus(scene, window)
+            lines, mute = outline.unique_lines(surveys), blanks(surveys[-1].root)
     tiles: dict[Rect, int] = {}
-    if lines is None:
+    if lines is None or mute:
         with contextlib.suppress(Failed):
             tiles = {tile: sum_ for d in kit.eyes.displays() for tile, sum_ in kit.eyes.tiles(d).items()}
+    if mute:
+        tiles = {tile: sum_ for tile, sum_ in tiles.items() if any(a.contains(tile.centre) for a in mute)}
     return Glance(scene, window, lines, tiles)
 
 
@@ -82,8 +88,8 @@ def _difference(kit: Kit, before: Glance, after: Glance) -> dict[str, object]:
         # A window that was open, but not in front, is not news: only its focus is.
         raised = bool(after.window and before.window and after.window.id in old.keys() - {before.window.id})
         found |= between(before.lines or {}, after.lines, kit.surveyor.refs, only_focus=raised)
-    elif after.window and after.window.id not in old:
-        found["text"] = _read(kit, after.window, [after.window.content])
+    if after.window and after.window.id not in old and (after.lines is None or after.tiles):
+        found["text"] = _read(kit, after.window, list(after.tiles) if after.lines else [after.window.content])
     elif before.tiles:
         moved = (tile for tile, sum_ in after.tiles.items() if before.tiles.get(tile) != sum_)
         rects = _merged(moved)
