@@ -63,9 +63,6 @@ TUNING = [
     Scene("thunar, dark", "thunar /usr", "alt+v", env=DARK),
     Scene("mate-calc", "mate-calc", unpainted=KEY_NAMES),
     Scene("gnome-text-editor, menu", "gnome-text-editor", "F10"),
-]
-HELD_OUT = [
-    # One rule, for the shape of ±, was added after this scene was first measured.
     Scene("qalculate", "qalculate-gtk"),
     Scene("xarchiver, menu", "xarchiver", "alt+c", unpainted=("New",)),
     Scene("gnome-clocks, dark", "gnome-clocks", "alt+4", env=DARK, unpainted=("Add World Clock",)),
@@ -74,6 +71,27 @@ HELD_OUT = [
     Scene("abiword, dark", "abiword", "alt+o", env=DARK, unpainted=("New",)),
     Scene("qpdfview, menu", "qpdfview", "alt+v"),
 ]
+HELD_OUT = [
+    Scene("kcalc", "kcalc"),
+    Scene("sqlitebrowser, menu", "sqlitebrowser", "alt+f"),
+    Scene("texworks, menu", "texworks", "alt+e"),
+    Scene("gnumeric, menu", "gnumeric --no-splash", "alt+i"),
+    Scene("pluma, dark", "pluma", "alt+e", env=DARK),
+    Scene("meld", "meld"),
+    Scene("gnome-chess, settings", "gnome-chess", "ctrl+comma"),
+    Scene("baobab, dark", "baobab /usr/share/tesseract-ocr", env=DARK),
+]
+RESERVE = [
+    Scene("deepin-calculator", "deepin-calculator"),
+    Scene("tiled, menu", "tiled", "alt+v"),
+    Scene("juffed, menu", "juffed", "alt+e"),
+    Scene("homebank, menu", "homebank", "alt+f"),
+    Scene("xournalpp, dark", "xournalpp", "alt+t", env=DARK),
+    Scene("osmo", "osmo"),
+    Scene("gnome-font-viewer", "gnome-font-viewer"),
+    Scene("gnome-logs, dark", "gnome-logs", env=DARK),
+]
+"""To be kept out in their turn, should those above ever be used in tuning."""
 
 _SHORTCUT = re.compile(r"(?<=\w)[.…]*\s+(?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)$")
 _BUTTONS = {Role.BUTTON, Role.TOGGLE, Role.RADIO, Role.CHECKBOX}
