@@ -74,12 +74,15 @@ TUNING = [
 HELD_OUT = [
     Scene("kcalc", "kcalc"),
     Scene("sqlitebrowser, menu", "sqlitebrowser", "alt+f"),
-    Scene("texworks, menu", "texworks", "alt+e"),
+    Scene("sqlitebrowser, settings", "sqlitebrowser", "alt+e p"),
+    Scene("texworks", "texworks"),
     Scene("gnumeric, menu", "gnumeric --no-splash", "alt+i"),
+    Scene("gnumeric, format", "gnumeric --no-splash", "ctrl+1"),
     Scene("pluma, dark", "pluma", "alt+e", env=DARK),
+    Scene("pluma, open", "pluma", "ctrl+o"),
     Scene("meld", "meld"),
-    Scene("gnome-chess, settings", "gnome-chess", "ctrl+comma"),
-    Scene("baobab, dark", "baobab /usr/share/tesseract-ocr", env=DARK),
+    Scene("gnome-chess, shortcuts", "/usr/games/gnome-chess", "ctrl+question"),
+    Scene("baobab, dark", "baobab", "ctrl+question", env=DARK),
 ]
 RESERVE = [
     Scene("deepin-calculator", "deepin-calculator"),
@@ -94,6 +97,7 @@ RESERVE = [
 """To be kept out in their turn, should those above ever be used in tuning."""
 
 _SHORTCUT = re.compile(r"(?<=\w)[.…]*\s+(?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)$")
+_EXPANDER = 20
 _BUTTONS = {Role.BUTTON, Role.TOGGLE, Role.RADIO, Role.CHECKBOX}
 _LABELLED = _BUTTONS | {Role.TEXT, Role.MENUITEM, Role.TAB, Role.CELL, Role.HEADER, Role.HEADING, Role.LINK}
 _LABELLED |= {Role.LISTITEM, Role.TREEITEM}
@@ -136,13 +140,22 @@ def _painted(element, name):
     )
 
 
-def _collect(truth, element, view, covers):
+def _drawn_bounds(element, siblings):
+    """GTK 3 places the first cell of a tree's row an expander's width to the right of where it draws it."""
+    box = element.bounds
+    if element.role != Role.CELL or not box:
+        return box
+    before = box._replace(x=box.x - _EXPANDER, width=_EXPANDER)
+    return box if any(each.bounds and each.bounds.overlap(before) for each in siblings) else box.hull(before)
+
+
+def _collect(truth, element, view, covers, siblings=()):
     # Chromium names a menu item after two painted labels: its own, and its shortcut.
     name, box = _SHORTCUT.sub("", element.name).strip(), element.bounds
     for text in {element.name, name, element.value} - {""}:
         truth.words += f" {fold(text)}\n"
         if element.bounds:
-            truth.places.setdefault(fold(text), []).append(element.bounds)
+            truth.places.setdefault(fold(text), []).append(_drawn_bounds(element, siblings))
     leaf = element.role == Role.MENUITEM or not any(each.name for each in list(element.walk())[1:])
     showing = box and view.overlap(box) == box and not any(cover.overlap(box) for cover in covers)
     if fold(name) and leaf and showing and _painted(element, name):
@@ -150,7 +163,7 @@ def _collect(truth, element, view, covers):
     if element.role == Role.SCROLLAREA and box:
         view = view.overlap(box) or Rect(0, 0, 0, 0)
     for child in element.children:
-        _collect(truth, child, view, covers)
+        _collect(truth, child, view, covers, element.children)
 
 
 def _read_truth(desktop):

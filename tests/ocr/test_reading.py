@@ -54,6 +54,46 @@ def test_the_keys_of_a_calculator(ocr, theme):
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_keys_that_tesseract_has_no_letter_for(ocr, theme):
+    picture = Picture(theme=theme, text_size=14)
+    keys = ["∑", "2", "√", "v", "π", "n", "x²", "x³", "x!", "←", ",", ".", ";", "^", "M−", "÷", "+"]
+    assert missed(ocr, picture, picture.buttons(keys, 6, 4)) == []
+
+
+@pytest.mark.parametrize(("shown", "wanted"), [("∑", "2"), ("√", "v"), ("x²", "x"), ("÷", "+"), ("±", "=")])
+def test_a_sign_is_not_taken_for_the_nearest_character(ocr, shown, wanted):
+    picture = Picture()
+    picture.buttons([shown])
+    assert (len(hits(ocr, picture, shown)), hits(ocr, picture, wanted)) == (1, [])
+
+
+def test_a_sign_that_may_be_an_icon_is_text_only_when_sought(ocr):
+    picture = Picture(text_size=16)
+    boxes = picture.buttons(["→", "√", "7"])
+    assert (texts(ocr, picture), missed(ocr, picture, boxes)) == (["7"], [])
+
+
+def test_single_characters_in_a_fine_grid(ocr):
+    picture = Picture(theme=("white", "black"))
+    boxes = {
+        key: Rect(10 + at % 6 * 22, 10 + at // 6 * 21, 22, 21) for at, key in enumerate("123456789ABCDEFGHK")
+    }
+    for key, box in boxes.items():
+        picture.draw.rectangle((box.x, box.y, box.right, box.bottom), outline="#d4d4d4")
+        picture.draw.text(box.centre, key, picture.ink, picture.font, "mm")
+    assert texts(ocr, picture) == list(boxes)
+
+
+def test_an_expanders_triangle_is_not_read_as_a_letter(ocr):
+    picture = Picture(text_size=14)
+    picture.draw.polygon([(10, 16), (22, 16), (16, 22)], picture.ink)
+    x = picture.text(24, 10, "Keypad").right + 8
+    picture.draw.polygon([(x, 12), (x + 6, 18), (x, 24)], picture.ink)
+    picture.text(x + 12, 10, "History")
+    assert texts(ocr, picture) == ["Keypad", "History"]
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
 @pytest.mark.parametrize(
     ("label", "family"),
     [

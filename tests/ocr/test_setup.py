@@ -76,6 +76,28 @@ def test_a_missing_language_names_its_package(ocr, pixels, wanted, package):
         ocr.read(pixels, 1, wanted)
 
 
+@pytest.mark.usefixtures("install")
+def test_a_lone_greek_letter_is_found_without_greek_but_never_denied(ocr, pixels):
+    picture = Picture()
+    picture.buttons(["π"])
+    assert [line.text for line in ocr.read(picture.pixels, 1, "π")] == ["π"]
+    with pytest.raises(OcrUnavailable, match="tesseract-ocr-ell"):
+        ocr.read(pixels, 1, "π")
+
+
+def test_digits_are_read_without_fontconfig():
+    done = python("""
+import os
+from daimon.backends.linux.ocr import Tesseract
+from tests.ocr.drawing import Picture
+picture = Picture()
+picture.buttons("0123456789", 5, 4)
+os.environ["PATH"] = os.devnull
+print(*(line.text for line in Tesseract().read(picture.pixels, 1)), sep="")
+""")
+    assert done.stdout == "0123456789\n"
+
+
 def test_the_users_missing_language_is_an_error_until_it_is_installed(ocr, pixels, install, monkeypatch):
     monkeypatch.setenv("LANG", "ru_RU.UTF-8")
     with pytest.raises(OcrUnavailable, match="tesseract-ocr-rus"):

@@ -33,6 +33,8 @@ def rows(wanted, *labels, min_score=0.6):
         ("Сохранить", "Cохранить"),
         ("7", "7"),
         ("+", "+"),
+        ("a ∕ b", "a / b"),
+        ("Σ", "∑"),
         ("Save", "> Save |"),
     ],
 )
@@ -112,6 +114,17 @@ def test_equally_good_hits_all_come_back():
 
 def test_a_key_comes_before_a_window_button_of_the_same_shape():
     assert rows("×", "x", "Undo", "Basic", "6", "x") == [4, 0]
+
+
+def test_a_letter_comes_before_the_sign_that_looks_like_it():
+    assert rows("x", "x", "x̄", "6", "×")[0] == 0
+    assert rows("x̄", "x", "x̄", "6", "×")[0] == 1
+
+
+def test_a_label_may_run_on_to_the_line_below_and_no_further():
+    assert rows("Open recent files", "Help", "Open recent", "files") == [1]
+    assert rows("Open recent files", "Open recent", "Help", "files") == []
+    assert rows("Open recent files", "Open recent", "files and folders") == []
 
 
 def test_a_part_is_bounded_by_its_own_words():

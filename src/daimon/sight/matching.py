@@ -30,7 +30,7 @@ _EDGES = ".,:;!?'\"‘“”«»()[]|_。、「」"
 _UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(f"[{_UNSPACED}]|[^{_UNSPACED}]+")
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
-_SAME_SHAPE = str.maketrans("авекмнорстухі—–“”‘×∶ー一", 'abekmhopctyxi--""\'x:--')
+_SAME_SHAPE = str.maketrans("авекмнорстухі—–“”‘×∶ー一∕⁄∗∑σ➞➔⟶", 'abekmhopctyxi--""\'x:--//*σσ→→→')
 
 
 def _pairs(groups: str) -> frozenset[tuple[str, str]]:
@@ -62,6 +62,7 @@ class Matches:
 def match(lines: Sequence[TextLine], wanted: str, min_score: float) -> Matches:
     target = " ".join(fold(word) for word in fold(wanted).split()).translate(_SAME_SHAPE)
     found = [(hit, line) for line in lines for hit in _hits(line, target, min_score)]
+    found = found or list(_wrapped_hits(lines, target, min_score))
     best = max((hit.score for hit, _ in found), default=0)
     # Among parts of labels, the shortest label is the likeliest; the sort keeps reading order otherwise.
     found.sort(key=lambda pair: len(pair[1].text) - len(pair[0].text))
@@ -71,6 +72,9 @@ def match(lines: Sequence[TextLine], wanted: str, min_score: float) -> Matches:
         found.sort(
             key=lambda pair: min((box.distance_to(pair[0].bounds.centre) for box in digits), default=0)
         )
+        if target.isalpha() and (letter := wanted.strip().lower()) != "×":
+            # Folded, x is also x̄ and ×.
+            found.sort(key=lambda pair: pair[0].text.lower() != letter)
     labels = dict.fromkeys(line.text for line in lines)
     nearest = sorted(labels, key=lambda label: -_closeness(target, fold(label).translate(_SAME_SHAPE)))
     return Matches([hit for hit, _ in found if hit.score == best], nearest[:_NEAREST])
@@ -113,6 +117,27 @@ def _hits(line: TextLine, target: str, min_score: float) -> Iterator[Hit]:
             score = round(score if whole else score * _PART, 3)
             if score > 0 and score >= min_score:
                 yield Hit(text, score, reduce(Rect.hull, (piece.bounds for piece, _ in span)))
+
+
+def _wrapped_hits(lines: Sequence[TextLine], target: str, min_score: float) -> Iterator[tuple[Hit, TextLine]]:
+    """A whole label that runs on to a second line. The hit is its first line."""
+    for first in lines:
+        if (
+            not 0 < len(first.text) < len(target)
+            or fuzz.ratio(fold(first.text), target[: len(first.text)]) < 75
+        ):
+            continue
+        for second in (line for line in lines if _continues(first.bounds, line.bounds)):
+            text = f"{first.text} {second.text}"
+            score = round(_SPACING * _likeness(target, fold(text).translate(_SAME_SHAPE), text), 3)
+            if score >= max(min_score, _SLIP * _TWIN):
+                yield Hit(text, score, first.bounds), first
+
+
+def _continues(upper: Rect, lower: Rect) -> bool:
+    height = max(upper.height, lower.height)
+    aligned = min(abs(upper.x - lower.x), abs(upper.centre.x - lower.centre.x)) <= 0.3 * height
+    return aligned and -2 <= lower.y - upper.bottom <= 0.8 * height
 
 
 def _pieces(word: Word) -> Iterator[Word]:

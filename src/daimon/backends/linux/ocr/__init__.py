@@ -25,10 +25,8 @@ class Tesseract:
     def read(self, pixels: NDArray[np.uint8], scale: float, wanted: str = "") -> list[TextLine]:
         # Looked up each time, so that a language installed on our advice works without a restart.
         languages = Languages.installed()
-        models = languages.models_for(wanted)
-        reader = self._loaded()
-        for model in models:
-            lines, found = reader.read(pixels, scale, model, wanted)
+        for model in languages.models_for(wanted):
+            lines, found = self._loaded().read(pixels, scale, model, wanted)
             if found:
                 return lines
         languages.require_letters(wanted)
@@ -37,7 +35,7 @@ class Tesseract:
     def checks(self) -> list[Check]:
         try:
             languages = Languages.installed()
-            self._loaded().try_model(languages.models_for("")[0])
+            self._loaded().try_model(next(languages.models_for("")))
             languages.require_own()
         except OcrUnavailable as error:
             detail, _, remedy = str(error).partition(". ")

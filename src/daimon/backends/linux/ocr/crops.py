@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from daimon.backends.linux.ocr.components import Numbers, stretches
+from daimon.backends.linux.ocr.components import Mask, Numbers, runs, stretches
+from daimon.backends.linux.ocr.glyphs import distances
 from daimon.backends.linux.ocr.layout import FAINT_EDGE, Grey
 from daimon.model.geometry import Rect
 
@@ -43,51 +44,66 @@ class Crop:
             return None
         floor = min(3 * unrest / abs(peak), 0.5)
         ink = ((change / peak - floor) / (1 - floor)).clip(0, 1)
-        _erase_mnemonic(ink)
-        inked = ink > _INKED
-        if not inked.any():
-            return None
-        starts, ends = stretches(inked.any(axis=0))
-        rows = np.flatnonzero(inked.any(axis=1))
-        box = Rect.between(int(starts[0]), int(rows[0]), int(ends[-1]), int(rows[-1]) + 1)
+        # A faint frame may have made the line taller than its ink.
+        (rows,) = (ink > 0.5).any(axis=1).nonzero()
+        _erase_mnemonic(
+            ink[max(rows[0] - 1, 0) : rows[-1] + 3] if len(rows) and len(ink) - rows[-1] > 4 else ink
+        )
         framed = np.zeros(grey.shape, np.float32)
         framed[1:-1, 1:-1] = ink
-        plain = float((np.abs(rim - ground) < 0.2 * abs(peak)).mean())
+        return cls._around(framed, left + 1, 1, float((np.abs(rim - ground) < 0.2 * abs(peak)).mean()))
+
+    @classmethod
+    def _around(cls, framed: NDArray[np.float32], x: int, y: int, plain: float) -> Crop | None:
+        """`x` and `y` are those of the first pixel inside the margin."""
+        inked = framed[1:-1, 1:-1] > _INKED
+        if not inked.any():
+            return None
+        starts, ends = stretches(np.any(inked, axis=0))
+        rows = np.flatnonzero(inked.any(axis=1))
+        box = Rect.between(int(starts[0]), int(rows[0]), int(ends[-1]), int(rows[-1]) + 1)
         framed = framed[box.y : box.bottom + 2, box.x : box.right + 2]
-        return cls(framed, box.moved(left + 1, 1), starts - box.x, ends - box.x, plain)
+        return cls(framed, box.moved(x, y), starts - box.x, ends - box.x, plain)
 
     @property
     def gaps(self) -> Numbers:
         return self.starts[1:] - self.ends[:-1]
 
-    def without_arrow(self) -> Crop | None:
-        """Without the triangle or chevron that ends a drop-down, which would be read as v or w."""
-        last = self.ink[1:-1, self.starts[-1] + 1 : -1] > _INKED
-        last = last[last.any(axis=1)]
-        height, width = last.shape
-        tip = np.flatnonzero(last[-1])
-        pointed = (
-            tip[0] >= 0.25 * width
-            and tip[-1] < 0.75 * width
-            and np.ptp(np.flatnonzero(last[0])) > 0.6 * width
+    def between_icons(self) -> list[Crop]:
+        """Its parts but for filled shapes and a drop-down's arrow, which would be read as letters."""
+        height, last = self.bounds.height, len(self.starts) - 1
+        core = _eroded(self.ink > 0.5, max(round(0.13 * height), 2)).any(axis=0)
+        thick = np.unique(np.searchsorted(self.starts, np.flatnonzero(core) - 1, "right") - 1).tolist()
+        icons = [at for at in thick if last and _is_filled(self._stretch(at)) and not self._is_letter(at)]
+        icons += [last] * _is_arrow(self._stretch(last))
+        if not icons:
+            return [self]
+        texts = np.ones(last + 1, bool)
+        texts[icons] = False
+        spans = (
+            (int(self.starts[first]), int(self.ends[end - 1]))
+            for first, end in zip(*stretches(texts), strict=True)
         )
-        symmetric = (last & last[:, ::-1]).sum() >= 0.65 * last.sum()
-        if not (pointed and symmetric and height >= 3 and 1.35 * height <= width <= 2.6 * height):
-            return self
-        if len(self.starts) == 1:
-            return None
-        ink = np.pad(self.ink[:, : self.ends[-2] + 1], ((0, 0), (0, 1)))
-        bounds = self.bounds._replace(width=int(self.ends[-2]))
-        return Crop(ink, bounds, self.starts[:-1], self.ends[:-1], self.plain)
+        x, y, _, _ = self.bounds
+        parts = (self._around(self.columns(left, right), x + left, y, self.plain) for left, right in spans)
+        return [part for part in parts if part]
+
+    def columns(self, left: int, right: int) -> NDArray[np.float32]:
+        """That stretch of the ink, with a blank margin."""
+        return np.pad(self.ink[:, left + 1 : right + 1], ((0, 0), (1, 1)))
+
+    def _is_letter(self, at: int) -> bool:
+        ink = self.columns(self.starts[at], self.ends[at])
+        return any(char.isalnum() and apart < 0.07 for char, apart in distances(ink).items())
+
+    def _stretch(self, at: int) -> Mask:
+        inked = self.ink[1:-1, self.starts[at] + 1 : self.ends[at] + 1] > _INKED
+        return inked[inked.any(axis=1)]
 
     @property
     def solid(self) -> bool:
         """Its ink is thicker than any glyph's stroke, as that of a filled icon is."""
-        inked = self.ink > 0.5
-        for _ in range(max(round(0.2 * self.bounds.height), 2)):
-            inked = (
-                inked[1:-1, 1:-1] & inked[2:, 1:-1] & inked[:-2, 1:-1] & inked[1:-1, 2:] & inked[1:-1, :-2]
-            )
+        inked = _eroded(self.ink > 0.5, max(round(0.2 * self.bounds.height), 2))
         # Strokes of a bold glyph are as thick only where they meet.
         return bool(inked.sum() > 0.4 * self.bounds.height)
 
@@ -98,24 +114,54 @@ class Crop:
         across, down = inked.mean(axis=1) >= 0.8, inked.mean(axis=0) >= 0.8
         bars = len(stretches(across)[0])
         if inked.mean() > 0.85 or (min(width, height) <= 2 and len(self.starts) == 1):
-            if max(width, height) <= 4 and abs(width - height) <= 1:
+            if max(width, height) <= 4 and abs(width - height) <= 1 and height <= max(width, 2):
                 return "."
+            if width < height <= 4 or (height > 6 and not inked.any(axis=1).all()):
+                return None
             return "-" if 1.5 * height <= width <= 7 * height + 4 and height <= 7 else ""
-        tops, bottoms = stretches(inked.sum(axis=1) > 0)
-        if len(tops) == 3 and across[tops[1] : bottoms[1]].any() and bars == 1 and width <= 1.5 * height:
-            return "÷"
-        beside_stem = inked[~across][:, [*range(width // 2 - 1), *range(width // 2 + 2, width)]]
-        if bars == 2 and across[-1] and not across[0] and not beside_stem.any() and min(width, height) >= 7:
-            return "±"
         if len(self.starts) == 1 and not inked[~across][:, ~down].any():
-            if bars == 2 and not down.any() and 1.2 * height < width <= 3.5 * height:
+            if bars == 2 and across[0] and not down.any() and 1.2 * height < width <= 3.5 * height:
                 return "="
             centred = across[height // 2] and down[width // 2] and not (across[0] or down[0])
             if centred and abs(width - height) <= 2:
                 return "+"
             if bars > 2 and not down.any():
                 return ""
-        return "" if height < 5 else None
+        return None
+
+
+def _eroded(mask: Mask, times: int) -> Mask:
+    for _ in range(times):
+        inner = np.zeros(mask.shape, bool)
+        inner[1:-1, 1:-1] = (
+            mask[1:-1, 1:-1] & mask[2:, 1:-1] & mask[:-2, 1:-1] & mask[1:-1, 2:] & mask[1:-1, :-2]
+        )
+        mask = inner
+    return mask
+
+
+def _is_filled(shape: Mask) -> bool:
+    """A triangle, a disc or a padlock: in one piece across, and thick for its size, as no letter is."""
+    height, width = shape.shape
+    whole_rows = np.bincount(runs(shape).row) == 1
+    core = _eroded(np.pad(shape, 1), max(round(0.28 * min(height, width)), 2))
+    return bool(
+        whole_rows.mean() >= 0.65
+        and core.sum() >= max(3, 0.04 * shape.sum())
+        and shape.mean() >= 0.5
+        and 0.5 * height <= width <= 2.6 * height
+    )
+
+
+def _is_arrow(shape: Mask) -> bool:
+    """A triangle or a chevron that points down."""
+    height, width = shape.shape
+    tip = np.flatnonzero(shape[-1])
+    pointed = (
+        tip[0] >= 0.25 * width and tip[-1] < 0.75 * width and np.ptp(np.flatnonzero(shape[0])) > 0.6 * width
+    )
+    symmetric = (shape & shape[:, ::-1]).sum() >= 0.65 * shape.sum()
+    return bool(pointed and symmetric and height >= 3 and 1.35 * height <= width <= 2.6 * height)
 
 
 def _erase_mnemonic(ink: NDArray[np.float32]) -> None:

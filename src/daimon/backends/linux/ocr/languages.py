@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -76,6 +76,8 @@ _LETTERS = {
 _ENGLISH = {"é"}
 """The one accented letter in the data for English."""
 
+_LONE_GREEK = re.compile("(?<![Ά-ώ])[Ά-ώ](?![Ά-ώ])")
+
 
 class Model(NamedTuple):
     folder: str
@@ -103,8 +105,14 @@ class Languages:
             )
         raise _missing("eng")
 
-    def models_for(self, wanted: str) -> list[Model]:
+    def models_for(self, wanted: str) -> Iterator[Model]:
         """What to read with, in turn, until `wanted` is seen."""
+        # A lone Greek letter, such as π on a key, is told by its outline with no Greek installed.
+        if _LONE_GREEK.search(wanted):
+            yield from self._models_for(_LONE_GREEK.sub("x", wanted))
+        yield from self._models_for(wanted)
+
+    def _models_for(self, wanted: str) -> list[Model]:
         letters = _letters(wanted)
         scripts = {_script(letter) for letter in letters}
         usual = [name for name in self.own if name in self.names]

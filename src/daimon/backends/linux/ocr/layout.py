@@ -161,7 +161,12 @@ def _glyphs(
 def _bars(edges: Mask) -> Runs:
     """Level runs of three pixels or more."""
     row, start, end = runs(edges[:, :-2] & edges[:, 1:-1] & edges[:, 2:])
-    return Runs(row, start, end + 2)
+    # The lines of a grid have no edge where they cross.
+    long = end - start >= _SHORTEST_BORDER
+    crossed = long[:-1] & long[1:] & (row[:-1] == row[1:]) & (start[1:] - end[:-1] <= 3)
+    first, last = np.ones((2, len(row)), bool)
+    first[1:] = last[:-1] = ~crossed
+    return Runs(row[first], start[first], end[last] + 2)
 
 
 def _outlines(found: Runs, group: Numbers, boxes: Boxes, scale: float) -> Mask:
@@ -223,10 +228,24 @@ def _lines(glyphs: Boxes, walls: Mask, across: NDArray[np.int16], scale: float) 
     for left, top, right, bottom in words[:, divider].T:
         walls[top:bottom, left:right] = True
     words = words[:, ~divider]
-    lines = _joined(_joined(words, walls, scale, 1.1), walls, scale, 1.1)
+    lines = _with_marks(_joined(_joined(words, walls, scale, 1.1), walls, scale, 1.1), scale)
     # An edge is marked on the pixel after it.
     lines[2] -= lines[2] - lines[0] > 1
     return lines[:, lines[3] - lines[1] <= 1.3 * _TALLEST * scale]
+
+
+def _with_marks(lines: Boxes, scale: float) -> Boxes:
+    """Joins a lone glyph to the dot or bar that stands off from it, as in ; and x̄."""
+    left, top, right, bottom = lines
+    width, height = right - left, bottom - top
+    one, two = _neighbours(lines, np.ones(len(left), np.intp))
+    apart = np.maximum(top[one], top[two]) - np.minimum(bottom[one], bottom[two])
+    small, tall = np.minimum(height[one], height[two]), np.maximum(height[one], height[two])
+    mark = (
+        (small <= 3 * scale) & (tall > 2 * scale) & (tall <= 16 * scale) & (apart >= 0) & (apart <= 4 * scale)
+    )
+    mark &= np.maximum(width[one], width[two]) <= tall + 2
+    return hulls(lines, groups(len(left), one[mark], two[mark]))
 
 
 def _neighbours(boxes: Boxes, reach: Numbers) -> tuple[Numbers, Numbers]:

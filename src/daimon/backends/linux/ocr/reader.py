@@ -16,6 +16,7 @@ from PIL import Image
 from rapidfuzz.distance import Indel
 
 from daimon.backends.heap import release_memory
+from daimon.backends.linux.ocr import glyphs
 from daimon.backends.linux.ocr.crops import possible_labels
 from daimon.backends.linux.ocr.engine import Engine
 from daimon.backends.linux.ocr.languages import Model
@@ -86,6 +87,7 @@ class Reader:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2, "ocr")
         self._engine = Engine()
+        glyphs.load()
         self._frames: _Recent[list[_Place]] = _Recent(8)
         self._bands: _Recent[list[tuple[Rect, _Place]]] = _Recent(64)
         self._lines: _Recent[list[TextLine]] = _Recent(6000)
@@ -113,7 +115,9 @@ class Reader:
             if any(_packed(line.text) == target for line in lines):
                 return lines, True
         lines = self._read_places(job, places)
-        return lines, bool(target) and any(target in _packed(line.text) for line in lines)
+        if not target:
+            return [line for line in lines if not _may_be_icon(line)], False
+        return lines, any(target in _packed(line.text) for line in lines)
 
     def _places(self, grey: Grey, scale: float) -> list[_Place]:
         def place(box: Rect, *, large: bool) -> _Place:
@@ -218,6 +222,11 @@ def _advance(char: str) -> float:
     if unicodedata.east_asian_width(char) == "W":
         return 1.05
     return 0.35 if char in "iljtfr.,:;'!|()/" else 0.95 if char in "mw%@" else 0.68
+
+
+def _may_be_icon(line: TextLine) -> bool:
+    """A Send arrow or a tick is no text unless it is sought: the guard would judge it as a harmless label."""
+    return len(line.text) <= 2 and not set(line.text).isdisjoint("←→↑↓⇆⌫√^θ°@")
 
 
 def _is_piece(line: TextLine, heading: TextLine) -> bool:

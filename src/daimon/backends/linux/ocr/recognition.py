@@ -11,7 +11,9 @@ from rapidfuzz.distance import Levenshtein
 from daimon.backends.linux.ocr.components import Numbers
 from daimon.backends.linux.ocr.crops import Crop, icon_width
 from daimon.backends.linux.ocr.engine import Reading
+from daimon.backends.linux.ocr.glyphs import CHARACTERS
 from daimon.backends.linux.ocr.layout import Grey, find_boldest_lines, with_margin
+from daimon.backends.linux.ocr.spelling import CLOSE, Glyph, glyphs_of, spelt
 from daimon.model.geometry import Rect
 from daimon.model.text import TextLine, Word
 
@@ -54,24 +56,113 @@ def moved(line: TextLine, to: Rect) -> TextLine:
 
 def _read(grey: Grey, recognise: Recognise) -> list[TextLine]:
     left = icon_width(grey)
-    if left and (icon := Crop.cut(grey[:, : left + 1])):
-        first = _enlarged(icon, 32, recognise)
-        if first and _confidence(first) >= 75 and _is_word(first[0].text):
-            left = 0
+    if left and (icon := Crop.cut(grey[:, : left + 1])) and _is_text(icon, recognise):
+        left = 0
     crop = Crop.cut(grey[:, left:], left)
-    if crop is None or (crop := crop.without_arrow()) is None:
-        return []
+    return [line for part in (crop.between_icons() if crop else []) for line in _read_crop(part, recognise)]
+
+
+def _read_crop(crop: Crop, recognise: Recognise) -> list[TextLine]:
     _, _, width, height = crop.bounds
-    lone = width <= 1.25 * height
+    lone = width <= 1.25 * height or height < 5 or (height < 7 and len(crop.starts) == 1)
     if crop.plain < (0.75 if lone or height < 7 else 0.4):
         return []
-    if (symbol := crop.symbol()) is not None:
-        words = [Reading(symbol, 0, width, 100)] if symbol and crop.plain == 1 else []
-    elif lone:
-        words = [] if crop.solid else _character(crop, recognise)
+    if lone or crop.symbol() is not None:
+        words = _lone(crop, recognise)
     else:
-        words = _words(crop, recognise)
+        words = _checked(crop, _words(crop, recognise))
     return list(_labels(crop, words))
+
+
+def _is_text(square: Crop, recognise: Recognise) -> bool:
+    """Whether what stands before a label like an icon is a letter or a word after all."""
+    glyph = Glyph.of(square.ink)
+    if glyph.distance <= CLOSE / 2 and glyph.likest.isupper() and glyph.likest not in "ODX":
+        return True
+    words = _enlarged(square, 32, recognise)
+    return _confidence(words) >= 75 and _is_word(words[0].text)
+
+
+def _lone(crop: Crop, recognise: Recognise) -> list[Reading]:
+    """One glyph, or two narrow ones."""
+    _, _, width, height = crop.bounds
+    symbol, solid = crop.symbol(), crop.solid
+    if not solid and width <= 7 * height:
+        whole = Glyph.of(crop.ink)
+        if _is_plain(crop, whole, CLOSE if symbol is None else CLOSE / 2):
+            return spelt([whole], _text(_character(crop, recognise)) if whole.ambiguous else "")
+        if symbol is None and height >= 5:
+            return _unclear(crop, whole, recognise)
+        if symbol is None and whole.likest in "-.":
+            symbol = whole.likest
+    return [Reading(symbol, 0, width, 100)] if symbol and crop.plain == 1 else []
+
+
+def _is_plain(crop: Crop, whole: Glyph, within: float) -> bool:
+    """Whether the outline alone tells that all the ink is one character."""
+    # A caret and a radio button have these shapes too, and a speck in a picture has any.
+    doubtful = "lI|oO-." + "°" * (crop.bounds.height > 7) + "," * (crop.plain < 1)
+    if whole.distance > within or whole.likest in doubtful:
+        return False
+    return len(glyphs := glyphs_of(crop.ink)) == 1 or not spelt(glyphs, within=whole.distance)
+
+
+def _unclear(crop: Crop, whole: Glyph, recognise: Recognise) -> list[Reading]:
+    glyphs = glyphs_of(crop.ink)
+    ringed = [each for each in glyphs if whole.box.grown(-3).overlap(each.box) == each.box]
+    if len(ringed) == len(glyphs) - 1 > 0:
+        # A number in a badge is text; another sign in a ring is an icon.
+        words = spelt(ringed)
+        return words if _text(words).isdigit() else []
+    words = _character(crop, recognise)
+    text = _text(words)
+    if len(glyphs) > 1 and (better := _respelt(glyphs, text)):
+        return better
+    # Tesseract gives the nearest letter that it knows, and overlooks a bar or a superscript.
+    slack = 0.04 if whole.distance < 1.5 * CLOSE else 0.17 - whole.distance
+    # No character differs as much between fonts as 1.
+    like = whole.may_be(text, slack) or (text == "1" and whole.likest in "Il]")
+    return words if like or text not in CHARACTERS else []
+
+
+def _checked(crop: Crop, words: list[Reading]) -> list[Reading]:
+    """A short reading, corrected by the outlines of its glyphs."""
+    text = _text(words)
+    sure = len(text) > 3 and text.isalpha() and min(word.confidence for word in words) >= _SURE
+    foreign = any(char.isalpha() and not char.isascii() for char in text)
+    if sure or foreign:
+        return words
+    if crop.bounds.width <= 4.5 * crop.bounds.height and (better := _respelt(glyphs_of(crop.ink), text)):
+        return [word._replace(confidence=_SURE) for word in words] if _text(better) == text else better
+    if len(words) < 2 or not any(map(_is_doubtful_sign, words)):
+        return words
+    return [_sign(crop, word, box) for word, box in zip(words, _boxes(crop, words), strict=True)]
+
+
+def _is_doubtful_sign(word: Reading) -> bool:
+    return (
+        len(word.text) <= 3 and not _is_word(word.text) and (word.confidence < _SURE or word.text[0] == "(")
+    )
+
+
+def _sign(crop: Crop, word: Reading, box: Rect) -> Reading:
+    """A sign among words, such as (÷), by its outline."""
+    if not _is_doubtful_sign(word):
+        return word
+    left = box.x - crop.bounds.x
+    better = _respelt(glyphs_of(crop.columns(left, left + box.width)), word.text)
+    return word._replace(text=better[0].text) if len(better) == 1 else word
+
+
+def _respelt(glyphs: list[Glyph], text: str) -> list[Reading]:
+    # Tesseract reads a superscript as a quotation mark, and is then not worth heeding.
+    words = spelt(glyphs, text, 1.8 * CLOSE if text[1:].endswith(tuple("’”'\"?®")) else CLOSE)
+    # A row of dots and strokes is a grip or a ruler.
+    return words if _text(words).strip(".,-:lI|") else []
+
+
+def _text(words: list[Reading]) -> str:
+    return "".join(word.text for word in words)
 
 
 def _is_word(text: str) -> bool:
