@@ -70,6 +70,11 @@ TUNING = [
     Scene("speedcrunch, menu", "speedcrunch", "alt+v"),
     Scene("abiword, dark", "abiword", "alt+o", env=DARK, unpainted=("New",)),
     Scene("qpdfview, menu", "qpdfview", "alt+v"),
+    Scene("gnome-calculator, advanced", "gnome-calculator -m advanced"),
+    Scene("gnome-calculator, shortcuts", "gnome-calculator", "ctrl+question"),
+    Scene("gtk3-demo, tree", "gtk3-demo --run=tree_store"),
+    Scene("lximage-qt, menu", "lximage-qt", "alt+v"),
+    Scene("kcharselect", "kcharselect", unlisted="References"),
 ]
 HELD_OUT = [
     Scene("kcalc", "kcalc"),

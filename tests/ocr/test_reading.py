@@ -84,6 +84,12 @@ def test_single_characters_in_a_fine_grid(ocr):
     assert texts(ocr, picture) == list(boxes)
 
 
+def test_a_mark_is_told_by_its_height_beside_other_keys(ocr):
+    picture = Picture()
+    boxes = picture.buttons("A'B_D,E-F", 9, 3)
+    assert missed(ocr, picture, {key: boxes[key] for key in ",-"}) == []
+
+
 def test_an_expanders_triangle_is_not_read_as_a_letter(ocr):
     picture = Picture(text_size=14)
     picture.draw.polygon([(10, 16), (22, 16), (16, 22)], picture.ink)

@@ -116,6 +116,10 @@ def test_a_key_comes_before_a_window_button_of_the_same_shape():
     assert rows("×", "x", "Undo", "Basic", "6", "x") == [4, 0]
 
 
+def test_a_key_comes_before_the_same_digit_on_the_display():
+    assert rows("0", "0", "Undo", "Basic", "1", "0") == [4, 0]
+
+
 def test_a_letter_comes_before_the_sign_that_looks_like_it():
     assert rows("x", "x", "x̄", "6", "×")[0] == 0
     assert rows("x̄", "x", "x̄", "6", "×")[0] == 1

@@ -66,9 +66,13 @@ def match(lines: Sequence[TextLine], wanted: str, min_score: float) -> Matches:
     best = max((hit.score for hit, _ in found), default=0)
     # Among parts of labels, the shortest label is the likeliest; the sort keeps reading order otherwise.
     found.sort(key=lambda pair: len(pair[1].text) - len(pair[0].text))
-    if len(target) == 1 and not target.isdigit():
-        # A window's close and minimise buttons look like × and -, but keys are among digits.
-        digits = [line.bounds for line in lines if len(line.text) == 1 and line.text.isdigit()]
+    if len(target) == 1:
+        # A close button looks like ×, and a calculator's display shows 0, but keys are among other digits.
+        digits = [
+            line.bounds
+            for line in lines
+            if len(line.text) == 1 and line.text.isdigit() and line.text != target
+        ]
         found.sort(
             key=lambda pair: min((box.distance_to(pair[0].bounds.centre) for box in digits), default=0)
         )

@@ -19,6 +19,7 @@ CHARACTERS = (
     *"×÷±√∛∑∫≈≠≤≥¬°€£¥∗←→↑↓⇆⌫πτθφσµαβλΔΩ",
     "x̄",
 )
+_NAMES = np.array(CHARACTERS, object)
 _POINTS = np.linspace(-2.4, 2.4, 18, dtype=np.float32)
 """Where the outline is sampled, in standard deviations of the ink from its centre."""
 _ZONES = np.exp(-(((_POINTS - np.linspace(-1.8, 1.8, 6, dtype=np.float32)[:, None]) / 0.5) ** 2))
@@ -40,7 +41,7 @@ def distances(ink: Floats) -> dict[str, float]:
     least = np.ones(len(CHARACTERS), np.float32)
     np.minimum.at(least, known.characters, apart)
     order = least.argsort()
-    return dict(zip((CHARACTERS[at] for at in order.tolist()), least[order].tolist(), strict=True))
+    return dict(zip(_NAMES[order].tolist(), least[order].tolist(), strict=True))
 
 
 @cache

@@ -154,7 +154,9 @@ class Reader:
         ]
         for spot, seen in zip(unread, self._each(job, unread, glance, self._glances), strict=True):
             start = _packed(seen)[:3]
-            if len(start) > 1 and Indel.distance(start, target[: len(start)]) > 2 * (len(start) - 2):
+            # An outline does not tell a Latin letter from its Cyrillic twin.
+            telling = len(start) > 1 or (start + target[0]).isascii()
+            if telling and Indel.distance(start, target[: len(start)]) > 2 * max(len(start) - 2, 0):
                 del fitting[spot]
         chosen = {place for place, _ in fitting}
         return [place for place in places if place.large or place in chosen]
@@ -234,6 +236,16 @@ def _is_piece(line: TextLine, heading: TextLine) -> bool:
     return heading.bounds.contains(line.bounds.centre) and (tall or not any(map(str.isalnum, line.text)))
 
 
+def _is_other_mark(line: TextLine, lone: list[Rect]) -> bool:
+    """Only the characters beside it tell an apostrophe from a comma, or an underscore from a dash."""
+    if line.text not in (".", ",", "-"):
+        return False
+    x, y = line.bounds.centre
+    drops = [(y - box.centre.y) / box.height for box in lone if abs(x - box.centre.x) <= 4.5 * box.height]
+    drops = [drop for drop in drops if abs(drop) <= 0.9]
+    return bool(drops) and (min(drops) > 0.4 if line.text == "-" else max(drops) < -0.15)
+
+
 def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
     """In rows from the top, each from the left, without the pieces of large letters."""
     small = [line for line, is_large in read if not is_large]
@@ -248,6 +260,8 @@ def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
     dots = {line.bounds for line in small if line.text == "."}
     grips = {dot for dot in dots if sum(dot.distance_to(other.centre) <= 8 for other in dots) > 1}
     small = [line for line in small if line.bounds not in grips]
+    lone = [line.bounds for line in small if len(line.text) == 1 and line.bounds.height >= 7]
+    small = [line for line in small if not _is_other_mark(line, lone)]
     rows: list[list[TextLine]] = []
     for line in sorted(large + small, key=lambda line: line.bounds.centre.y):
         if not rows or line.bounds.y >= rows[-1][0].bounds.centre.y:

@@ -1,5 +1,6 @@
 """Reads one line's pixels, and parts it into labels."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import pairwise
@@ -39,14 +40,18 @@ def read_line(grey: Grey, recognise: Recognise) -> list[TextLine]:
 
 
 def glance(grey: Grey, recognise: Recognise) -> str:
-    """The first three letters of a line or so, roughly, for a fraction of the cost of reading it."""
+    """A line's first letter for sure, or else its first three roughly, for a fraction of a reading's cost."""
     left = icon_width(grey[:, : 8 * len(grey)])
     crop = Crop.cut(grey[:, left : left + round(2.2 * len(grey))])
     if crop is None:
         return ""
+    first = Glyph.of(crop.columns(crop.starts[0], crop.ends[0]))
+    # Not a letter that a digit, an icon or two touching letters may pass for.
+    if first.distance <= CLOSE / 2 and first.likest.isalpha() and first.likest not in "IlOoXxm":
+        return first.likest
     # Tesseract's time goes with the width.
     words = _enlarged(crop, 28, lambda page: recognise(page.resize((page.width * 4 // 5, page.height))))
-    return "".join(word.text for word in words)
+    return text if len(text := _text(words)) > 1 else ""
 
 
 def moved(line: TextLine, to: Rect) -> TextLine:
@@ -128,11 +133,11 @@ def _unclear(crop: Crop, whole: Glyph, recognise: Recognise) -> list[Reading]:
 def _checked(crop: Crop, words: list[Reading]) -> list[Reading]:
     """A short reading, corrected by the outlines of its glyphs."""
     text = _text(words)
-    sure = len(text) > 3 and text.isalpha() and min(word.confidence for word in words) >= _SURE
-    foreign = any(char.isalpha() and not char.isascii() for char in text)
-    if sure or foreign:
+    sure = text.isalnum() and len(text) > 3 and min(word.confidence for word in words) >= _SURE
+    if sure or any(char.isalpha() and not char.isascii() for char in text):
         return words
-    if crop.bounds.width <= 4.5 * crop.bounds.height and (better := _respelt(glyphs_of(crop.ink), text)):
+    short = len(text) <= 5 and crop.bounds.width <= 3.5 * crop.bounds.height
+    if short and (better := _respelt(glyphs_of(crop.ink), text)):
         return [word._replace(confidence=_SURE) for word in words] if _text(better) == text else better
     if len(words) < 2 or not any(map(_is_doubtful_sign, words)):
         return words
@@ -140,9 +145,8 @@ def _checked(crop: Crop, words: list[Reading]) -> list[Reading]:
 
 
 def _is_doubtful_sign(word: Reading) -> bool:
-    return (
-        len(word.text) <= 3 and not _is_word(word.text) and (word.confidence < _SURE or word.text[0] == "(")
-    )
+    bracketed = re.fullmatch(r"\(..?\)", word.text) is not None
+    return bracketed or (len(word.text) == 1 and word.text.isascii() and word.confidence < _SURE)
 
 
 def _sign(crop: Crop, word: Reading, box: Rect) -> Reading:

@@ -14,7 +14,7 @@ from daimon.model.geometry import Rect
 CLOSE = 0.05
 """An outline no further than this from a specimen is that character."""
 _RIVAL = 0.015
-_MOST_BLOTS = 9
+_MOST_BLOTS = 7
 _MOST_IN_GLYPH = 3
 _ONE_SHAPE = "cosuvwxz"
 """Letters whose capitals are only larger."""
@@ -69,11 +69,12 @@ class _Blot(NamedTuple):
 
 def glyphs_of(ink: Floats) -> list[Glyph]:
     """The ink parted into the glyphs that fit it best. Empty if there is too much of it."""
-    firm = _parted(_blots(ink, 0.4))
-    if _worst(firm) <= CLOSE:
-        return firm
+    firm = _blots(ink, 0.4)
+    glyphs = _parted(firm)
     # A hairline falls to pieces at the level that keeps neighbours apart.
-    return min(firm, _parted(_blots(ink, 0.2)), key=_worst)
+    if _worst(glyphs) > CLOSE and len(faint := _blots(ink, 0.2)) < len(firm):
+        return min(glyphs, _parted(faint), key=_worst)
+    return glyphs
 
 
 def spelt(glyphs: list[Glyph], hint: str = "", within: float = CLOSE) -> list[Reading]:
@@ -138,7 +139,7 @@ def _parted(blots: list[_Blot]) -> list[Glyph]:
             cost += bool(start) and _stacked(blots[start - 1].box, group[0].box)
             ink = reduce(np.maximum, (blot.ink for blot in group))
             whole = Glyph.of(ink)
-            for glyphs in [[whole], *(_halves(ink, whole) if len(group) == 1 else [])]:
+            for glyphs in [[whole], *(_halves(ink, whole) if len(group) == 1 and len(blots) <= 3 else [])]:
                 choices.append((cost + sum(glyph.distance + 0.01 for glyph in glyphs), [*before, *glyphs]))
         best.append(min(choices, key=lambda choice: choice[0]))
     return best[-1][1]
