@@ -80,9 +80,11 @@ HELD_OUT = [
     Scene("kcalc", "kcalc"),
     Scene("sqlitebrowser, menu", "sqlitebrowser", "alt+f"),
     Scene("sqlitebrowser, settings", "sqlitebrowser", "alt+e p"),
-    Scene("texworks", "texworks"),
-    Scene("gnumeric, menu", "gnumeric --no-splash", "alt+i"),
-    Scene("gnumeric, format", "gnumeric --no-splash", "ctrl+1"),
+    Scene("texworks", "texworks", unpainted=("New", "Cut")),
+    Scene("gnumeric, menu", "gnumeric --no-splash", "alt+i", unpainted=("New", "Sum"), unlisted="8"),
+    Scene(
+        "gnumeric, format", "gnumeric --no-splash", "ctrl+1", unpainted=("New", "Cut", "Sum"), unlisted="8"
+    ),
     Scene("pluma, dark", "pluma", "alt+e", env=DARK),
     Scene("pluma, open", "pluma", "ctrl+o"),
     Scene("meld", "meld"),
