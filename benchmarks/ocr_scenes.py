@@ -75,8 +75,6 @@ TUNING = [
     Scene("gtk3-demo, tree", "gtk3-demo --run=tree_store"),
     Scene("lximage-qt, menu", "lximage-qt", "alt+v"),
     Scene("kcharselect", "kcharselect", unlisted="References"),
-]
-HELD_OUT = [
     Scene("kcalc", "kcalc"),
     Scene("sqlitebrowser, menu", "sqlitebrowser", "alt+f"),
     Scene("sqlitebrowser, settings", "sqlitebrowser", "alt+e p"),
@@ -91,17 +89,21 @@ HELD_OUT = [
     Scene("gnome-chess, shortcuts", "/usr/games/gnome-chess", "ctrl+question"),
     Scene("baobab, dark", "baobab", "ctrl+question", env=DARK),
 ]
-RESERVE = [
+HELD_OUT = [
     Scene("deepin-calculator", "deepin-calculator"),
     Scene("tiled, menu", "tiled", "alt+v"),
+    Scene("tiled, file", "tiled", "alt+f"),
     Scene("juffed, menu", "juffed", "alt+e"),
-    Scene("homebank, menu", "homebank", "alt+f"),
+    Scene("juffed, view", "juffed", "alt+v"),
+    Scene("homebank", "homebank"),
     Scene("xournalpp, dark", "xournalpp", "alt+t", env=DARK),
+    Scene("xournalpp, file", "xournalpp", "alt+f"),
+    Scene("xournalpp, edit", "xournalpp", "alt+e"),
     Scene("osmo", "osmo"),
     Scene("gnome-font-viewer", "gnome-font-viewer"),
     Scene("gnome-logs, dark", "gnome-logs", env=DARK),
+    Scene("gnome-logs, shortcuts", "gnome-logs", "ctrl+question"),
 ]
-"""To be kept out in their turn, should those above ever be used in tuning."""
 
 _SHORTCUT = re.compile(r"(?<=\w)[.…]*\s+(?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)$")
 _EXPANDER = 20

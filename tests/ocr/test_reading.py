@@ -73,6 +73,16 @@ def test_a_sign_that_may_be_an_icon_is_text_only_when_sought(ocr):
     assert (texts(ocr, picture), missed(ocr, picture, boxes)) == (["7"], [])
 
 
+def test_a_magnifier_and_a_radio_button_are_no_letters(ocr):
+    large = Picture((1280, 200))
+    large.draw.ellipse((40, 40, 143, 143), outline=large.ink, width=16)
+    large.draw.line((124, 124, 165, 165), large.ink, 16)
+    large.draw.ellipse((400, 24, 527, 151), outline=large.ink, width=16)
+    picture = Picture()
+    picture.image.paste(large.image.reduce(8), (0, 100))
+    assert missed(ocr, picture, picture.buttons(["Q", "O"])) == []
+
+
 def test_single_characters_in_a_fine_grid(ocr):
     picture = Picture(theme=("white", "black"))
     boxes = {

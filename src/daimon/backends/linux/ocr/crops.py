@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from daimon.backends.linux.ocr.components import Mask, Numbers, runs, stretches
+from daimon.backends.linux.ocr.components import Mask, Numbers, components, runs, stretches
 from daimon.backends.linux.ocr.glyphs import distances
 from daimon.backends.linux.ocr.layout import FAINT_EDGE, Grey
 from daimon.model.geometry import Rect
@@ -68,6 +68,10 @@ class Crop:
     @property
     def gaps(self) -> Numbers:
         return self.starts[1:] - self.ends[:-1]
+
+    @property
+    def pieces(self) -> int:
+        return int(components(runs(self.ink > 0.2))[0].shape[1])
 
     def between_icons(self) -> list[Crop]:
         """Its parts but for filled shapes and a drop-down's arrow, which would be read as letters."""

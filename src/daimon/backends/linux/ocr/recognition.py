@@ -95,12 +95,24 @@ def _lone(crop: Crop, recognise: Recognise) -> list[Reading]:
     if not solid and width <= 7 * height:
         whole = Glyph.of(crop.ink)
         if _is_plain(crop, whole, CLOSE if symbol is None else CLOSE / 2):
-            return spelt([whole], _text(_character(crop, recognise)) if whole.ambiguous else "")
+            words = spelt([whole], _text(_character(crop, recognise)) if whole.ambiguous else "")
+            return [] if _is_icon(crop, whole, _text(words)) else words
         if symbol is None and height >= 5:
             return _unclear(crop, whole, recognise)
         if symbol is None and whole.likest in "-.":
             symbol = whole.likest
     return [Reading(symbol, 0, width, 100)] if symbol and crop.plain == 1 else []
+
+
+def _is_icon(crop: Crop, whole: Glyph, text: str) -> bool:
+    """A magnifier is much like a Q, and a mouse like a 0: what has an icon's size must fit closely."""
+    _, _, width, height = crop.bounds
+    if height < 12 or text not in CHARACTERS or not (text.isalnum() or text in "&€£¥"):
+        return False
+    if text in "Oo" and width >= height:
+        return True
+    broken = text not in "ij0" and crop.pieces > 1
+    return broken or not whole.may_be(text, (0.04 if width >= 0.75 * height else 0.1) - whole.distance)
 
 
 def _is_plain(crop: Crop, whole: Glyph, within: float) -> bool:
@@ -127,7 +139,7 @@ def _unclear(crop: Crop, whole: Glyph, recognise: Recognise) -> list[Reading]:
     slack = 0.04 if whole.distance < 1.5 * CLOSE else 0.17 - whole.distance
     # No character differs as much between fonts as 1.
     like = whole.may_be(text, slack) or (text == "1" and whole.likest in "Il]")
-    return words if like or text not in CHARACTERS else []
+    return words if text not in CHARACTERS or (like and not _is_icon(crop, whole, text)) else []
 
 
 def _checked(crop: Crop, words: list[Reading]) -> list[Reading]:
