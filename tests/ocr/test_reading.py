@@ -179,6 +179,16 @@ def test_menu_titles_and_touching_buttons_are_lines_of_their_own(ocr):
     assert texts(ocr, picture) == [*titles, "Keep", "Send", "Quit"]
 
 
+@pytest.mark.parametrize("theme", [("white", "black"), ("black", "white")])
+def test_the_close_rows_of_a_terminal_in_a_bitmap_font(ocr, theme):
+    picture = Picture(theme=theme, text_size=12, family="DejaVu Sans Mono")
+    picture.draw.fontmode = "1"
+    rows = ["copying the logs", "building", "nothing to prepare", "finished"]
+    boxes = [picture.text(4, 4 + 14 * at, row) for at, row in enumerate(rows)]
+    picture.draw.rectangle((boxes[-1].right + 7, 46, boxes[-1].right + 13, 59), picture.ink)
+    assert texts(ocr, picture) == rows
+
+
 def test_cells_of_a_table_with_a_selected_row(ocr):
     picture = Picture()
     rows = [["North", "37", "Alice"], ["South", "74", "Robert"], ["West", "20", "Farid"]]

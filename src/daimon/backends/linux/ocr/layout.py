@@ -19,6 +19,7 @@ from daimon.backends.linux.ocr.components import (
     hulls,
     runs,
     spread,
+    stretches,
     upright_runs,
 )
 from daimon.model.geometry import Rect
@@ -112,7 +113,33 @@ def _search(grey: Grey, scale: float, step: int = FAINT_EDGE) -> list[Rect]:
     glyphs, walls, busy = _glyphs(across, down, step, scale)
     if busy.any():
         glyphs = np.hstack((glyphs, _glyphs(across * busy, down * busy, _STRONG_EDGE, scale)[0]))
-    return [Rect.between(*box) for box in _lines(glyphs, walls, across, scale).T.tolist()]
+    boxes = (Rect.between(*box) for box in _lines(glyphs, walls, across, scale).T.tolist())
+    lines = (line for box in boxes for line in _terminal_rows(grey, box, scale))
+    return [line for line in lines if line.height <= 1.3 * _TALLEST * scale]
+
+
+def _terminal_rows(grey: Grey, box: Rect, scale: float) -> list[Rect]:
+    """Rows in a bitmap font are so close that they join, and a block cursor touches the row above."""
+    if box.height < 13 or box.width < max(box.height / 2, 16):
+        return [box]
+    area = grey[box.y : box.bottom, box.x : box.right]
+    dark, light = area == area.min(), area == area.max()
+    if not (dark | light).all():
+        return [box]
+    ink = dark if dark.mean() < 0.5 else light
+    stems = upright_runs(ink, 12)
+    ink.T[stems.where(np.isin(stems.row + 1, stems.row) | np.isin(stems.row - 1, stems.row)).pixels()] = False
+    tops, bottoms = stretches(ink.any(axis=1))
+    bodies = np.flatnonzero(bottoms - tops >= 5)
+    if not len(bodies) or (bottoms - tops).max() > 14 * scale:
+        return [box]
+    rows = []
+    # A row starts with the dots over its letters.
+    for first, last in zip((0, *(bodies[:-1] + 1)), bodies, strict=True):
+        top, bottom = int(tops[first]), int(bottoms[last])
+        (columns,) = ink[top:bottom].any(axis=0).nonzero()
+        rows.append(Rect.between(int(columns[0]), top, int(columns[-1]) + 1, bottom).moved(box.x, box.y))
+    return rows
 
 
 def _glyphs(
@@ -231,7 +258,7 @@ def _lines(glyphs: Boxes, walls: Mask, across: NDArray[np.int16], scale: float) 
     lines = _with_marks(_joined(_joined(words, walls, scale, 1.1), walls, scale, 1.1), scale)
     # An edge is marked on the pixel after it.
     lines[2] -= lines[2] - lines[0] > 1
-    return lines[:, lines[3] - lines[1] <= 1.3 * _TALLEST * scale]
+    return lines
 
 
 def _with_marks(lines: Boxes, scale: float) -> Boxes:
