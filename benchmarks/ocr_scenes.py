@@ -63,9 +63,6 @@ TUNING = [
     Scene("thunar, dark", "thunar /usr", "alt+v", env=DARK),
     Scene("mate-calc", "mate-calc", unpainted=KEY_NAMES),
     Scene("gnome-text-editor, menu", "gnome-text-editor", "F10"),
-]
-HELD_OUT = [
-    # One rule, for the shape of ±, was added after this scene was first measured.
     Scene("qalculate", "qalculate-gtk"),
     Scene("xarchiver, menu", "xarchiver", "alt+c", unpainted=("New",)),
     Scene("gnome-clocks, dark", "gnome-clocks", "alt+4", env=DARK, unpainted=("Add World Clock",)),
@@ -73,9 +70,43 @@ HELD_OUT = [
     Scene("speedcrunch, menu", "speedcrunch", "alt+v"),
     Scene("abiword, dark", "abiword", "alt+o", env=DARK, unpainted=("New",)),
     Scene("qpdfview, menu", "qpdfview", "alt+v"),
+    Scene("gnome-calculator, advanced", "gnome-calculator -m advanced"),
+    Scene("gnome-calculator, shortcuts", "gnome-calculator", "ctrl+question"),
+    Scene("gtk3-demo, tree", "gtk3-demo --run=tree_store"),
+    Scene("lximage-qt, menu", "lximage-qt", "alt+v"),
+    Scene("kcharselect", "kcharselect", unlisted="References"),
+    Scene("kcalc", "kcalc"),
+    Scene("sqlitebrowser, menu", "sqlitebrowser", "alt+f"),
+    Scene("sqlitebrowser, settings", "sqlitebrowser", "alt+e p"),
+    Scene("texworks", "texworks", unpainted=("New", "Cut")),
+    Scene("gnumeric, menu", "gnumeric --no-splash", "alt+i", unpainted=("New", "Sum"), unlisted="8"),
+    Scene(
+        "gnumeric, format", "gnumeric --no-splash", "ctrl+1", unpainted=("New", "Cut", "Sum"), unlisted="8"
+    ),
+    Scene("pluma, dark", "pluma", "alt+e", env=DARK),
+    Scene("pluma, open", "pluma", "ctrl+o"),
+    Scene("meld", "meld"),
+    Scene("gnome-chess, shortcuts", "/usr/games/gnome-chess", "ctrl+question"),
+    Scene("baobab, dark", "baobab", "ctrl+question", env=DARK),
+]
+HELD_OUT = [
+    Scene("deepin-calculator", "deepin-calculator", unpainted=("DTitlebarCenterArea",)),
+    Scene("tiled, menu", "tiled", "alt+v", unpainted=("Issues",)),
+    Scene("tiled, file", "tiled", "alt+f", unpainted=("Issues",)),
+    Scene("juffed, menu", "juffed", "alt+e"),
+    Scene("juffed, view", "juffed", "alt+v", unpainted=("New",)),
+    Scene("homebank", "homebank", unpainted=("New",)),
+    Scene("xournalpp, dark", "xournalpp", "alt+t", env=DARK, unpainted=("Cut",)),
+    Scene("xournalpp, file", "xournalpp", "alt+f"),
+    Scene("xournalpp, edit", "xournalpp", "alt+e"),
+    Scene("osmo", "osmo", unlisted="8"),
+    Scene("gnome-font-viewer", "gnome-font-viewer"),
+    Scene("gnome-logs, dark", "gnome-logs", env=DARK),
+    Scene("gnome-logs, shortcuts", "gnome-logs", "ctrl+question"),
 ]
 
 _SHORTCUT = re.compile(r"(?<=\w)[.…]*\s+(?:(?:Ctrl|Alt|Shift)\+\S+|F\d+)$")
+_EXPANDER = 20
 _BUTTONS = {Role.BUTTON, Role.TOGGLE, Role.RADIO, Role.CHECKBOX}
 _LABELLED = _BUTTONS | {Role.TEXT, Role.MENUITEM, Role.TAB, Role.CELL, Role.HEADER, Role.HEADING, Role.LINK}
 _LABELLED |= {Role.LISTITEM, Role.TREEITEM}
@@ -118,13 +149,22 @@ def _painted(element, name):
     )
 
 
-def _collect(truth, element, view, covers):
+def _drawn_bounds(element, siblings):
+    """GTK 3 places the first cell of a tree's row an expander's width to the right of where it draws it."""
+    box = element.bounds
+    if element.role != Role.CELL or not box:
+        return box
+    before = box._replace(x=box.x - _EXPANDER, width=_EXPANDER)
+    return box if any(each.bounds and each.bounds.overlap(before) for each in siblings) else box.hull(before)
+
+
+def _collect(truth, element, view, covers, siblings=()):
     # Chromium names a menu item after two painted labels: its own, and its shortcut.
     name, box = _SHORTCUT.sub("", element.name).strip(), element.bounds
     for text in {element.name, name, element.value} - {""}:
         truth.words += f" {fold(text)}\n"
         if element.bounds:
-            truth.places.setdefault(fold(text), []).append(element.bounds)
+            truth.places.setdefault(fold(text), []).append(_drawn_bounds(element, siblings))
     leaf = element.role == Role.MENUITEM or not any(each.name for each in list(element.walk())[1:])
     showing = box and view.overlap(box) == box and not any(cover.overlap(box) for cover in covers)
     if fold(name) and leaf and showing and _painted(element, name):
@@ -132,7 +172,7 @@ def _collect(truth, element, view, covers):
     if element.role == Role.SCROLLAREA and box:
         view = view.overlap(box) or Rect(0, 0, 0, 0)
     for child in element.children:
-        _collect(truth, child, view, covers)
+        _collect(truth, child, view, covers, element.children)
 
 
 def _read_truth(desktop):

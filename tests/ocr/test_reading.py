@@ -54,6 +54,62 @@ def test_the_keys_of_a_calculator(ocr, theme):
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_keys_that_tesseract_has_no_letter_for(ocr, theme):
+    picture = Picture(theme=theme, text_size=14)
+    keys = ["∑", "2", "√", "v", "π", "n", "x²", "x³", "x!", "←", ",", ".", ";", "^", "M−", "÷", "+"]
+    assert missed(ocr, picture, picture.buttons(keys, 6, 4)) == []
+
+
+@pytest.mark.parametrize(("shown", "wanted"), [("∑", "2"), ("√", "v"), ("x²", "x"), ("÷", "+"), ("±", "=")])
+def test_a_sign_is_not_taken_for_the_nearest_character(ocr, shown, wanted):
+    picture = Picture()
+    picture.buttons([shown])
+    assert (len(hits(ocr, picture, shown)), hits(ocr, picture, wanted)) == (1, [])
+
+
+def test_a_sign_that_may_be_an_icon_is_text_only_when_sought(ocr):
+    picture = Picture(text_size=16)
+    boxes = picture.buttons(["→", "√", "7"])
+    assert (texts(ocr, picture), missed(ocr, picture, boxes)) == (["7"], [])
+
+
+def test_a_magnifier_and_a_radio_button_are_no_letters(ocr):
+    large = Picture((1280, 200))
+    large.draw.ellipse((40, 40, 143, 143), outline=large.ink, width=16)
+    large.draw.line((124, 124, 165, 165), large.ink, 16)
+    large.draw.ellipse((400, 24, 527, 151), outline=large.ink, width=16)
+    picture = Picture()
+    picture.image.paste(large.image.reduce(8), (0, 100))
+    assert missed(ocr, picture, picture.buttons(["Q", "O"])) == []
+
+
+def test_single_characters_in_a_fine_grid(ocr):
+    picture = Picture(theme=("white", "black"))
+    boxes = {
+        key: Rect(10 + at % 6 * 22, 10 + at // 6 * 21, 22, 21) for at, key in enumerate("123456789ABCDEFGHK")
+    }
+    for key, box in boxes.items():
+        picture.draw.rectangle((box.x, box.y, box.right, box.bottom), outline="#d4d4d4")
+        picture.draw.text(box.centre, key, picture.ink, picture.font, "mm")
+    assert texts(ocr, picture) == list(boxes)
+
+
+def test_a_mark_is_told_by_its_height_beside_other_keys(ocr):
+    picture = Picture()
+    boxes = picture.buttons("A'B_D,E-F", 9, 3)
+    assert missed(ocr, picture, {key: boxes[key] for key in ",-"}) == []
+
+
+def test_an_expanders_triangle_is_not_read_as_a_letter(ocr):
+    picture = Picture(text_size=14)
+    picture.draw.polygon([(10, 16), (22, 16), (16, 22)], picture.ink)
+    x = picture.text(24, 10, "Keypad").right + 8
+    picture.draw.polygon([(x, 12), (x + 6, 18), (x, 24)], picture.ink)
+    picture.text(x + 12, 10, "History")
+    assert texts(ocr, picture) == ["Keypad", "History"]
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
 @pytest.mark.parametrize(
     ("label", "family"),
     [
@@ -121,6 +177,16 @@ def test_menu_titles_and_touching_buttons_are_lines_of_their_own(ocr):
     for at, label in enumerate(["Keep", "Send", "Quit"]):
         picture.button(Rect(6 + 42 * at, 40, 42, 24), label, radius=0)
     assert texts(ocr, picture) == [*titles, "Keep", "Send", "Quit"]
+
+
+@pytest.mark.parametrize("theme", [("white", "black"), ("black", "white")])
+def test_the_close_rows_of_a_terminal_in_a_bitmap_font(ocr, theme):
+    picture = Picture(theme=theme, text_size=12, family="DejaVu Sans Mono")
+    picture.draw.fontmode = "1"
+    rows = ["copying the logs", "building", "nothing to prepare", "finished"]
+    boxes = [picture.text(4, 4 + 14 * at, row) for at, row in enumerate(rows)]
+    picture.draw.rectangle((boxes[-1].right + 7, 46, boxes[-1].right + 13, 59), picture.ink)
+    assert texts(ocr, picture) == rows
 
 
 def test_cells_of_a_table_with_a_selected_row(ocr):

@@ -16,6 +16,7 @@ from PIL import Image
 from rapidfuzz.distance import Indel
 
 from daimon.backends.heap import release_memory
+from daimon.backends.linux.ocr import glyphs
 from daimon.backends.linux.ocr.crops import possible_labels
 from daimon.backends.linux.ocr.engine import Engine
 from daimon.backends.linux.ocr.languages import Model
@@ -86,6 +87,7 @@ class Reader:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2, "ocr")
         self._engine = Engine()
+        glyphs.load()
         self._frames: _Recent[list[_Place]] = _Recent(8)
         self._bands: _Recent[list[tuple[Rect, _Place]]] = _Recent(64)
         self._lines: _Recent[list[TextLine]] = _Recent(6000)
@@ -113,7 +115,9 @@ class Reader:
             if any(_packed(line.text) == target for line in lines):
                 return lines, True
         lines = self._read_places(job, places)
-        return lines, bool(target) and any(target in _packed(line.text) for line in lines)
+        if not target:
+            return [line for line in lines if not _may_be_icon(line)], False
+        return lines, any(target in _packed(line.text) for line in lines)
 
     def _places(self, grey: Grey, scale: float) -> list[_Place]:
         def place(box: Rect, *, large: bool) -> _Place:
@@ -150,7 +154,9 @@ class Reader:
         ]
         for spot, seen in zip(unread, self._each(job, unread, glance, self._glances), strict=True):
             start = _packed(seen)[:3]
-            if len(start) > 1 and Indel.distance(start, target[: len(start)]) > 2 * (len(start) - 2):
+            # An outline does not tell a Latin letter from its Cyrillic twin.
+            telling = len(start) > 1 or (start + target[0]).isascii()
+            if telling and Indel.distance(start, target[: len(start)]) > 2 * max(len(start) - 2, 0):
                 del fitting[spot]
         chosen = {place for place, _ in fitting}
         return [place for place in places if place.large or place in chosen]
@@ -220,9 +226,24 @@ def _advance(char: str) -> float:
     return 0.35 if char in "iljtfr.,:;'!|()/" else 0.95 if char in "mw%@" else 0.68
 
 
+def _may_be_icon(line: TextLine) -> bool:
+    """A Send arrow or a tick is no text unless it is sought: the guard would judge it as a harmless label."""
+    return len(line.text) <= 2 and not set(line.text).isdisjoint("←→↑↓⇆⌫√^θ°@")
+
+
 def _is_piece(line: TextLine, heading: TextLine) -> bool:
     tall = line.bounds.height >= 0.35 * heading.bounds.height
     return heading.bounds.contains(line.bounds.centre) and (tall or not any(map(str.isalnum, line.text)))
+
+
+def _is_other_mark(line: TextLine, lone: list[Rect]) -> bool:
+    """Only the characters beside it tell an apostrophe from a comma, or an underscore from a dash."""
+    if line.text not in (".", ",", "-"):
+        return False
+    x, y = line.bounds.centre
+    drops = [(y - box.centre.y) / box.height for box in lone if abs(x - box.centre.x) <= 4.5 * box.height]
+    drops = [drop for drop in drops if abs(drop) <= 0.9]
+    return bool(drops) and (min(drops) > 0.4 if line.text == "-" else max(drops) < -0.15)
 
 
 def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
@@ -239,6 +260,8 @@ def _assembled(read: list[tuple[TextLine, bool]]) -> list[TextLine]:
     dots = {line.bounds for line in small if line.text == "."}
     grips = {dot for dot in dots if sum(dot.distance_to(other.centre) <= 8 for other in dots) > 1}
     small = [line for line in small if line.bounds not in grips]
+    lone = [line.bounds for line in small if len(line.text) == 1 and line.bounds.height >= 7]
+    small = [line for line in small if not _is_other_mark(line, lone)]
     rows: list[list[TextLine]] = []
     for line in sorted(large + small, key=lambda line: line.bounds.centre.y):
         if not rows or line.bounds.y >= rows[-1][0].bounds.centre.y:
