@@ -1,16 +1,19 @@
 """Waits for an element, some text or a window to come or go, or for the picture to settle."""
 
+import contextlib
 import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from daimon.model.call import Call
 from daimon.model.elements import Role
-from daimon.model.errors import NotAnswering, NoTree, StaleRef
+from daimon.model.errors import NotAnswering, NoTree, OcrUnavailable, StaleRef
 from daimon.model.framing import display_under
+from daimon.model.geometry import Rect
 from daimon.model.labels import fold
 from daimon.model.windows import Window
 from daimon.touch import finder
+from daimon.touch.blanks import blanks
 from daimon.touch.reader import Fields, Reader, name_window
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.surveyor import SHOWING, Surveyor
@@ -78,6 +81,10 @@ class Watch:
                 return {"element": self.reader.describe(match.window, element)}
         if surveys[-1].cut and not surveys[-1].root.children:
             raise NotAnswering(surveys[-1].cut)
+        with contextlib.suppress(OcrUnavailable):
+            for area in [] if self.roles else blanks(surveys[-1].root):
+                if found := self._on_screen(scene, window, area):
+                    return found
         return None
 
     def _content(self, scene: Scene, match: finder.Match) -> str:
@@ -89,9 +96,9 @@ class Watch:
             self.surveyor.accessibility.text(element, 0, 1_000_000) if may_read(scene, match.lineage) else ""
         )
 
-    def _on_screen(self, scene: Scene, window: Window | None) -> Fields | None:
+    def _on_screen(self, scene: Scene, window: Window | None, area: Rect | None = None) -> Fields | None:
         wanted = self.text or self.label
-        area = window.content if window else self.eyes.displays()[0].bounds
+        area = area or (window.content if window else self.eyes.displays()[0].bounds)
         if display_under(self.eyes.displays(), area) is None:
             return None
         hits = self.eyes.read(self.eyes.framing_of(area), wanted).find(wanted).hits
