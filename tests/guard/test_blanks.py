@@ -20,6 +20,7 @@ def test_a_painted_label_is_judged_by_its_words(bench, app):
 
 
 def test_it_is_clicked_and_what_is_painted_next_is_told(bench, app):
+    seen = len(app.effects())
     changes = bench.l2.ok("main_click", label="Orchard", observe=True)["changes"]
-    wait_equal(app.effects, ["Orchard"])
+    wait_equal(lambda: app.effects()[seen:], ["Orchard"])
     assert changes["text"] == ["Harvest"]

@@ -1,7 +1,6 @@
 """Characters as the installed interface fonts draw them."""
 
 import contextlib
-import subprocess
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from daimon.backends.linux.ocr import fontconfig
 from daimon.backends.linux.ocr.components import Numbers
 
 _FAMILIES = (
@@ -49,7 +49,7 @@ def specimens(characters: Sequence[str]) -> Iterator[tuple[Numbers, NDArray[np.f
 
 
 def _fonts() -> Iterator[tuple[ImageFont.FreeTypeFont | ImageFont.ImageFont, bool]]:
-    files = _installed()
+    files = fontconfig.installed()
     regular = [family for family, style in files if style == _UPRIGHT[0]]
     families = [family for family in _FAMILIES if family in regular][:_MOST_FAMILIES]
     faces = list(product(families, (*_UPRIGHT, *_SLANTED)))
@@ -61,14 +61,3 @@ def _fonts() -> Iterator[tuple[ImageFont.FreeTypeFont | ImageFont.ImageFont, boo
             with contextlib.suppress(KeyError, OSError):
                 path, index = files[family, style]
                 yield ImageFont.truetype(path, size, index, "", ImageFont.Layout.BASIC), style in _SLANTED
-
-
-def _installed() -> dict[tuple[str, str], tuple[str, int]]:
-    """The file and the face in it, by family and style. Without fontconfig, Pillow's own font must do."""
-    argv = ["fc-list", "-f", "%{family[0]}\t%{weight} %{slant}\t%{index}\t%{file}\n", ":width=100"]
-    try:
-        listed = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, timeout=5, check=False)
-    except (OSError, subprocess.TimeoutExpired):
-        return {}
-    rows = (line.split("\t") for line in sorted(listed.stdout.decode(errors="replace").splitlines()))
-    return {(row[0], row[1]): (row[3], int(row[2])) for row in rows if len(row) == 4}
