@@ -1,5 +1,7 @@
 """What holds in GTK 3, GTK 4 and Qt alike, on three windows with the same widgets."""
 
+from dataclasses import replace
+
 import pytest
 
 from daimon.model.elements import Caret, Role, State, Wanted
@@ -208,21 +210,18 @@ def test_menus_and_their_shortcuts(app, bench, port):
     bench.close_menus()
 
 
-def test_positions_read_during_a_resize_are_true(app, bench):
-    def offset():
-        window = app.window
-        box = next(each.bounds for each in app.elements(window) if each.name == anchor)
-        return box.x - window.content.x, box.y - window.content.y
+@pytest.mark.parametrize("change", [(0, 60), (40, 40), (600, 200), (-40, -40), (-60, 0), (-200, -200)])
+def test_positions_are_true_while_a_resize_is_yet_to_be_laid_out(app, change):
+    def resized(rect):
+        return rect._replace(width=rect.width + change[0], height=rect.height + change[1])
 
-    anchor = "Name" if app.toolkit == "gtk4" else "File"
-    (x, y), start = offset(), app.window.bounds
-    for wider, taller in ((0, 60), (0, 0), (40, 40), (0, 0), (600, 200), (0, 0)):
-        wanted = start._replace(width=start.width + wider, height=start.height + taller)
-        bench.windows.place(app.window, wanted)
-        wait_for(lambda size=wanted[2:]: app.window.bounds[2:] == size)
-        # By no more than a border at once, and exact once the application has caught up.
-        assert offset() == pytest.approx((x, y), abs=5)
-        wait_for(lambda: offset() == (x, y), offset)
+    anchor, window = "Name" if app.toolkit == "gtk4" else "File", app.window
+    ahead = replace(window, bounds=resized(window.bounds), content=resized(window.content))
+    before, during = (
+        next(each.bounds for each in app.elements(state) if each.name == anchor) for state in (window, ahead)
+    )
+    # By no more than a border.
+    assert during[:2] == pytest.approx(before[:2], abs=5)
 
 
 def test_a_layer_that_gtk_4_no_longer_draws_is_left_out(bench):

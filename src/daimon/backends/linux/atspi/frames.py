@@ -145,7 +145,7 @@ async def _placement(window: Window, frame: Frame, scale: float, wayland: bool) 
     if is_relative(app, wayland):
         assert frame.seen.box
         inner = placement.to_global(frame.seen.box)
-        if inner.width > content.width:
+        if inner.width > content.width and app.toolkit not in (Toolkit.GTK4, Toolkit.QT):
             inner = await _within_shadow(frame, placement, inner, content.width)
         lasting = inner[2:] == content[2:]
         left, top = _margins(app.toolkit, content.width - inner.width, content.height - inner.height, scale)
@@ -161,7 +161,8 @@ async def _within_shadow(frame: Frame, placement: Placement, whole: Rect, width:
     for _ in range(_DEEPEST_WRAPPER):
         level = await glance(nodes, placement, exact=True)
         wrappers = [seen for seen in level if seen.box and seen.box.width > width]
-        if (drawn := hull([seen for seen in level if seen not in wrappers])) and drawn.width > width / 2:
+        drawn = hull([seen for seen in level if seen not in wrappers])
+        if drawn and 0 <= width - drawn.width <= 2 * _WIDEST_BORDER * placement.scale:
             return drawn
         nodes = [child for seen in wrappers for child in await seen.node.follow_all(CHILDREN)]
     return whole
@@ -171,7 +172,7 @@ def _margins(toolkit: Toolkit, wider: int, taller: int, scale: float) -> tuple[i
     """Where the described part begins in a window that is so much larger."""
     left, top = wider // 2, taller // 2
     is_gtk = toolkit in (Toolkit.GTK3, Toolkit.GTK4)
-    if not is_gtk and left < 0:
+    if left < 0 and not is_gtk and toolkit is not Toolkit.QT:
         return left, top
     border = min(left, top)
     if not 0 < border <= _WIDEST_BORDER * scale:
