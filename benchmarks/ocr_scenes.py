@@ -65,7 +65,7 @@ TUNING = [
     Scene("gnome-text-editor, menu", "gnome-text-editor", "F10"),
     Scene("qalculate", "qalculate-gtk"),
     Scene("xarchiver, menu", "xarchiver", "alt+c", unpainted=("New",)),
-    Scene("gnome-clocks, dark", "gnome-clocks", "alt+4", env=DARK, unpainted=("Add World Clock",)),
+    Scene("gnome-clocks, dark", "gnome-clocks", "alt+4", env=DARK),
     Scene("geany, settings", "geany", "ctrl+alt+p", unpainted=("New",)),
     Scene("speedcrunch, menu", "speedcrunch", "alt+v"),
     Scene("abiword, dark", "abiword", "alt+o", env=DARK, unpainted=("New",)),

@@ -93,13 +93,17 @@ async def is_drawn(seen: Seen, placement: Placement) -> bool:
     """GTK 4 keeps the position of a page that it no longer draws, but hits nothing in it."""
     if not seen.box:
         return False
-    centre, level = seen.box.centre, [seen]
-    while seen.has(Is.SENSITIVE) and not await seen.node.follow(placement.hit_test(centre)):
+    box, level = seen.box, [seen]
+    # Nor does it hit a widget that it has never listed, and some are in no list. So, several points.
+    points = (box.centre, Point(box.x + 1, box.y + 1), Point(box.right - 2, box.bottom - 2))
+    tests = [placement.hit_test(point) for point in points]
+    while seen.has(Is.SENSITIVE) and not seen.node.app.nodes(await seen.node.ask(*tests)):
         if not level:
             return False
-        # Nor does it hit a widget that it has never listed.
-        below = [child for each in level for child in await _listed(each, placement, Rect(*centre, 1, 1))]
-        level = [child for child in below if child.is_page or (child.box and child.box.contains(centre))]
+        below = [child for each in level for child in await _listed(each, placement, box)]
+        level = [
+            child for child in below if child.is_page or (child.box and any(map(child.box.contains, points)))
+        ]
     return True
 
 
