@@ -78,10 +78,17 @@ def test_nothing_leaks_through_an_animation(rig, server, vault, animated):
     ids=["overview", "switcher", "prompt"],
 )
 def test_the_shells_own_layers_are_tinted_and_no_target(rig, server, stage, vault, opens):
+    def tinted_whole():
+        snapshot = server.ok("vue_snapshot")
+        assert leaked(snapshot) == 0
+        return all_tint(snapshot)
+
     opens(rig)
     try:
         wait_for(lambda: rig.desktop.eval("Main.modalCount"), "the layer")
-        assert all_tint(server.ok("vue_snapshot"))
+        # Until the shell draws the layer, the frame on the screen is an ordinary one.
+        wait_for(tinted_whole, "the tint")
+        assert tinted_whole()
         server.call("main_click", **stage.at("refresh")).expect("refused")
         server.call("main_type", text="a").expect("refused")
     finally:
