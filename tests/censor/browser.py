@@ -2,12 +2,11 @@
 
 import contextlib
 import json
-import os
 import tempfile
 from pathlib import Path
 
 from tests.censor.markers import HUE, WORD, running
-from tests.support.applications import EXTENSION_ID, QUIET_CHROMIUM
+from tests.support.applications import BROWSERS, EXTENSION_ID
 
 _MANIFEST = {
     "manifest_version": 3,
@@ -47,7 +46,9 @@ def chromium(rig, *addresses, tree=True):
             (extension / name).write_text(content)
         flags = [f"--user-data-dir={folder}/profile", f"--load-extension={extension}"]
         flags += ["--window-position=50,50", "--window-size=1000,700"]
-        flags += ["--no-sandbox"] * (os.geteuid() == 0) + ["--force-renderer-accessibility"] * tree
         env = {"ACCESSIBILITY_ENABLED": "1"} if tree else {"NO_AT_BRIDGE": "1"}
-        with running(rig, "chromium", *QUIET_CHROMIUM.split(), *flags, *addresses, **env) as process:
+        with (
+            BROWSERS["chromium"](folder, tree) as command,
+            running(rig, *command, *flags, *addresses, **env) as process,
+        ):
             yield process

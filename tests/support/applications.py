@@ -80,10 +80,10 @@ def site(page):
 
 
 @contextlib.contextmanager
-def chromium(_home):
-    """Yields the command for a Chromium with a tree."""
+def chromium(_home, tree=True):
+    """Yields the command for a quiet Chromium."""
     as_root = ["--no-sandbox"] * (os.geteuid() == 0)
-    yield ["chromium", *QUIET_CHROMIUM.split(), "--force-renderer-accessibility", *as_root]
+    yield ["chromium", *QUIET_CHROMIUM.split(), *["--force-renderer-accessibility"] * tree, *as_root]
 
 
 @contextlib.contextmanager

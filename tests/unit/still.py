@@ -6,7 +6,7 @@ import secrets
 from dataclasses import replace
 
 from daimon.model.call import Call
-from daimon.model.elements import Caret, Element, Role, State, Tree
+from daimon.model.elements import Caret, Element, Role, State, Tree, lineages
 from daimon.model.errors import StaleRef, Unsupported
 from daimon.model.geometry import Display, Rect
 from daimon.model.settings import Level
@@ -22,10 +22,8 @@ def element(role, name="", bounds=(100, 100, 80, 30), *children, states=State.NO
 
 def path(root, wanted):
     """To the deepest element that is wanted. Later children are on top."""
-    for child in reversed(root.children):
-        if below := path(child, wanted):
-            return (root, *below)
-    return (root,) if wanted(root) else ()
+    found = [lineage for lineage in lineages(root) if wanted(lineage[-1])]
+    return found[-1] if found else ()
 
 
 class Still:
