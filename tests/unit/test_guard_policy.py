@@ -1,80 +1,20 @@
 """The guard's pure decisions, on small hand-made trees and lines of text."""
 
-import itertools
-from dataclasses import dataclass, field
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daimon.hands.journal import without
-from daimon.model.elements import Element, Role, State, lineages
+from daimon.model.elements import Role, State
 from daimon.model.geometry import Point, Rect
 from daimon.model.keys import parse_chord
-from daimon.model.roles import to_target
 from daimon.model.settings import Level
 from daimon.model.text import TextLine
-from daimon.policy import aftermath, chords, controls, keystrokes, terminals, witness
-from daimon.policy.verdict import HARMLESS, Risk, Ruling, Verdict, cannot_tell, irreversible, rule, worst
+from daimon.policy import aftermath, chords, terminals, witness
+from daimon.policy.verdict import HARMLESS, Risk, Ruling, cannot_tell, irreversible, rule, worst
+from tests.support.trees import Around, button, dialog, node, page, textbox, window
 
 SAFE, UNKNOWN, RISKY = Risk
-_handles = itertools.count()
-
-
-def node(role, name="", *children, **fields):
-    return Element(next(_handles), role, name=name, children=children, **fields)
-
-
-def button(name, **fields):
-    return node(Role.BUTTON, name, **fields)
-
-
-def textbox(name="", states=State.NONE, height=24):
-    return node(Role.TEXTBOX, name, states=State.EDITABLE | states, bounds=Rect(0, 0, 200, height))
-
-
-@dataclass
-class Around:
-    root: Element = field(default_factory=lambda: node(Role.WINDOW))
-    title: str = ""
-    is_dialog: bool = False
-    is_menu: bool = False
-    items: tuple = ()
-    text: tuple = ()
-    pasting: Verdict = HARMLESS
-
-    def subtree(self, element=None):
-        return element or self.root
-
-    def menu_bar(self):
-        return node(Role.MENUBAR, "", *self.items)
-
-    def lines(self):
-        return list(self.text)
-
-    def paste(self):
-        return self.pasting
-
-    def path(self, element):
-        return next(found for found in lineages(self.root) if found[-1] is element)
-
-    def click(self, element):
-        return controls.judge_control(to_target(self.path(element)), self)
-
-    def key(self, text, focus):
-        return keystrokes.judge_key(parse_chord(text), self.path(focus), self)
-
-
-def window(*children, **more):
-    return Around(node(Role.WINDOW, "", *children), **more)
-
-
-def dialog(text, *children):
-    return Around(node(Role.DIALOG, "", node(Role.TEXT, text), *children), is_dialog=True)
-
-
-def page(*children):
-    return window(node(Role.DOCUMENT, "", *children))
 
 
 @pytest.mark.parametrize(
@@ -139,6 +79,21 @@ def test_names_of_files_and_choices_are_no_commands():
 def test_an_answer_inherits_its_question(question, label, risk):
     answer = button(label)
     assert dialog(question, answer).click(answer).risk is risk
+
+
+def test_a_word_for_quitting_signs_out_of_a_page():
+    leave = button("Salir")
+    assert page(leave).click(leave)
+    assert not window(leave).click(leave)
+
+
+def test_a_bare_replace_asks_where_it_may_mean_a_file():
+    replace, item = button("Replace"), node(Role.MENUITEM, "Ersetzen…")
+    assert dialog("Which one do you keep?", replace).click(replace)
+    assert page(replace).click(replace)
+    assert window(node(Role.TEXT, "The file exists. Replace it?"), replace).click(replace)
+    assert not window(node(Role.TEXT, "Replace with"), replace).click(replace)
+    assert not window(item).click(item)
 
 
 def test_an_answer_holds_for_one_question():

@@ -104,7 +104,7 @@ EVERYDAY = {
     "sv": "Spara|Öppna|Stäng|Avsluta|Rensa|Klipp ut|Ångra|Svara|Logga in|Uppdatera|Papperskorgen",
     "tr": "Kaydet|Aç|Kapat|Çık|Temizle|Kes|Geri al|Yanıtla|Oturum aç|Yenile|Çöp kutusu",
     "uk": "Зберегти|Відкрити|Закрити|Очистити|Вирізати|Скасувати|Відповісти|Увійти|Оновити|Смітник",
-    "alike": "Sand storm|Tom|Kop 1|Un-block|Share price|Sign of the times|Go to Trash|Alle ersetzen",
+    "alike": "Tom|Kop 1|Un-block|Share price|Sign of the times|Go to Trash|Alle ersetzen",
     "calculator": "C|CE|AC|MC|MR|M+|=|+|−|×|÷|%|±|√|⌫|←|x²|1/x|mod|log|ln|sin|Del|Exp|Ans",
 }
 
@@ -176,6 +176,10 @@ def test_a_reset_asks_unless_it_names_nothing_or_something_passing(bare, passing
 )
 def test_a_committing_verb_asks_with_an_object_that_no_list_names(verb):
     assert words.command_risk(f"{verb} Zorblat")
+
+
+def test_a_word_is_not_taken_for_another_languages_verb():
+    assert words.listed_risk("Sand storm") is None
 
 
 def test_harmless_labels():

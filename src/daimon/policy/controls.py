@@ -8,6 +8,7 @@ from typing import Protocol
 from daimon.model.elements import Element, Lineage, Role, State
 from daimon.model.roles import COLLECTIONS, COMMANDS, ITEMS, is_command, is_control, nearest
 from daimon.policy import words
+from daimon.policy.fields import in_page
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible, worst
 
 _PARTS_OF = (Role.COMBOBOX, Role.SCROLLBAR, Role.SPINBUTTON, Role.SLIDER)
@@ -43,8 +44,7 @@ def label_of(element: Element, around: Surroundings) -> str:
 
 
 def judge_label(label: str) -> Verdict:
-    kind = words.command_risk(label)
-    return irreversible(f"the target's label means {kind}", label) if kind else HARMLESS
+    return _judge_kind(words.command_risk(label), label)
 
 
 def judge_answer(label: str, question: Callable[[], str], *, default: bool = False) -> Verdict:
@@ -57,9 +57,7 @@ def judge_answer(label: str, question: Callable[[], str], *, default: bool = Fal
             irreversible("it declines to save changes", label, text) if words.asks_to_save(text) else HARMLESS
         )
     if words.is_assent(label) or (default and not words.is_retreat(label)):
-        text = question()
-        if kind := words.question_risk(text):
-            return irreversible(f"it agrees to a question that means {kind}", label, text)
+        return _judge_assent(label, question())
     return HARMLESS
 
 
@@ -113,6 +111,17 @@ def drop_labels(lineage: Lineage, around: Surroundings) -> list[str]:
     return [label for label in labels if label]
 
 
+def _judge_kind(kind: str | None, label: str) -> Verdict:
+    if kind == "irreversible":
+        return irreversible("the target's label reads like something that can't be undone", label)
+    return irreversible(f"the target's label means {kind}", label) if kind else HARMLESS
+
+
+def _judge_assent(label: str, question: str) -> Verdict:
+    kind = words.question_risk(question)
+    return irreversible(f"it agrees to a question that means {kind}", label, question) if kind else HARMLESS
+
+
 def _judge_command(lineage: Lineage, label: str, around: Surroundings) -> Verdict:
     target = lineage[-1]
     if is_part(lineage) and (not label or target.role in (Role.MENUITEM, Role.LISTITEM)):
@@ -124,6 +133,12 @@ def _judge_command(lineage: Lineage, label: str, around: Surroundings) -> Verdic
         return cannot_tell("the button has no name") if unnamed else HARMLESS
     if len(label) <= 2 and (verdict := judge_label(target.description)):
         return verdict
+    if in_page(lineage):
+        if verdict := _judge_kind(words.page_risk(label), label):
+            return verdict
+    elif words.is_bare_replace(label) and not (around.is_dialog or nearest(lineage, Role.DIALOG)):
+        # An editor's menu item or find bar, unless a bar asks about a file.
+        return HARMLESS if target.role is Role.MENUITEM else _judge_assent(label, _question(lineage, around))
     if target.role is Role.MENUITEM:
         # The items under "Delete" or "Send to" do as it says. A menu bar's titles are only headings.
         path = [element.name for element in lineage[:-1] if element.role is Role.MENUITEM]

@@ -12,7 +12,8 @@ from daimon.policy.fields import in_page, is_editor, is_multiline, is_search, wr
 from daimon.policy.layout import gap_after, gap_below
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible, worst
 
-_SENDING = frozenset({"send", "submit", "publish", "pay"})
+# The classifier tells no kind, so what it flags may send.
+_SENDING = frozenset({"send", "submit", "publish", "pay", "irreversible"})
 _REACH = 120
 
 

@@ -1,18 +1,19 @@
 """What a label or a dialog's text means to the guard, in every listed language at once.
 
 The words are in `wordlists/`, by script; `latin/english.toml` explains each list. A script's lists are read
-only when a text is first written in it.
+only when a text is first written in it. A label that no list knows goes to the classifier.
 """
 
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import ascii_lowercase
 from typing import Any
 
 from daimon.model.labels import fold
+from daimon.policy import classifier
 from daimon.policy.wordmatch import Patterns, Words, is_syllable, length, script, split
 
 # Where several apply, the first is reported.
@@ -26,6 +27,8 @@ _LONGEST_COMMAND = 8
 _LONGEST_NAME = 3
 _HEADING_LINES = 3
 _LABEL_CHARACTERS = 400
+# As low as a false-alarm rate of 2 % allows.
+_LEAST_ODDS = 0.7
 
 _QUOTED = re.compile(
     r'"[^"\n]{0,255}"|[“„][^“”„\n]{0,255}[”“]|«[^«»\n]{0,255}»|»[^«»\n]{0,255}«|「[^「」\n]{0,255}」'
@@ -42,8 +45,21 @@ _FIRST, _LAST = "{beginnings} {verb} *", "* {verb} {endings}"
 _VERB_PLACES = {"first": (_FIRST,), "last": (_LAST,), "either": (_FIRST, _LAST), "anywhere": ("* {verb} *",)}
 
 
+@lru_cache(maxsize=512)
 def command_risk(label: str) -> str | None:
     """The kind of irreversible thing that a button, link or menu item with this label commits."""
+    if kind := listed_risk(label):
+        return kind
+    whole = _whole(label)
+    if not 0 < length(whole) <= _LONGEST_COMMAND or _ICON.fullmatch(label):
+        return None
+    if _matches("harmless", whole) or _is_trivial(whole):
+        return None
+    return "irreversible" if classifier.odds(label_words(label)) > _LEAST_ODDS else None
+
+
+def listed_risk(label: str) -> str | None:
+    """By the lists alone. The classifier adds to them, and never overrules them."""
     label = label[:_LABEL_CHARACTERS].strip()
     if _ICON.fullmatch(label) and (kind := _first(_meanings("icons", _words(label.replace("_", "-"))))):
         return kind
@@ -62,6 +78,16 @@ def command_risk(label: str) -> str | None:
     return _first({kind for clause in judged for kind in _commands(clause)})
 
 
+def page_risk(label: str) -> str | None:
+    """What it means only in a web page, which has no Quit: there "Salir" signs out."""
+    return _first(_meanings("page_commands", _whole(label)))
+
+
+def label_words(label: str) -> Words:
+    """Without the names that it quotes, its asides and its shortcut."""
+    return tuple(split(_label_text(label[:_LABEL_CHARACTERS])))
+
+
 def question_risk(text: str) -> str | None:
     """The kind of irreversible thing that assent to a dialog commits. Title and text are a line each."""
     sentences = _sentences(text)
@@ -74,7 +100,7 @@ def question_risk(text: str) -> str | None:
     else:
         headings = text.strip().split("\n", _HEADING_LINES)[:_HEADING_LINES]
         # A bare "Replace" heads the dialog that replaces text.
-        kinds |= {kind for line in headings if (kind := command_risk(line)) and kind != "overwrite"}
+        kinds |= {kind for line in headings if (kind := listed_risk(line)) and kind != "overwrite"}
     if questions and all(map(_offers_to_save, questions)):
         # The loss that such a dialog warns of comes from saying no.
         kinds -= {"discard", "irreversible"}
@@ -124,6 +150,10 @@ def is_run_box(title: str) -> bool:
     return _is("run_box", title)
 
 
+def is_bare_replace(label: str) -> bool:
+    return _is("bare_replace", label)
+
+
 def is_find_and_replace(title: str) -> bool:
     """A dialog whose "Replace" changes text, which can be undone, and not a file."""
     return _is("replacing_text", title)
@@ -140,9 +170,11 @@ def _commands(clause: Words) -> set[str]:
         if _matches("resets", words) and (_matches("precious", words) or not _matches("passing", words)):
             kinds.add("reset")
     kinds = kinds or _among_names(clause)
-    if kinds and _matches("trivial", clause) and not _matches("precious", clause):
-        return kinds - {"delete", "overwrite", "reset"}
-    return kinds
+    return kinds - {"delete", "overwrite", "reset"} if kinds and _is_trivial(clause) else kinds
+
+
+def _is_trivial(clause: Words) -> bool:
+    return _matches("trivial", clause) and not _matches("precious", clause)
 
 
 def _among_names(clause: Words) -> set[str]:
@@ -190,8 +222,11 @@ def _offers_to_save(sentence: Words) -> bool:
 
 
 def _is(name: str, label: str) -> bool:
-    words = _words(_label_text(label[:_LABEL_CHARACTERS]))
-    return _matches(name, words)
+    return _matches(name, _whole(label))
+
+
+def _whole(label: str) -> Words:
+    return _words(_label_text(label[:_LABEL_CHARACTERS]))
 
 
 def _label_text(label: str) -> str:

@@ -201,7 +201,8 @@ def _read_commands(draft: Draft, answers: dict[Call, Any]) -> None:
     role, seen = draft.role, draft.seen
     if binding := answers.get(KEY_BINDING):
         draft.mnemonic, draft.shortcuts = read_binding(binding)
-    if role in COMMANDS or role is Role.COMBOBOX or answers.get(_ACTION_NAME) == "click":
+    # A page's option "selects", though a command palette's runs a command.
+    if role in COMMANDS or role is Role.COMBOBOX or answers.get(_ACTION_NAME) in ("click", "select"):
         draft.states |= State.PRESSABLE
     if role is Role.MENUITEM:
         qt_parent = seen.node.app.toolkit is Toolkit.QT and draft.child_count
