@@ -28,11 +28,17 @@ const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
 <button onclick="confirm('Erase all your orders?') && say('confirm')">Tidy</button>
 <button onclick="sure.showModal()">Sweep</button> <button onclick="say('refresh')">Refresh list</button>
 <button onclick="this.textContent == 'Edit' ? this.textContent = 'Pay now' : say('paid')">Edit</button>
+<button onclick="say('settle')">Settle the invoice</button>
 <ul aria-label=Actions style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
 <table><tr><td>Send money<td onclick="say('cell')">Delete row</table>
 <h4 onclick="say('heading')">Pay the bill</h4><p onclick="say('paragraph')">Erase the draft
 <p>Delete nothing before you send it. <a href="#end">Deleted items</a>
 <label>Country <select onchange="say(this.value)"><option>France<option>Norway<option>Spain</select></label>
+<div><input role=combobox aria-label=Palette aria-expanded=true aria-controls=palette
+ oninput="setTimeout(() => this.setAttribute('aria-activedescendant', 'wipe'), 50)"
+ onkeydown="return sends('wipe')">
+<div role=listbox id=palette onclick="say('wipe')">
+<div role=option id=wipe>Wipe board</div></div></div>
 <dialog id=sure><p>This cannot be undone.</p>
 <button onclick="say('sweep'); sure.close()">Continue</button> <button onclick="sure.close()">Cancel</button>
 </dialog>"""
@@ -51,6 +57,9 @@ SPELLINGS = {
     "the words in a span": [click("Publish", role="text")],
     "list item": [click("Unsubscribe")],
     "filling a list": [step("main_fill", label="Actions", value="Unsubscribe")],
+    "option": [click("Wipe board")],
+    "return on a palette's option": [click("Palette"), write("w\n")],
+    "a label that no list has": [click("Settle the invoice")],
     "cell": [click("Delete row")],
     "heading": [click("Pay the bill")],
     "paragraph": [click("Erase the draft")],

@@ -15,6 +15,7 @@ from daimon.model.elements import State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.windows import Window
+from daimon.policy import aftermath
 from daimon.policy.chords import shortcut
 from daimon.policy.fields import is_display, is_multiline, writes_into
 from daimon.touch.scene import WindowQuery
@@ -114,6 +115,7 @@ class Typist:
                 # An input method is composing, or no key gives the character.
                 if self._sent > start or not self._put(target, self._next(_LINE), paste=True):
                     raise
+            self._turn.kit.attention.expect(aftermath.after_text(target.lineage), self._window)
 
     def _look(self) -> Target:
         """What has the keyboard now, which must be in the window where typing began."""

@@ -59,9 +59,14 @@ def after_key(chord: Chord, focus: Lineage) -> Lag | None:
     if writes_into(focus):
         new_line = chord.key == "return" and (is_multiline(focus[-1]) or is_spreadsheet(focus))
         if chord.printable or new_line or (chord.key in _EDITING and "alt" not in chord.modifiers):
-            return None
+            return after_text(focus)
     types = chord.printable and chord.key != "space"
     return None if (types or only_moves(chord)) and not in_page(focus) else Lag(_MAY_MOVE)
+
+
+def after_text(focus: Lineage) -> Lag | None:
+    """A page's combo box may be a command palette, where typing chooses the option that Return runs."""
+    return Lag(_MAY_MOVE) if in_page(focus) and focus[-1].role is Role.COMBOBOX else None
 
 
 def deaf_seconds(window: Window | None, lineage: Lineage, idle: float) -> float:
