@@ -73,6 +73,10 @@ WEB_COMMANDS = {
     "sv": "Ta bort|Skicka|Slutför köp|Spara inte|Logga ut|Töm papperskorgen|Lämna gruppen",
     "tr": "Sil|SİL|Gönder|Satın al|Kaydetmeden çık|Oturumu kapat|Varsayılanlara dön|Gruptan ayrıl",
     "uk": "Видалити|Надіслати|Оформити замовлення|Не зберігати|Завершити сеанс|Покинути групу",
+    "groups": "Remove member from group|Me retirer du groupe|Mich aus der Gruppe entfernen"
+    "|Eliminar miembro del grupo|Rimuovi utente dal gruppo|Remover usuário do grupo"
+    "|Gebruiker uit groep verwijderen|Удалить пользователя из группы|グループからメンバーを削除"
+    "|从组中删除自己|그룹에서 멤버 제거",
     "signs": "🗑|🗑️|🗑 3|➤|📤",
 }
 EVERYDAY = {

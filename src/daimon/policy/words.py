@@ -27,7 +27,7 @@ _LONGEST_COMMAND = 8
 _LONGEST_NAME = 3
 _HEADING_LINES = 3
 _LABEL_CHARACTERS = 400
-# As low as a false-alarm rate of 2 % allows.
+# Lower, everyday labels begin to ask: tests/corpus has the trade.
 _LEAST_ODDS = 0.7
 
 _QUOTED = re.compile(
