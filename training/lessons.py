@@ -76,10 +76,10 @@ def _scrambled(lessons):
     dice = random.Random(0)
     for words in dice.sample(list(lessons), _SCRAMBLED):
         letters = iter(dice.sample(text := "".join(words), len(text)))
-        if not is_syllable(max(words)):
-            yield tuple("".join(islice(letters, len(word))) for word in words)
-        else:
+        if is_syllable(max(words)):
             yield tuple(chr(ord(letter) + dice.randrange(8, 40)) for letter in letters)
+        else:
+            yield tuple("".join(islice(letters, len(word))) for word in words)
 
 
 def _sections(file):

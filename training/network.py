@@ -71,11 +71,9 @@ class Course:
         return [batches[index] for index in random.permutation(len(batches))]
 
     def loss(self, member, batch):
-        rows, counts = (
-            np.concatenate([self.rows[i] for i in batch]),
-            np.stack([self.counts[i] for i in batch]),
-        )
-        odds, guesses = member(torch.from_numpy(rows).long(), torch.from_numpy(counts).long())
+        rows = torch.from_numpy(np.concatenate([self.rows[index] for index in batch]))
+        counts = torch.from_numpy(np.stack([self.counts[index] for index in batch]))
+        odds, guesses = member(rows.long(), counts.long())
         chances, weights, english = (
             torch.from_numpy(a[batch]) for a in (self.chances, self.weights, self.english)
         )
