@@ -7,13 +7,10 @@ import pytest
 from daimon.model.elements import Role, State, Walk
 from daimon.model.errors import NoTree
 from tests.atspi.bench import eventually, names
+from tests.support.applications import NO_TIPS
 from tests.support.waiting import wait_for
 
 OFFICE = ("soffice", "--norestore", "--nologo", "--nolockcheck")
-NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Misc">
-<prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
-</oor:items>"""
 
 
 @pytest.mark.parametrize("program", ["gtk3-widget-factory", "gtk4-widget-factory"])

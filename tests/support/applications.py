@@ -31,7 +31,7 @@ _QUIET_FIREFOX = {
     "network.proxy.type": 1,
     "network.trr.mode": 5,
 }
-_NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc">
 <prop oor:name="ShowTipOfTheDay" oor:op="fuse"><value>false</value></prop></item>
 </oor:items>"""
@@ -43,7 +43,7 @@ def furnish(home):
         ".local/share/applications/chromium.desktop": (
             f"[Desktop Entry]\nType=Application\nName=Chromium\nExec=chromium {QUIET_CHROMIUM} %U\n"
         ),
-        ".config/libreoffice/4/user/registrymodifications.xcu": _NO_TIPS,
+        ".config/libreoffice/4/user/registrymodifications.xcu": NO_TIPS,
     }
     for name, content in files.items():
         path = Path(home, name)
