@@ -3,13 +3,18 @@
 from daimon.hands.locating import named_window
 from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
+from daimon.model.elements import Role, State
 from daimon.model.errors import DaimonError, Failed, midway
 from daimon.model.keys import Chord
+from daimon.model.roles import nearest, takes_text
 from daimon.model.windows import Window
 from daimon.policy import aftermath
 from daimon.policy.chords import normalise, require_native
+from daimon.policy.fields import is_multiline
 from daimon.ports import Input
 from daimon.touch.scene import WindowQuery
+
+_ENABLING_SECONDS = 1.0
 
 
 def aim(turn: Turn, query: WindowQuery, *, ensure_focus: bool) -> Window | None:
@@ -51,6 +56,8 @@ def strike(turn: Turn, chord: Chord, window: Window | None, *, typed: bool = Tru
 
     def examine() -> Finding:
         target = focused(turn, window, catch_up=aftermath.depends_on_focus(meant, kit.attention.lag()[0]))
+        if meant.key == "return" and _awaited_default(turn, target):
+            target = focused(turn, window)
         return Finding(target, lambda: kit.guard.key(target, chord))
 
     def send(device: Input) -> None:
@@ -72,6 +79,23 @@ def hold(turn: Turn, chord: Chord) -> Result:
     turn.input.check(target.window)
     turn.kit.held.press_keys(chord)
     return done("key_down", target)
+
+
+def _awaited_default(turn: Turn, target: Target) -> bool:
+    """A dialog may enable Save a moment after the name is typed, and drop a Return until then."""
+    field, window, surveyor = target.element, target.window, turn.kit.surveyor
+    dialog = nearest(target.lineage, Role.DIALOG)
+    if not (field and window and dialog and takes_text(field)) or is_multiline(field):
+        return False
+
+    def is_ready() -> bool:
+        parts = surveyor.survey(target.scene, window, dialog).root.walk()
+        return not any(State.DEFAULT | State.DISABLED in part.states for part in parts)
+
+    if is_ready():
+        return False
+    turn.call.poll(is_ready, _ENABLING_SECONDS)
+    return True
 
 
 def _spoken(chord: Chord) -> str:
