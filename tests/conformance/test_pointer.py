@@ -30,23 +30,14 @@ def test_a_double_click_is_one_event(stage, l2):
     assert len(stage.events("double")) == 1
 
 
-@pytest.fixture
-def entered(stage, l2):
-    """Wine reads the keyboard anew from X when the pointer enters a window, and forgets a held modifier."""
-    corner = stage.rect("canvas")._replace(width=9, height=9).centre
-    for point in (corner, Point(corner.x + 1, corner.y)):
-        l2.ok("main_hover", **point._asdict())
-        wait_equal(lambda: stage.points("motion")[-1:], [point])
-
-
-def test_modifiers_last_for_the_click_only(stage, l2, entered):
+def test_modifiers_last_for_the_click_only(stage, l2):
     l2.ok("main_click", **stage.at("canvas"), modifiers=["shift", "ctrl"])
     l2.ok("main_click", **stage.at("refresh"))
     stage.wait_activated("refresh")
     assert [sorted(event["modifiers"]) for event in stage.events("press")] == [["ctrl", "shift"], []]
 
 
-def test_quoted_and_fractional_values(stage, l2, entered):
+def test_quoted_and_fractional_values(stage, l2):
     x, y = stage.rect("canvas").centre
     l2.ok("main_click", x=str(x), y=y + 0.8, modifiers='["shift"]', reversible="true", display="null")
     assert wait_for(stage.points) == [Point(x, y + 1)]
@@ -66,7 +57,7 @@ def test_a_drag_moves_on_the_way_and_drops_once(stage, l2):
     assert any(event["held"] for event in stage.events("motion"))
 
 
-def test_a_drag_follows_its_points(stage, l2, entered):
+def test_a_drag_follows_its_points(stage, l2):
     canvas = stage.rect("canvas")
     start, turn, end = (Point(canvas.x + x, canvas.y + y) for x, y in ((20, 20), (130, 80), (240, 20)))
     l2.ok("main_drag", **between(start._asdict(), end._asdict()), via=[turn._asdict()], modifiers=["shift"])

@@ -205,6 +205,7 @@ class Stage:
         }
 
     def reset(self):
+        self.recorder.down.clear()
         while self.timers:
             user32.KillTimer(self.main, self.timers.popitem()[0])
         for key, pane in self.panes.items():

@@ -49,6 +49,8 @@ def hook(kind, listen):
 class Recorder:
     def __init__(self, stage):
         self.stage = stage
+        self.down = set()
+        """By the key messages. Wine's GetKeyState drops a held key at each move, as it asks X anew."""
         self.hook = hook(w.WH_GETMESSAGE, self.taken)
 
     def taken(self, _code, removed, address):
@@ -61,11 +63,13 @@ class Recorder:
             key = _KEYS.get(message.wParam & 0xFFFF, hex(message.wParam & 0xFFFF))
             down = kind in (w.WM_KEYDOWN, w.WM_SYSKEYDOWN)
             stage.note("key_down" if down else "key_up", key=key, modifiers=modifiers)
+            (self.down.add if down else self.down.discard)(key)
             stage.dragging &= key != "escape"
             if down and message.hWnd == stage.widgets.get("slow"):
                 time.sleep(0.02)
         elif kind in _CLICKS:
             button, events = _CLICKS[kind]
+            modifiers = [name for name in _MODIFIERS if name in modifiers or name in self.down]
             for event in events:
                 stage.note(event, button=button, modifiers=modifiers, **self.where(message))
         elif kind in (w.WM_MOUSEMOVE, w.WM_NCMOUSEMOVE):
