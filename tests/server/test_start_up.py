@@ -4,6 +4,7 @@ import io
 import json
 import signal
 import subprocess
+import sys
 
 import numpy as np
 import psutil
@@ -113,3 +114,8 @@ def test_noise_fits_in_a_reply_or_the_error_names_a_width_that_does(kind, size, 
         assert kind is Tall
         reply = server.ok("vue_snapshot", max_width=reply["message"].split("max_width ")[1].split(",")[0])
     assert len(reply.result.model_dump_json()) < 1_000_000
+
+
+def test_the_tools_are_declared_without_numpy():
+    code = "import sys, daimon.server.protocol, daimon.server.wiring; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -13,7 +13,6 @@ from string import ascii_lowercase
 from typing import Any
 
 from daimon.model.labels import fold
-from daimon.policy import classifier
 from daimon.policy.wordmatch import Patterns, Words, is_syllable, length, script, split
 
 # Where several apply, the first is reported.
@@ -55,6 +54,8 @@ def command_risk(label: str) -> str | None:
         return None
     if _matches("harmless", whole) or _is_trivial(whole):
         return None
+    from daimon.policy import classifier  # it needs NumPy, which listing the tools must not wait for
+
     return "irreversible" if classifier.odds(label_words(label)) > _LEAST_ODDS else None
 
 
