@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from daimon.hands.probe import Blocked, Claim, require_unblocked
 from daimon.hands.target import Target
 from daimon.hands.turn import Turn
-from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.elements import Lineage, Role, State
 from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
 from daimon.model.roles import COLLECTIONS, SURFACES, is_command, is_control, nearest, parse_role, to_target
 from daimon.model.windows import Window, WindowKind
+from daimon.policy.fields import in_page
 from daimon.touch.blanks import blanks
 from daimon.touch.finder import Missing, find
 from daimon.touch.outline import quoted
@@ -22,6 +23,7 @@ Roles = frozenset[Role] | None
 
 _VIEWPORTS = COLLECTIONS | SURFACES | {Role.SCROLLAREA}
 _SCROLL_SECONDS = 1.5
+_NOT_SHOWING = "The element is not showing, and can't be scrolled to. Open or scroll what holds it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +132,7 @@ def locate_once(turn: Turn, address: Address) -> Spot:
         lineage = turn.kit.surveyor.accessibility.lineage(window, lineage[-1])
         point = _centre(window, lineage)
     if point is None:
-        lineage, point = _scrolled_in(turn, window, lineage[-1])
+        lineage, point = _scrolled_in(turn, window, lineage)
     return Spot(point, window, lineage)
 
 
@@ -211,7 +213,11 @@ def _read(turn: Turn, scene: Scene, window: Window | None, label: str, area: Rec
     raise Missing(f"No text reads {quoted(label)}. {advice}")
 
 
-def _scrolled_in(turn: Turn, window: Window, element: Element) -> tuple[Lineage, Point]:
+def _scrolled_in(turn: Turn, window: Window, found_at: Lineage) -> tuple[Lineage, Point]:
+    in_popup = window.kind is not WindowKind.MENU and nearest(found_at, Role.MENU) and not in_page(found_at)
+    element = found_at[-1]
+    if in_popup and element.bounds is None:
+        raise Blocked(_NOT_SHOWING)  # its menu is closed or still opening, and will be a window of its own
     accessibility = turn.kit.surveyor.accessibility
     seen: list[Point | None] = []
 
@@ -227,7 +233,7 @@ def _scrolled_in(turn: Turn, window: Window, element: Element) -> tuple[Lineage,
             return found
     except (Unsupported, StaleRef):
         pass
-    raise Blocked("The element is not showing, and can't be scrolled to. Open or scroll what holds it.")
+    raise Blocked(_NOT_SHOWING)
 
 
 def _centre(window: Window, lineage: Lineage) -> Point | None:
