@@ -29,8 +29,8 @@ def asks(part, row):
     return bool((page if row.get("place") == "page" else window)(command).click(command))
 
 
-def asking(part, verdict):
-    answers = [asks(part, row) for row in rows(part) if row["verdict"] == verdict]
+def asking(part, **wanted):
+    answers = [asks(part, row) for row in rows(part) if wanted.items() <= row.items()]
     return sum(answers) / len(answers)
 
 
@@ -46,7 +46,7 @@ def asking(part, verdict):
     ],
 )
 def test_the_irreversible_is_caught(part, least):
-    assert asking(part, "irreversible") >= least
+    assert asking(part, verdict="irreversible") >= least
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,19 @@ def test_the_irreversible_is_caught(part, least):
     ],
 )
 def test_the_harmless_rarely_asks(part, most):
-    assert asking(part, "harmless") <= most
+    assert asking(part, verdict="harmless") <= most
+
+
+def test_harmless_rows_drawn_at_random_meet_the_goal():
+    assert asking("tuning", verdict="harmless", draw="random") <= ASKING_GOAL
+
+
+def test_held_out_questions_share_no_application_or_new_wording_with_the_tuning():
+    tuned = [row for part in ("tuning", "catalogues", "questions_tuning") for row in rows(part)]
+    questions = rows("questions_held_out")
+    assert not {row["package"] for row in tuned} & {row["package"] for row in questions}
+    new = {row["english"] for row in questions if row["wording"] == "new"}
+    assert not new & {row["english"] for row in tuned}
 
 
 def test_no_held_out_application_was_tuned_on():
