@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import Unsupported
 from daimon.model.windows import Frame, Window
 
@@ -56,6 +57,7 @@ class Bracket:
         try:
             self.note(self._stack())
         except Unsupported:
+            swallowed()
             return Frame(grab(), None)
         with self._lock:
             left, arrived = dict(self._left), dict(self._arrived)

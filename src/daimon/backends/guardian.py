@@ -1,6 +1,5 @@
 """A child process that lets go of keys and buttons if the server is killed, and so runs no code."""
 
-import contextlib
 import importlib
 import json
 import signal
@@ -9,6 +8,8 @@ import sys
 import threading
 from collections.abc import Mapping
 from typing import Any
+
+from daimon.model.diagnostics import ignoring
 
 
 class Guardian:
@@ -38,7 +39,7 @@ def _start_apart(command: list[str]) -> subprocess.Popen[bytes]:
 
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        with contextlib.suppress(PermissionError):  # a job may forbid leaving it
+        with ignoring(PermissionError):  # a job may forbid leaving it
             return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
         return start(creationflags=flags)
     return start(start_new_session=True)
@@ -49,7 +50,7 @@ def _stand_by(module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     state: dict[str, object] = {}
     for line in sys.stdin.buffer:
-        with contextlib.suppress(json.JSONDecodeError):  # a kill can tear the last line
+        with ignoring(json.JSONDecodeError):  # a kill can tear the last line
             state = json.loads(line)
     if any(state.values()):
         importlib.import_module(module).let_go(state)

@@ -2,6 +2,7 @@
 
 import re
 
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import InvalidArguments
 from daimon.model.keys import Chord, parse_chord
 
@@ -18,6 +19,7 @@ def shortcuts_of(text: str) -> tuple[Chord, ...]:
     try:
         return (parse_chord(re.sub(r"\w+", _in_english, text)),) if text else ()
     except InvalidArguments:
+        swallowed()
         return ()
 
 

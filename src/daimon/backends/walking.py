@@ -8,6 +8,7 @@ from concurrent.futures import Future, wait
 from dataclasses import replace
 from typing import Protocol
 
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Lineage, Role, State, Walk
 from daimon.model.errors import Failed, NotAnswering, StaleRef
 from daimon.model.geometry import Rect
@@ -101,10 +102,12 @@ class Walker:
         try:
             yield
         except StaleRef:
-            pass
+            swallowed()
         except NotAnswering:
+            swallowed()
             self.cut, self._deadline = "The application stopped answering.", 0
         except Failed:
+            swallowed()
             self.cut = self.cut or "The application refused to describe a part of its window."
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from daimon.cli.terminal import say
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import InvalidArguments
 from daimon.store import audit_reader, paths
 
@@ -90,4 +91,5 @@ def _local_time(stamp: object) -> str:
     try:
         return f"{datetime.fromisoformat(str(stamp)).astimezone():%Y-%m-%d %H:%M:%S}"
     except (ValueError, OverflowError, OSError):
+        swallowed()
         return _plain(stamp)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import click
 
-from daimon.cli.options import ceiling_option
+from daimon.cli.options import ceiling_option, verbose_option
 from daimon.model.budget import to_json
 from daimon.model.call import Call
 from daimon.model.errors import InvalidArguments
 from daimon.model.settings import Level
 from daimon.server.wiring import Daimon
+from daimon.store.diagnostics import keep_log
 from daimon.store.paths import data_root
 from daimon.tools.replies import is_error
 
@@ -24,8 +25,9 @@ _OBEYED = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 @click.argument("tool")
 @click.argument("arguments", metavar="[JSON]", default="{}")
 @ceiling_option
+@verbose_option
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the image to this file.")
-def command(tool: str, arguments: str, ceiling: Level | None, out: Path | None) -> None:
+def command(tool: str, arguments: str, ceiling: Level | None, verbose: bool, out: Path | None) -> None:
     """Make one tool call, under the same rules as a server, and print the reply."""
     try:
         given = json.loads(arguments)
@@ -33,6 +35,7 @@ def command(tool: str, arguments: str, ceiling: Level | None, out: Path | None) 
         raise InvalidArguments(
             f"The arguments are not JSON ({error}). Write them as '{{\"x\": 10}}'."
         ) from None
+    keep_log(data_root(), verbose=verbose)
     call = Call("daimon call")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: call.cancelled.set())

@@ -11,6 +11,7 @@ from daimon import __version__
 from daimon.cli.terminal import say
 from daimon.model.budget import to_json
 from daimon.model.call import Call
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import NoDesktop
 from daimon.model.settings import Level
 from daimon.server.wiring import Daimon
@@ -28,7 +29,7 @@ def command(as_json: bool, self_test: bool) -> None:
         raise click.ClickException(report["message"])
     if self_test:
         # Without a desktop, the report already says so.
-        with contextlib.closing(Daimon(data_root(), Level.L2)) as daimon, contextlib.suppress(NoDesktop):
+        with contextlib.closing(Daimon(data_root(), Level.L2)) as daimon, ignoring(NoDesktop):
             checks = importlib.import_module("daimon.server.self_test").self_test(daimon)
             report["checks"] += map(dataclasses.asdict, checks)
             report["ok"] &= all(check.ok for check in checks)

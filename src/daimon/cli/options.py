@@ -17,3 +17,4 @@ def _level(context: click.Context, parameter: click.Parameter, text: str | None)
 ceiling_option = click.option(
     "--ceiling", metavar="L0..L4", callback=_level, help="Replaces the saved ceiling for this process."
 )
+verbose_option = click.option("--verbose", is_flag=True, help="Write every step to the diagnostic log.")

@@ -7,8 +7,9 @@ import sys
 
 import click
 
-from daimon.cli.options import ceiling_option
+from daimon.cli.options import ceiling_option, verbose_option
 from daimon.model.settings import Level
+from daimon.store.diagnostics import keep_log
 from daimon.store.paths import data_root
 
 _SIDES = range(200, 8193)
@@ -16,19 +17,23 @@ _SIDES = range(200, 8193)
 
 @click.command("serve")
 @ceiling_option
+@verbose_option
 @click.option("--find-desktop", is_flag=True, help="Look up your graphical login if the client passed none.")
 @click.option(
     "--virtual", metavar="[WxH]", is_flag=False, flag_value="1920x1080", help="Use a private desktop (Linux)."
 )
 @click.option("--run", metavar="CMD", default="", help="Start this program on the private desktop.")
 @click.option("--watch", is_flag=True, help="Show the private desktop in a view-only window.")
-def command(ceiling: Level | None, find_desktop: bool, virtual: str | None, run: str, watch: bool) -> None:
+def command(
+    ceiling: Level | None, verbose: bool, find_desktop: bool, virtual: str | None, run: str, watch: bool
+) -> None:
     """Speak MCP on standard input and output. Your client starts this."""
     if virtual is None and (run or watch):
         raise click.UsageError("--run and --watch need --virtual.")
     if virtual is not None and sys.platform != "linux":
         raise click.UsageError("--virtual works on Linux only.")
     root = data_root()  # before a private desktop changes HOME
+    keep_log(root, verbose=verbose)
     cleanup = contextlib.ExitStack()
     open_desktop = None
     if sys.platform == "linux" and (virtual is not None or find_desktop):

@@ -1,12 +1,11 @@
 """Puts a question to the person, and leaves the desktop as it was."""
 
-import contextlib
-
 from daimon.hands import menus
 from daimon.hands.kit import Kit
 from daimon.hands.raising import bring_forward
 from daimon.hands.target import Target
 from daimon.model.call import Call
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import DaimonError, Failed, Refused
 from daimon.model.geometry import Rect
 from daimon.model.prompts import DIALOG_TITLE, Answer, Question
@@ -46,7 +45,7 @@ def offer_ceiling(kit: Kit, call: Call, level: Level, intent: str) -> None:
         "Why": "The ceiling was raised after this server started. Allow it only if you did that.",
     }
     answer = Answer.TIMED_OUT
-    with contextlib.suppress(Refused):  # the ceiling then stays as it is
+    with ignoring(Refused):  # the ceiling then stays as it is
         answer = _ask(kit, call, facts, intent, b"", "")
     if answer is Answer.ALLOWED:
         kit.gate.settings.approve_ceiling(level)
@@ -84,7 +83,7 @@ def _ask(kit: Kit, call: Call, facts: dict[str, str], intent: str, picture: byte
     kit.gate.require_running()
     call.poll(lambda: all(window.title != DIALOG_TITLE for window in kit.surveyor.scene().showing), 1)
     if active is not None and kit.surveyor.scene().by_id(active.id):
-        with contextlib.suppress(Failed):  # the second look at the target then refuses
+        with ignoring(Failed):  # the second look at the target then refuses
             bring_forward(kit, call, active)
     # Answering is not the person turning to other work.
     kit.attention.acted()
@@ -101,4 +100,5 @@ def _picture(kit: Kit, target: Target, place: Rect | None) -> bytes:
     try:
         return kit.eyes.portrait(areas[0], place)
     except DaimonError:
+        swallowed()
         return b""  # the facts are still worth asking on

@@ -15,6 +15,7 @@ from daimon.hands.kit import Kit
 from daimon.hands.probe import Probe
 from daimon.hands.turn import Request, Result, Turn
 from daimon.model.call import Call
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Refused
 from daimon.model.settings import Level
 from daimon.ports import Desktop
@@ -53,10 +54,10 @@ class Hands:
                 finally:
                     self.kit.attention.acted()
         except DaimonError as error:
-            with contextlib.suppress(Refused):  # the first reason is the one to report
+            with ignoring(Refused):  # the first reason is the one to report
                 turn.close(error)
             raise
-        with contextlib.suppress(Refused):  # it has happened, whatever the log can hold
+        with ignoring(Refused):  # it has happened, whatever the log can hold
             turn.close(None)
         return {"status": "done", "result": result} | ({"focus": turn.focus} if turn.focus else {})
 
@@ -85,7 +86,7 @@ class Hands:
         gate.require(request.level)
         self.kit.desktop.input.check(None)
         if not self._watching_stop_key:
-            with contextlib.suppress(DaimonError):  # the doctor reports it, and `daimon stop` still works
+            with ignoring(DaimonError):  # the doctor reports it, and `daimon stop` still works
                 self.kit.desktop.input.watch_stop_key(gate.brake.stop)
                 self._watching_stop_key = True
 

@@ -1,6 +1,5 @@
 """Sets a field, a choice, a check box or a slider from a string, and reads it back."""
 
-import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +10,7 @@ from daimon.hands.probe import Claim, require_enabled
 from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
 from daimon.hands.typing import Typist
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Element, Role, State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoTree, Unsupported
 from daimon.model.keys import Chord
@@ -86,7 +86,7 @@ class _Filling:
         if field.role in SWITCHES:
             return "true" if State.CHECKED in field.states else "false"
         if field.role is Role.TEXTBOX:
-            with contextlib.suppress(Unsupported):
+            with ignoring(Unsupported):
                 text = self._accessibility.text(field, 0, _MOST_PREVIOUS + 1)
                 if len(text) > _MOST_PREVIOUS:
                     self._report["truncated"] = (
@@ -123,6 +123,7 @@ class _Filling:
         try:
             options = self._accessibility.options(field)
         except Unsupported:
+            swallowed()
             options = []
         matches = [o for o in options if o.name == value] or [
             o for o in options if fold(o.name) == fold(value)
@@ -147,6 +148,7 @@ class _Filling:
                 raise Unsupported
             self._accessibility.choose(field, matches[0])
         except Unsupported:
+            swallowed()
             self._pick_by_hand(value)
         return self._await(chosen)
 
@@ -200,7 +202,7 @@ class _Filling:
             raise Failed("The field kept a part of its old text. Read it, then fill it again.")
         if field.role is Role.SPINBUTTON and not nearest(self._spot.lineage, Role.DOCUMENT):
             # A spin button takes its text as a number only when the focus leaves.
-            with contextlib.suppress(Unsupported):
+            with ignoring(Unsupported):
                 if math.isfinite(number := _as_number(value)):
                     accessibility.set_number(field, number)
 
@@ -232,7 +234,7 @@ class _Filling:
             turn.bring_forward(self._window)
         if has_focus():
             return
-        with contextlib.suppress(Unsupported):
+        with ignoring(Unsupported):
             self._accessibility.grab_focus(field)
             if turn.call.poll(has_focus, 0.5):
                 return
@@ -252,4 +254,5 @@ def _as_number(text: str) -> float:
     try:
         return float(text)
     except ValueError:
+        swallowed()
         return math.nan

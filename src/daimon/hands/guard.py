@@ -3,6 +3,7 @@
 from daimon.hands.probe import Probe
 from daimon.hands.surroundings import WindowReader
 from daimon.hands.target import Target
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoTree
 from daimon.model.keys import MODIFIERS, Chord
 from daimon.policy import chords, controls, keystrokes, terminals, witness, words
@@ -94,6 +95,7 @@ class Guard:
         try:
             return verdict or around.conclude(keystrokes.judge_key(chord, target.lineage, around))
         except NoTree:
+            swallowed()
             return witness.judge_key(chord, around)
 
     def _around(self, target: Target) -> WindowReader:

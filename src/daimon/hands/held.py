@@ -1,12 +1,12 @@
 """Keys and the button that stay down between calls, and their release."""
 
-import contextlib
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from daimon.hands.target import Target
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError
 from daimon.model.geometry import Point
 from daimon.model.keys import Chord
@@ -86,7 +86,7 @@ class Held:
     def release_all(self) -> None:
         with self._mutex:
             for name in list(self._holds):
-                with contextlib.suppress(DaimonError):  # the guardian lets go of what we can't
+                with ignoring(DaimonError):  # the guardian lets go of what we can't
                     self._release(name)
 
     def _keep(self, name: str | None, hold: _Hold) -> None:
@@ -109,10 +109,10 @@ class Held:
                 self._lock.release()
 
     def _watch(self, name: str | None, hold: _Hold) -> None:
-        with contextlib.suppress(DaimonError):
+        with ignoring(DaimonError):
             while self._holds.get(name) is hold and time.monotonic() < hold.until:
                 self._permitted()
                 time.sleep(_WATCH_SECONDS)
-        with self._mutex, contextlib.suppress(DaimonError):
+        with self._mutex, ignoring(DaimonError):
             if self._holds.get(name) is hold:
                 self._release(name)

@@ -8,6 +8,7 @@ from urllib.request import url2pathname
 
 from daimon.hands.target import Finding, Target
 from daimon.hands.turn import Result, Turn
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Role
 from daimon.model.errors import Failed, InvalidArguments, Refused
 from daimon.model.labels import fold
@@ -85,6 +86,7 @@ def _shows_page(turn: Turn, window: Window) -> bool:
     try:
         root = turn.kit.surveyor.survey(turn.kit.surveyor.scene(), window).root
     except (Failed, Refused):
+        swallowed()
         return False
     return any(element.role is Role.DOCUMENT and element.name and element.children for element in root.walk())
 

@@ -1,11 +1,11 @@
 """Turns a point, a ref or a label into a place on the screen, with its window in front."""
 
-import contextlib
 from dataclasses import dataclass, field, replace
 
 from daimon.hands.probe import Blocked, Claim, require_unblocked
 from daimon.hands.target import Target
 from daimon.hands.turn import Turn
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Lineage, Role, State
 from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
@@ -120,6 +120,7 @@ def locate_once(turn: Turn, address: Address) -> Spot:
         try:
             window, lineage = _search(turn, scene, window, address)
         except NoTree:
+            swallowed()
             return _read(turn, scene, window, address.label)
         except _NotInTree as missing:
             return _read_blanks(turn, scene, missing, address.label)
@@ -187,7 +188,7 @@ def _explain_modal(
 
 def _read_blanks(turn: Turn, scene: Scene, missing: _NotInTree, label: str) -> Spot:
     for area in missing.areas:
-        with contextlib.suppress(Missing, OcrUnavailable):
+        with ignoring(Missing, OcrUnavailable):
             return replace(_read(turn, scene, missing.window, label, area), witness=label)
     raise missing
 
@@ -232,7 +233,7 @@ def _scrolled_in(turn: Turn, window: Window, found_at: Lineage) -> tuple[Lineage
         if found := turn.call.poll(at_rest, _SCROLL_SECONDS):
             return found
     except (Unsupported, StaleRef):
-        pass
+        swallowed()
     raise Blocked(_NOT_SHOWING)
 
 

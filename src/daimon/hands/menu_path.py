@@ -1,12 +1,12 @@
 """Follows a path through menus, one guarded click at a time."""
 
-import contextlib
 from collections.abc import Sequence
 
 from daimon.hands import menus, pointer
 from daimon.hands.locating import Address, Spot, locate, locate_once, named_window
 from daimon.hands.target import done
 from daimon.hands.turn import Result, Turn
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Role
 from daimon.model.errors import DaimonError
 from daimon.touch.finder import Missing
@@ -26,7 +26,7 @@ def follow(turn: Turn, path: Sequence[str], query: WindowQuery) -> Result:
             spot = turn.patiently(lambda: _item(turn, label, spot), _SECONDS)  # noqa: B023 - called at once
         target = pointer.click_spot(turn, spot, Address())
     except DaimonError:
-        with contextlib.suppress(DaimonError):
+        with ignoring(DaimonError):
             menus.close(turn.kit, turn.call)
         raise
     turn.kit.attention.turn_to(window)
@@ -38,7 +38,7 @@ def _start(turn: Turn, label: str) -> Spot:
     address = Address(label=label, among=_OPENERS)
     scene = turn.kit.probe.scene()
     if scene.menus:
-        with contextlib.suppress(Missing):
+        with ignoring(Missing):
             spot = locate(turn, address)
             if scene.at(spot.point) in scene.menus:
                 return spot
@@ -46,7 +46,7 @@ def _start(turn: Turn, label: str) -> Spot:
             scene.require_open(menu)
         turn.note(scene.menus[0], "close the open menu")
         menus.close(turn.kit, turn.call)
-    with contextlib.suppress(Missing):
+    with ignoring(Missing):
         return locate_once(turn, Address(label=label, role=Role.MENUITEM))
     return locate(turn, address)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from daimon.hands.probe import Blocked
 from daimon.hands.target import Finding, Target
 from daimon.model.call import Call
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Role, State, lineages
 from daimon.model.errors import Failed, Refused, StaleRef
 from daimon.model.geometry import Point
@@ -118,6 +119,7 @@ def _is_as_before(opener: Opener) -> bool:
     try:
         return opener.examine().target.identity == opener.target.identity
     except (Blocked, StaleRef):
+        swallowed()
         return False
 
 

@@ -1,6 +1,5 @@
 """Waits for the screen to settle after an action, and tells what changed."""
 
-import contextlib
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from daimon.hands.kit import Kit
 from daimon.model.budget import fitting
 from daimon.model.call import Call
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Failed
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
@@ -36,13 +36,13 @@ def glance(kit: Kit) -> Glance:
     scene = kit.surveyor.scene()
     window = scene.active if scene.active and scene.active.id not in scene.protected else None
     lines, mute = None, []
-    with contextlib.suppress(Failed):
+    with ignoring(Failed):
         if window:
             surveys = kit.surveyor.survey_with_menus(scene, window)
             lines, mute = outline.unique_lines(surveys), blanks(surveys[-1].root)
     tiles: dict[Rect, int] = {}
     if lines is None or mute:
-        with contextlib.suppress(Failed):
+        with ignoring(Failed):
             tiles = {tile: sum_ for d in kit.eyes.displays() for tile, sum_ in kit.eyes.tiles(d).items()}
     if mute:
         tiles = {tile: sum_ for tile, sum_ in tiles.items() if any(a.contains(tile.centre) for a in mute)}
@@ -52,7 +52,7 @@ def glance(kit: Kit) -> Glance:
 def calm(kit: Kit, call: Call) -> None:
     """Between the steps of a sequence: lets the application take the last one, and open what it opens."""
     give_up = time.monotonic() + 1
-    with contextlib.suppress(DaimonError):  # the next step meets it too, and tells what ran
+    with ignoring(DaimonError):  # the next step meets it too, and tells what ran
         scene = kit.surveyor.scene()
         if scene.active:
             kit.desktop.windows.responds(scene.active, 1)
@@ -99,7 +99,7 @@ def _difference(kit: Kit, before: Glance, after: Glance) -> dict[str, object]:
 
 
 def _read(kit: Kit, window: Window, places: list[Rect]) -> list[str]:
-    with contextlib.suppress(DaimonError):
+    with ignoring(DaimonError):
         lines = kit.probe.text_in(window.content)
         texts = (line.text for line in lines if any(place.overlap(line.bounds) for place in places))
         # Icons are often read as a stray mark.

@@ -11,6 +11,7 @@ from daimon.hands.locating import Address, Spot, locate, observe, observe_place
 from daimon.hands.probe import Blocked, require_enabled
 from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.geometry import Point
@@ -91,7 +92,7 @@ def press(turn: Turn, address: Address) -> Result:
     _expect(turn, target)
     # A menu stays open when its item is pressed through accessibility.
     if target.element and State.PRESSABLE in target.element.states and not target.in_menu:
-        with contextlib.suppress(Unsupported):
+        with ignoring(Unsupported):
             turn.kit.surveyor.accessibility.press(target.element)
             return done("press", target)
     turn.kit.probe.require_in_place(target)

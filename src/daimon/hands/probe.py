@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 from daimon.hands.target import Target
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Lineage, Role, State, Walk
 from daimon.model.errors import Failed, NotAnswering, NoTree, OcrUnavailable, Refused, StaleRef
 from daimon.model.geometry import Point, Rect
@@ -88,6 +89,7 @@ class Probe:
             try:
                 lineage = to_target(self._surveyor.accessibility.at(window, point))
             except (NoTree, StaleRef):
+                swallowed()
                 if belongs_to(window, TERMINALS) and window.kind is WindowKind.NORMAL:
                     return place
             require_unveiled(scene, window, lineage)
@@ -143,12 +145,14 @@ class Probe:
         try:
             return self._surveyor.accessibility.focus(window)
         except (NoTree, StaleRef):
+            swallowed()
             return ()
 
     def text_in(self, area: Rect) -> list[TextLine]:
         try:
             return self._eyes.read(self._eyes.framing_of(area)).lines
         except OcrUnavailable:
+            swallowed()
             return []  # the guard then cannot tell, and asks
 
     def verify(self, target: Target, claim: Claim) -> None:
@@ -187,6 +191,7 @@ class Probe:
         try:
             root = self._surveyor.accessibility.tree(popup, None, _GLANCE).root
         except (NoTree, StaleRef):
+            swallowed()
             active = self._surveyor.scene().active
             return not (active and (focus := self.focus_in(active)) and is_search(focus[-1]))
         return any(element.role is Role.MENUITEM for element in root.walk())

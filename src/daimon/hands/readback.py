@@ -6,6 +6,7 @@ from operator import eq
 
 from daimon.hands.target import Target
 from daimon.hands.turn import Turn
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Role
 from daimon.model.errors import Failed, StaleRef, Unsupported
 from daimon.model.roles import takes_text
@@ -44,6 +45,7 @@ def bookmark(turn: Turn, target: Target) -> Bookmark | None:
             field, turn.kit.surveyor.accessibility.caret(field), may_read(target.scene, target.lineage)
         )
     except (Unsupported, StaleRef):
+        swallowed()
         return None
 
 
@@ -74,6 +76,7 @@ def verify(turn: Turn, mark: Bookmark, text: str) -> str | None:
             raise Shortfall(len(seen))
         around = accessibility.text(mark.field, max(start - _MARGIN, 0), start + 2 * len(text) + _MARGIN)
     except (Unsupported, StaleRef):
+        swallowed()
         return None
     changed = bool(seen) or accessibility.caret(mark.field) != mark.before
     if changed and _is_formatting(text, seen, around):

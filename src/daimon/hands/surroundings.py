@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from daimon.hands.probe import Probe
 from daimon.hands.target import Target
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Role, Walk
 from daimon.model.errors import Failed, NoTree
 from daimon.model.windows import Window, WindowKind
@@ -75,6 +76,7 @@ class WindowReader:
         try:
             return terminals.judge_line(terminals.after_text(line, clipboard.read()))
         except Failed:
+            swallowed()
             return terminals.judge_line(None)
 
     @property
@@ -96,6 +98,7 @@ class WindowReader:
         try:
             root = self._desktop.accessibility.tree(main, None, _CONTEXT).root
         except NoTree:
+            swallowed()
             return False
         return any(terminals.is_terminal(main, (element,)) for element in root.walk())
 

@@ -13,6 +13,7 @@ from daimon.hands.probe import Blocked
 from daimon.hands.raising import bring_forward
 from daimon.hands.target import Finding, Target
 from daimon.model.call import Call
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import DaimonError, NotAnswering, Refused, StaleRef
 from daimon.model.settings import Level
 from daimon.model.windows import Window
@@ -170,6 +171,7 @@ class Turn:
             try:
                 again = examine()
             except (Blocked, StaleRef):
+                swallowed()
                 return None
             same = again.target.identity == shown.identity and self._verdict(again).repeats(verdict)
             return again.target if same else None

@@ -11,6 +11,7 @@ from daimon.hands.probe import Claim
 from daimon.hands.readback import Bookmark, Shortfall
 from daimon.hands.target import Finding, Target, done
 from daimon.hands.turn import Result, Turn
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.keys import Chord, parse_chord
@@ -188,6 +189,7 @@ class Typist:
                     return False
                 stack.enter_context(desktop.clipboard.borrowed(text))
             except Unsupported:
+                swallowed()
                 return False
             self._turn.input.keys(shortcut("v", desktop.platform).strokes)
             try:

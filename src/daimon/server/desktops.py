@@ -11,6 +11,7 @@ from daimon.backends.linux import display_server
 from daimon.backends.linux.login import find_desktop
 from daimon.backends.linux.virtual import VirtualDesktop
 from daimon.backends.linux.x11 import mend_authority
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import InvalidArguments, NoDesktop
 from daimon.ports import Desktop
 
@@ -26,7 +27,7 @@ def virtual(
 ) -> Iterator[Callable[[], Desktop]]:
     """Moves this process to a private desktop. Its questions still go to the person's own display."""
     if find:
-        with contextlib.suppress(NoDesktop):  # questions are then refused
+        with ignoring(NoDesktop):  # questions are then refused
             _adopt_login()
     mend_authority()
     real = dict(os.environ)

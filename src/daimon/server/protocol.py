@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import contextlib
 import os
 import signal
 import threading
@@ -19,6 +18,7 @@ from daimon import __version__
 from daimon.backends.heap import release_memory, share_one_heap
 from daimon.model.budget import to_json
 from daimon.model.call import CALL_SECONDS, Call
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed
 from daimon.model.settings import Level
 from daimon.server.wiring import Daimon, Reply
@@ -64,7 +64,7 @@ class _Service:
         for cancelled in list(self._running):
             cancelled.set()
         # The action under way undoes its own keys, drag or dialog.
-        with contextlib.suppress(TimeoutError):
+        with ignoring(TimeoutError):
             self._hands.submit(int).result(_SECONDS_TO_STOP)
         self._daimon.close()
 
@@ -93,6 +93,7 @@ class _Service:
             async with asyncio.timeout(CALL_SECONDS - 0.5):
                 reply = await asyncio.wrap_future(work)
         except TimeoutError:
+            swallowed()
             late = Failed(
                 f"The call did not end within {CALL_SECONDS} s. Look at the screen before you retry."
             )
@@ -127,6 +128,6 @@ def serve(daimon: Daimon, afterwards: Callable[[], object] = int) -> NoReturn:
     for name in ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), leave)
-    with contextlib.suppress(BrokenPipeError, ExceptionGroup):  # the client went away in mid-reply
+    with ignoring(BrokenPipeError, ExceptionGroup):  # the client went away in mid-reply
         asyncio.run(service.serve())
     leave()

@@ -1,10 +1,9 @@
 """One Daimon: its stores, its desktop, and the call that every front end makes."""
 
-import contextlib
 import difflib
 import importlib
-import logging
 import threading
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from daimon import backends
 from daimon.backends.checking import failed
 from daimon.hands.gate import Gate
 from daimon.model.call import Call
+from daimon.model.diagnostics import describe, ignoring, log
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoDesktop
 from daimon.model.settings import Level
 from daimon.model.system import Check
@@ -25,8 +25,6 @@ from daimon.store.settings import LiveSettings
 from daimon.tools.base import Illustrated, Senses, Tool
 from daimon.tools.catalogue import TOOLS
 from daimon.tools.replies import failure
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +55,13 @@ class Daimon:
                 builder = importlib.import_module("daimon.server.senses")
                 self._senses = builder.build(self._desktop, self.gate, AuditLog(self._root))
                 # X11 can vouch only for what windows have drawn since we connected.
-                with contextlib.suppress(DaimonError):
+                with ignoring(DaimonError):
                     self._desktop.windows.stack()
             assert self._senses
             return self._senses
 
     def call(self, name: str, arguments: object, call: Call) -> Reply:
+        began, known = time.monotonic(), name if name in self.tools else "an unknown tool"
         try:
             if name not in self.tools:
                 nearest = difflib.get_close_matches(name[:60], self.tools, n=1, cutoff=0)[0]
@@ -71,14 +70,15 @@ class Daimon:
             call.check()
             answer = tool.run(self, call)
         except DaimonError as error:
+            log.info("%s ended with %s", known, describe(error))
             return Reply(failure(name, error))
         except Exception as error:  # noqa: BLE001 - the server lives on
-            # Its message may quote the screen, so only the person's own log gets it.
-            _log.exception("%s failed", name)
+            log.error("%s hit a fault: %s", known, describe(error, whole=True))
             fault = Failed(
                 f"Daimon hit a fault ({type(error).__name__}). Look at the screen before you retry."
             )
             return Reply(failure(name, fault))
+        log.debug("%s took %.0f ms", known, 1000 * (time.monotonic() - began))
         return Reply(answer.fields, answer.png) if isinstance(answer, Illustrated) else Reply(answer)
 
     def checks(self) -> list[Check]:

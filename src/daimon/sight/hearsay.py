@@ -3,11 +3,11 @@
 Their words are read from the tree, else by OCR, and again only when their pixels change.
 """
 
-import contextlib
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Element, Role, Walk, Wanted
 from daimon.model.errors import Failed, OcrUnavailable, StaleRef
 from daimon.model.framing import rescale
@@ -108,13 +108,14 @@ class Hearsay:
 
     def _read(self, scene: Scene, window: Window, place: Rect, shot: Exposure, digest: int) -> _Reading:
         if self._surveyor.windows.responds(window, _PING_SECONDS):
-            with contextlib.suppress(Failed, StaleRef):
+            with ignoring(Failed, StaleRef):
                 if (entries := self._from_tree(scene, window)) is not None:
                     return _Reading(digest, entries)
         pixels = shot.part(place)
         try:
             lines = self._ocr.read(pixels, pixels.shape[1] / place.width)
         except (OcrUnavailable, Failed):
+            swallowed()
             return _Reading(digest, [], masks={place})
         found = [_Entry(line.text, rescale(line.bounds, extent_of(pixels), place)) for line in lines]
         if _is_bar(window):

@@ -1,11 +1,11 @@
 """Waits for an element, some text or a window to come or go, or for the picture to settle."""
 
-import contextlib
 import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from daimon.model.call import Call
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Role
 from daimon.model.errors import NotAnswering, NoTree, OcrUnavailable, StaleRef
 from daimon.model.framing import display_under
@@ -55,6 +55,7 @@ class Watch:
             try:
                 found = self._found()
             except (NotAnswering, StaleRef):
+                swallowed()
                 return []  # an application that does not answer has neither shown nor removed anything
             return [found or {}] if (found is None) == gone else []
 
@@ -73,6 +74,7 @@ class Watch:
         try:
             surveys = self.surveyor.survey_with_menus(scene, window)
         except NoTree:
+            swallowed()
             return self._on_screen(scene, window) if self.label or self.text else None
         wanted = fold(self.text)
         for match in finder.find(surveys, self.label, self.roles):
@@ -81,7 +83,7 @@ class Watch:
                 return {"element": self.reader.describe(match.window, element)}
         if surveys[-1].cut and not surveys[-1].root.children:
             raise NotAnswering(surveys[-1].cut)
-        with contextlib.suppress(OcrUnavailable):
+        with ignoring(OcrUnavailable):
             for area in [] if self.roles else blanks(surveys[-1].root):
                 if found := self._on_screen(scene, window, area):
                     return found

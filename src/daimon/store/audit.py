@@ -4,12 +4,12 @@ The record is written first and the head after it, under the head's lock. Whatev
 two is taken up by the next append. The chain always continues from the head, so a loss stays visible.
 """
 
-import contextlib
 import os
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Refused
 from daimon.store import files, paths
 from daimon.store.audit_format import (
@@ -121,11 +121,12 @@ class AuditLog:
         try:
             self._current.rename(self._folder / rotated_name(head.seq))
         except PermissionError:
+            swallowed()
             return head  # On Windows, a reader has it open. The next append tries again.
         expired = rotated_files(self._folder)[: -self._kept_files]
         head = head._replace(size=0, first=max(head.first, expired[-1][0] + 1) if expired else head.first)
         write_head(head_file, head)
-        with contextlib.suppress(PermissionError):
+        with ignoring(PermissionError):
             for _, path in expired:
                 path.unlink()
         return head

@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from daimon.model.diagnostics import swallowed
+
 VERSION = 1
 CURRENT = "audit.jsonl"
 HEAD = "audit.head"
@@ -39,6 +41,7 @@ def read_head(descriptor: int) -> Head | None:
             raise OSError(errno.EINVAL, "A newer Daimon wrote it; upgrade this one")
         head = Head(stored["seq"], stored["hash"], stored["size"], stored["first"])
     except (ValueError, KeyError, TypeError):
+        swallowed()
         return None
     return head if tuple(map(type, head)) == (int, str, int, int) and head.size >= 0 else None
 
@@ -73,6 +76,7 @@ def parse_record(line: bytes) -> dict[str, Any] | None:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
+        swallowed()
         return None
     return record if isinstance(record, dict) else None
 

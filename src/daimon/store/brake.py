@@ -4,6 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import DaimonError
 from daimon.store import files
 
@@ -21,6 +22,7 @@ class Brake:
         except (FileNotFoundError, NotADirectoryError):
             return self._stuck
         except OSError:
+            swallowed()
             return True  # There is no telling.
         return True
 
@@ -29,6 +31,7 @@ class Brake:
             try:
                 os.close(files.open_private(self._on, os.O_RDONLY))
             except OSError:
+                swallowed()
                 os.replace(self._spare, self._on)
         except OSError as error:
             self._stuck = True  # When the hotkey was pressed, at least this server stops.
@@ -43,5 +46,5 @@ class Brake:
 
     def _keep_spare(self) -> None:
         """A disk too full for a new file can still rename an old one."""
-        with contextlib.suppress(OSError):
+        with ignoring(OSError):
             os.close(files.open_private(self._spare, os.O_RDONLY))

@@ -1,12 +1,12 @@
 """Changes one setting in place, keeping the file's comments, layout, line ends and encoding."""
 
-import contextlib
 import dataclasses
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, InvalidArguments
 from daimon.model.settings import Exclusions, Level, Motor
 from daimon.store import files, paths, yaml_tree
@@ -130,7 +130,7 @@ def _edit(
             return content
         text = _Text(content)
         splice(text)
-        with contextlib.suppress(Malformed):
+        with ignoring(Malformed):
             if parse(after := text.encoded()) == wanted(before) and len(after) <= 1 << 20:
                 return after
         raise DaimonError(f"{path} has a layout or size that can't be changed safely. Edit it by hand.")

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import DaimonError
 from daimon.model.polling import BRISK, poll
 
@@ -36,7 +37,7 @@ else:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
 
     def _copy_owner(descriptor: int, original: os.stat_result) -> None:
-        with contextlib.suppress(PermissionError):
+        with ignoring(PermissionError):
             os.fchown(descriptor, original.st_uid, original.st_gid)
 
 
@@ -117,7 +118,7 @@ def replace(path: Path, content: bytes) -> None:
         if not poll(lambda: _moved(draft, target), 1 if sys.platform == "win32" else 0):
             os.replace(draft, target)
     finally:
-        with contextlib.suppress(OSError):
+        with ignoring(OSError):
             draft.unlink()
 
 
@@ -125,6 +126,7 @@ def _moved(source: Path, target: Path) -> bool:
     try:
         os.replace(source, target)
     except PermissionError:
+        swallowed()
         return False
     return True
 

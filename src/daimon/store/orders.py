@@ -1,12 +1,12 @@
 """What `daimon ceiling` tells running servers, which motor.yaml alone cannot: flags override it."""
 
-import contextlib
 import json
 import os
 import time
 from pathlib import Path
 from typing import NamedTuple
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.settings import Level
 from daimon.store import files, paths
 from daimon.store.watched import Malformed
@@ -29,7 +29,7 @@ def parse_orders(content: bytes) -> tuple[Order, ...]:
     """Oldest first."""
     if not content:
         return ()
-    with contextlib.suppress(ValueError, KeyError, TypeError, OverflowError, RecursionError):
+    with ignoring(ValueError, KeyError, TypeError, OverflowError, RecursionError):
         stored = json.loads(content)
         orders = tuple(
             Order(
@@ -59,6 +59,7 @@ def give_order(root: Path, level: Level, seconds: float | None, saved: Level) ->
         try:
             earlier = parse_orders(content)
         except Malformed:
+            swallowed()
             earlier = ()
         orders = [entry._asdict() for entry in (*earlier, order)[-_KEPT:]]
         return json.dumps({"version": VERSION, "orders": orders}).encode() + b"\n"

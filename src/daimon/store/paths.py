@@ -9,6 +9,7 @@ EXCLUSIONS = "config/exclusions.yaml"
 CALIBRATION = "config/calibration.json"
 ORDERS = "state/ceiling.json"
 LOGS = "logs"
+DIAGNOSTICS = "logs/daimon.log"
 
 _PER_USER = {"darwin": "Library/Application Support/Daimon", "win32": "AppData/Local/Daimon"}
 

@@ -3,6 +3,7 @@
 import math
 import re
 
+from daimon.model.diagnostics import swallowed
 from daimon.model.geometry import Rect
 from daimon.model.settings import Exclusions, Level, Motor
 from daimon.store import yaml_tree
@@ -85,6 +86,7 @@ def _number(node: Node, key: str, *, positive: bool) -> float:
     try:
         number = float(node.text) if len(node.text) < 40 else math.nan
     except ValueError:
+        swallowed()
         number = math.nan
     lowest = 0 if positive else -_MAX_NUMBER
     if not lowest < number < _MAX_NUMBER:

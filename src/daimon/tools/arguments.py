@@ -11,6 +11,7 @@ from annotated_types import Ge, Le, MaxLen
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import InvalidArguments
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -66,6 +67,7 @@ def _spelled(value: object, annotation: Any) -> object:
         try:
             value = json.loads(value.lower() if kind is bool else value)
         except (ValueError, RecursionError):
+            swallowed()
             return value
     if isinstance(value, list) and get_origin(kind) is list:
         return [_spelled(item, get_args(kind)[0]) for item in value]

@@ -1,9 +1,9 @@
 """Reads the desktop's windows and trees, within limits."""
 
-import contextlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Element, Lineage, Role, Walk
 from daimon.model.errors import Failed, NoTree, StaleRef, Unsupported
 from daimon.model.settings import Exclusions
@@ -64,7 +64,7 @@ class Surveyor:
         """Its open menus, front first, then the window itself."""
         surveys = []
         for menu in scene.menus_of(window):
-            with contextlib.suppress(NoTree, StaleRef):
+            with ignoring(NoTree, StaleRef):
                 surveys.append(self.survey(scene, menu))
         return [*surveys, self.survey(scene, window)]
 
@@ -100,6 +100,7 @@ class Surveyor:
         try:
             shown = self.accessibility.tree(notice, None, _NOTIFICATION).root.walk()
         except (Failed, StaleRef):
+            swallowed()
             return False  # its text can only leave as pixels, which the camera reads first
         texts = (text for element in shown for text in (element.name, element.value, element.description))
         return any(map(scene.is_given_away_by, (notice.title, *texts)))

@@ -1,6 +1,5 @@
 """The confirmation dialog, as the server sees it: a child process that is sent a question and answers."""
 
-import contextlib
 import pickle
 import subprocess
 import sys
@@ -9,6 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from queue import Empty, SimpleQueue
 
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed
 from daimon.model.prompts import Answer, Question
 
@@ -58,8 +58,8 @@ def _converse(child: subprocess.Popen[bytes], question: Question, lines: SimpleQ
     assert child.stdin
     assert child.stdout
     # Its input stays open: the child takes the end of it for the server's death.
-    with contextlib.suppress(OSError), child.stdin, child.stdout:
-        with contextlib.suppress(OSError):  # a child that failed early still says why
+    with ignoring(OSError), child.stdin, child.stdout:
+        with ignoring(OSError):  # a child that failed early still says why
             pickle.dump(question, child.stdin)
             child.stdin.flush()
         for line in child.stdout:

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from daimon.model.diagnostics import swallowed
 from daimon.model.system import Application
 
 _ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
@@ -63,6 +64,7 @@ def _read_keys(file: Path) -> dict[str, str]:
     try:
         text = file.read_text(encoding="utf-8-sig", errors="replace") if file.is_file() else ""
     except OSError:
+        swallowed()
         return {}
     group = text.partition("[Desktop Entry]")[2].partition("\n[")[0]
     pairs = (line.partition("=") for line in group.split("\n") if not line.startswith("#"))

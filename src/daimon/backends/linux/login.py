@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoDesktop
 
 _VARIABLES = (
@@ -57,6 +58,7 @@ def _environments(processes: Path) -> Iterator[Environment]:
                 continue
             entries = os.fsdecode((folder / "environ").read_bytes()).split("\0")
         except OSError:
+            swallowed()
             continue
         yield dict(entry.partition("=")[::2] for entry in entries)
 

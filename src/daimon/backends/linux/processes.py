@@ -1,10 +1,11 @@
 """What /proc tells about the process behind a window. A process that is gone or hidden tells nothing."""
 
-import contextlib
 import itertools
 import os
 import re
 from pathlib import Path, PurePosixPath
+
+from daimon.model.diagnostics import ignoring, swallowed
 
 _INTERPRETER = re.compile(
     r"(python|pypy|perl|ruby|node|electron|gjs|wish|tclsh|lua|java|mono|(ba|da)?sh)[\d.]*"
@@ -17,7 +18,7 @@ def names_of(pid: int) -> tuple[str, ...]:
     # Password managers hide their `exe` link, but not their command line.
     command, *arguments = _read(pid, "cmdline").split("\0")
     paths = [command]
-    with contextlib.suppress(OSError):
+    with ignoring(OSError):
         paths.insert(0, os.readlink(f"/proc/{pid}/exe").removesuffix(" (deleted)"))
     if _INTERPRETER.fullmatch(PurePosixPath(paths[0]).name):
         # After -c or -e comes a program's text, not its name.
@@ -59,4 +60,5 @@ def _read(pid: int, name: str) -> str:
     try:
         return Path(f"/proc/{pid}/{name}").read_bytes().decode(errors="replace")
     except OSError:
+        swallowed()
         return ""

@@ -13,6 +13,7 @@ from daimon.backends.macos.census import Census
 from daimon.backends.macos.node import Node
 from daimon.backends.macos.roles import WINDOW_BUTTONS
 from daimon.backends.walking import Walker
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NoTree, Refused, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
@@ -154,9 +155,11 @@ class Accessibility:
                 try:
                     root = self._roots.of(window)
                 except NoTree:
+                    swallowed()
                     return []
                 return list(secrets.search(root.ref, window.pid, window.bounds, wanted))
         except (Failed, StaleRef):
+            swallowed()
             return None
 
 

@@ -1,11 +1,12 @@
 """What a running application is called, and what it is built on."""
 
-import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import AppKit
 import psutil
+
+from daimon.model.diagnostics import ignoring
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,7 @@ def identify(pid: int, owner: str = "") -> Identity:
     """`owner` is the window server's name for it."""
     running = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
     program = ""
-    with contextlib.suppress(psutil.Error):
+    with ignoring(psutil.Error):
         program = psutil.Process(pid).exe()
     # A helper inside an application's folder counts with that application.
     folders = [str(folder) for folder in Path(program).parents if folder.suffix == ".app"]

@@ -13,6 +13,7 @@ import objc
 
 from daimon.backends.macos import native, session
 from daimon.backends.macos.cocoa import pool
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, NotAnswering, NoTree, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 
@@ -75,9 +76,10 @@ def responds(pid: int, seconds: float) -> bool:
         with within(seconds):
             get(application(pid), "AXRole")
     except NotAnswering:
+        swallowed()
         return False
     except (Failed, StaleRef):
-        pass
+        swallowed()
     return True
 
 
@@ -161,7 +163,7 @@ def press(ref: Ref, pid: int) -> None:
 
 def enhance(application: Ref, on: bool) -> None:
     """As VoiceOver does. AppKit takes the value, and answers that it is not implemented."""
-    with contextlib.suppress(Unsupported):
+    with ignoring(Unsupported):
         put(application, "AXEnhancedUserInterface", on)
 
 
@@ -170,7 +172,7 @@ def place(ref: Ref, bounds: Rect) -> None:
     size = Services.AXValueCreate(Services.kAXValueTypeCGSize, bounds[2:])
     # A window is kept on its display, so its size limits its place and its place limits its size.
     for name, value in (("AXSize", size), ("AXPosition", corner), ("AXSize", size)):
-        with contextlib.suppress(Unsupported):
+        with ignoring(Unsupported):
             put(ref, name, value)
 
 

@@ -1,12 +1,12 @@
 """What applications say of their own windows: the window server knows no sheet, dialog or minimised one."""
 
-import contextlib
 import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from daimon.backends.macos import ax
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, StaleRef
 
 _FRESH_SECONDS = 2.0
@@ -96,6 +96,7 @@ def _ask(pid: int, numbers: Numbers, before: Report, seconds: float) -> Report:
             settled = before.answered and before.numbers == numbers and time.monotonic() > before.settles
             windows = _windows(pid, numbers, before.windows, settled)
     except (Failed, StaleRef):
+        swallowed()
         return Report(numbers, before.windows, False, time.monotonic())
     now = time.monotonic()
     settles = before.settles if before.answered and before.numbers == numbers else now + _SETTLING_SECONDS
@@ -108,19 +109,19 @@ def _windows(
     by_ref = {facts.ref: number for number, facts in known.items()}
     found: dict[int, Facts] = {}
     for ref in ax.get(ax.application(pid), "AXWindows") or ():
-        with contextlib.suppress(StaleRef):
+        with ignoring(StaleRef):
             if number := by_ref.get(ref) or ax.window_number(ref):
                 found[number] = _facts(ref)
     # An application lists neither its sheets nor its windows on other Spaces, but their elements last.
     for number in (numbers.showing | numbers.away) & (known.keys() - found.keys()):
-        with contextlib.suppress(StaleRef):
+        with ignoring(StaleRef):
             if number in numbers.showing or known[number].parent is None:
                 found[number] = _facts(known[number].ref, known[number].parent)
     parents = [] if settled else [number for number in found if number in numbers.showing]
     while parents and not numbers.showing <= found.keys():
         parent = parents.pop()
         for child in reversed(list(ax.get(found[parent].ref, "AXChildren") or ())[-_MOST_CHILDREN:]):
-            with contextlib.suppress(StaleRef):
+            with ignoring(StaleRef):
                 number = ax.window_number(child) if ax.get(child, "AXRole") in _ATTACHED else None
                 if number and number not in found:
                     found[number] = _facts(child, parent)

@@ -3,7 +3,6 @@
 Without one, the front application and the displays go stale, and reading the keyboard layout is fatal.
 """
 
-import contextlib
 import json
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from typing import Any
 from daimon.backends.macos import mainloop, session
 from daimon.backends.macos.keyboard import Layout
 from daimon.backends.worker import Worker
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, NoDesktop, Unsupported
 from daimon.model.geometry import Display, Rect
 
@@ -57,6 +57,7 @@ class _Child:
             self._process.stdin.write(f"{request}\n".encode())
             self._process.stdin.flush()
         except (OSError, ValueError):
+            swallowed()
             return None
         return self._answers.get()
 
@@ -64,12 +65,12 @@ class _Child:
         assert self._process.stdin
         self._process.kill()
         self._process.wait()
-        with contextlib.suppress(OSError):
+        with ignoring(OSError):
             self._process.stdin.close()
 
     def _read(self, stopped: Callable[[], None]) -> None:
         assert self._process.stdout
-        with self._process.stdout, contextlib.suppress(json.JSONDecodeError):
+        with self._process.stdout, ignoring(json.JSONDecodeError):
             for answer in map(json.loads, self._process.stdout):
                 if answer == mainloop.STOP:
                     threading.Thread(target=stopped, daemon=True).start()

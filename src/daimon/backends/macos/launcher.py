@@ -1,6 +1,5 @@
 """Installed applications, started through Launch Services."""
 
-import contextlib
 import plistlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ import AppKit
 from daimon.backends.macos import session
 from daimon.backends.macos.applications import is_chromium
 from daimon.backends.macos.cocoa import Completion, pool
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, NotAnswering
 from daimon.model.system import Application
 
@@ -56,6 +56,7 @@ class Launcher:
         try:
             running, code = started.wait(_SECONDS)
         except NotAnswering:
+            swallowed()
             return 0  # still starting
         if running is None:
             raise Failed(f"macOS would not start the application (error {code}). Ask the person to open it.")
@@ -66,14 +67,14 @@ def _bundles(path: Path, depth: int) -> Iterator[Path]:
     if path.suffix == ".app":
         yield path
     elif depth:
-        with contextlib.suppress(OSError):
+        with ignoring(OSError):
             for child in sorted(path.iterdir()):
                 yield from _bundles(child, depth - 1)
 
 
 def _describe(path: Path) -> Application:
     names = [str(AppKit.NSFileManager.defaultManager().displayNameAtPath_(str(path))).removesuffix(".app")]
-    with contextlib.suppress(OSError, ValueError, ExpatError):
+    with ignoring(OSError, ValueError, ExpatError):
         info = plistlib.loads((path / "Contents" / "Info.plist").read_bytes())
         names += [str(info[key]) for key in _NAMES if key in info]
     return Application(str(path), path.stem, tuple(dict.fromkeys([*names, str(path)])))

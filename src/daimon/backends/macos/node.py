@@ -1,6 +1,5 @@
 """One accessibility element, read with as few messages as its role allows."""
 
-import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from daimon.backends.macos import ax
 from daimon.backends.macos.roles import SHORTCUT, WINDOW_BUTTONS, role_of, shortcuts_of
 from daimon.backends.walking import DEEPEST
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role, State
 from daimon.model.errors import StaleRef
 from daimon.model.roles import COMMANDS, CONTROLS, ITEMS, SWITCHES
@@ -113,7 +113,7 @@ class Node:
         if values["AXSubrole"] in WINDOW_BUTTONS:
             return words(ax.get(self.ref, "AXRoleDescription"))
         if caption := values["AXTitleUIElement"]:
-            with contextlib.suppress(StaleRef):
+            with ignoring(StaleRef):
                 # Only a label's value is read.
                 if ax.get(caption, "AXRole") == "AXStaticText":
                     name = words(ax.get(caption, "AXValue"))

@@ -1,12 +1,12 @@
 """Finds the element that a listed window stands for."""
 
-import contextlib
 import threading
 
 from daimon.backends.macos import ax, shell
 from daimon.backends.macos.applications import is_chromium
 from daimon.backends.macos.census import Census
 from daimon.backends.macos.node import Node
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Role
 from daimon.model.errors import NoTree, Unsupported
 from daimon.model.windows import Window, WindowKind
@@ -35,6 +35,7 @@ class Roots:
             try:
                 ax.put(application, "AXManualAccessibility", True)
             except Unsupported:
+                swallowed()
                 ax.enhance(application, True)
         with self._lock:
             if len(self._woken) >= _MOST_WOKEN:
@@ -66,7 +67,7 @@ class Roots:
 
 
 def menu_bar(pid: int) -> Node | None:
-    with contextlib.suppress(NoTree):
+    with ignoring(NoTree):
         if bar := ax.get(ax.application(pid), "AXMenuBar"):
             return Node(bar, pid)
     return None

@@ -1,6 +1,5 @@
 """Displays and their pixels, through ScreenCaptureKit."""
 
-import contextlib
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +14,7 @@ from daimon.backends.macos import session
 from daimon.backends.macos.cocoa import Completion, pool
 from daimon.backends.macos.companion import Companion, Monitor
 from daimon.backends.macos.stack import Stack
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import CaptureFailed, Failed
 from daimon.model.framing import rescale
 from daimon.model.geometry import Display, Rect
@@ -119,7 +119,7 @@ def _cover(stack: Sequence[Window], area: Rect) -> Window | None:
 
 def _is_solid(alone: Completion, window: Window) -> bool:
     """By the alpha of a picture of that window by itself."""
-    with contextlib.suppress(Failed, CaptureFailed):
+    with ignoring(Failed, CaptureFailed):
         image = _result(alone, _COVER_SECONDS)
         pixels = _pixels(image)
         part = rescale(window.bounds.grown(-window.rim), window.bounds, Rect(0, 0, *pixels.shape[1::-1]))

@@ -1,11 +1,11 @@
 """Finds password fields, quickly enough for every snapshot."""
 
-import contextlib
 from collections.abc import Iterator
 
 from daimon.backends.macos import ax
 from daimon.backends.macos.node import LEAVES, Node, child_refs
 from daimon.backends.macos.roles import role_of
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Role, Wanted
 from daimon.model.errors import StaleRef
 from daimon.model.geometry import Rect
@@ -26,7 +26,7 @@ def search(root: ax.Ref, pid: int, view: Rect, wanted: Wanted | None) -> Iterato
     pending, seen = [(root, view)], {root}
     while pending:
         ref, view = pending.pop()
-        with contextlib.suppress(StaleRef):
+        with ignoring(StaleRef):
             values = ax.get_many(ref, _ATTRIBUTES)
             role, bounds = role_of(values["AXRole"], values["AXSubrole"]), ax.frame(values)
             part = bounds and bounds.overlap(view)

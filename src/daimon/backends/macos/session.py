@@ -10,6 +10,7 @@ import Quartz
 
 from daimon.backends.macos import native
 from daimon.backends.macos.cocoa import pool
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoDesktop, PermissionDenied
 
 
@@ -49,5 +50,6 @@ def responsible() -> str:
     try:
         program = PurePosixPath(psutil.Process(pid if pid > 0 else None).exe())
     except psutil.Error:
+        swallowed()
         return "The application that started Daimon"
     return str(next((folder for folder in reversed(program.parents) if folder.suffix == ".app"), program))

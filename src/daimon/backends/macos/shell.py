@@ -4,7 +4,6 @@ The core protects a window with its `owner`, so such a place is listed as owned 
 Where that can't be known, it is private.
 """
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -14,6 +13,7 @@ from daimon.backends.macos.applications import identify
 from daimon.backends.macos.census import GLANCE_SECONDS
 from daimon.backends.macos.companion import Desk, Monitor
 from daimon.backends.macos.listing import Entry
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, StaleRef
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
@@ -135,7 +135,7 @@ def _dock(entry: Entry, desk: Desk, docked: Sequence[Entry]) -> Iterator[Window]
 
 
 def _tiles(dock: Entry) -> Rect | None:
-    with contextlib.suppress(Failed, StaleRef), ax.within(GLANCE_SECONDS):
+    with ignoring(Failed, StaleRef), ax.within(GLANCE_SECONDS):
         return ax.frame_of(tiles) if (tiles := tile_list(dock.pid)) else None
     return None
 
@@ -167,6 +167,7 @@ def _banners(entry: Entry, screen: Rect) -> Rect:
                 else:
                     pending += values["AXChildren"] or ()
     except (Failed, StaleRef):
+        swallowed()
         return screen
     if pending or not frames:
         return screen

@@ -1,6 +1,5 @@
 """The windows as they are now, from the window server's list and what applications add to it."""
 
-import contextlib
 import threading
 import time
 from collections import defaultdict
@@ -13,6 +12,7 @@ from daimon.backends.macos.census import GLANCE_SECONDS, Census, Facts, Numbers
 from daimon.backends.macos.cocoa import pool
 from daimon.backends.macos.companion import Companion, Desk
 from daimon.backends.macos.listing import Entry
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, StaleRef
 from daimon.model.windows import Window, WindowKind
 
@@ -101,7 +101,7 @@ class Stack:
         if overview := next((w for w in showing if w.private and _covers_a_display(w, desk)), None):
             return overview
         pid, number = desk.front, None
-        with contextlib.suppress(Failed, StaleRef), ax.within(_PATIENT_SECONDS):
+        with ignoring(Failed, StaleRef), ax.within(_PATIENT_SECONDS):
             if ordinary and ordinary[0].pid != pid and self.census.answers(pid):
                 pid = ax.focused_pid() or pid
             if self.census.answers(pid):

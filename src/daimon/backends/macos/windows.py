@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from daimon.backends.macos import ax, session
 from daimon.backends.macos.companion import Companion
 from daimon.backends.macos.stack import Stack
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Unsupported
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
@@ -30,10 +31,10 @@ class Windows:
             if ref := self._stack.census.element(window.pid, window.id):
                 steps += [(ref, "AXMinimized", False)] * window.minimized + [(ref, "AXMain", True)]
             for step in (*steps, (application, "AXFrontmost", True)):
-                with contextlib.suppress(Unsupported):  # a panel is never main, nor a sheet minimised
+                with ignoring(Unsupported):  # a panel is never main, nor a sheet minimised
                     ax.put(*step)
             if ref:
-                with contextlib.suppress(Unsupported):
+                with ignoring(Unsupported):
                     ax.perform(ref, "AXRaise")
 
     def minimize(self, window: Window) -> None:

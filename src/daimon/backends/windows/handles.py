@@ -13,6 +13,7 @@ from typing import Any
 
 from daimon.backends.windows import api
 from daimon.backends.windows import constants as c
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NotAnswering, StaleRef
 from daimon.model.geometry import Rect
 
@@ -131,8 +132,10 @@ def responds(hwnd: int, seconds: float) -> bool:
     try:
         send(hwnd, c.WM_NULL, seconds=seconds)
     except NotAnswering:
+        swallowed()
         return False
     except (StaleRef, PermissionError):
+        swallowed()
         return True
     # A ghost is the compositor's picture of a frozen window, and answers in its place.
     return class_name(hwnd) != "Ghost"

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from daimon.backends.windows import api, handles
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.pump import Pump, Turn
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Unsupported
 
 _LISTENER = "Daimon stop key"
@@ -60,5 +61,5 @@ def _listeners() -> list[int]:
 
 def _tell_everyone() -> None:
     for listener in _listeners():
-        with contextlib.suppress(OSError):  # it has just ended
+        with ignoring(OSError):  # it has just ended
             api.PostMessageW(listener, _PRESSED, 0, 0)

@@ -19,6 +19,7 @@ from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
 from daimon.backends.windows.events import Event, Key, Mouse
 from daimon.backends.windows.hotkey import StopKey
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, NotAnswering, Unsupported
 from daimon.model.geometry import Point
 from daimon.model.keys import MODIFIERS, Stroke
@@ -132,7 +133,7 @@ class Input:
     def close(self) -> None:
         while self._stop_keys:
             self._stop_keys.pop().close()
-        with self._lock, contextlib.suppress(Failed):  # then the guardian tries again
+        with self._lock, ignoring(Failed):  # then the guardian tries again
             let_go(_state(self._keys, self._buttons))
             self._keys, self._buttons = {}, {}
             self._guardian.watch({})

@@ -24,6 +24,7 @@ from comtypes.shelllink import IShellLinkW, ShellLink
 from daimon.backends.windows import api, com
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import InvalidArguments, PermissionDenied, Unsupported
 from daimon.model.system import Application
 
@@ -95,7 +96,7 @@ def _start(line: str, command: _Command) -> int:
 
     try:
         # A client's job object would end it with the server. Not every job lets a process leave.
-        with contextlib.suppress(PermissionError):
+        with ignoring(PermissionError):
             return spawn(subprocess.CREATE_BREAKAWAY_FROM_JOB)
         return spawn(0)
     except OSError as error:
@@ -126,7 +127,7 @@ def _shortcuts() -> Iterator[tuple[str, _Command]]:
     """The person's own come last, and so win."""
     for folder in filter(None, map(_folder, (c.CSIDL_COMMON_PROGRAMS, c.CSIDL_PROGRAMS))):
         for link in sorted(Path(folder).rglob("*.lnk")):
-            with contextlib.suppress(OSError, com.COMError):  # one broken shortcut spoils no other
+            with ignoring(OSError, com.COMError):  # one broken shortcut spoils no other
                 command = _read_shortcut(str(link), link.stat().st_mtime_ns)
                 if _is_application(command.program):
                     yield link.stem, command
@@ -144,7 +145,7 @@ def _app_paths() -> Iterator[tuple[str, _Command]]:
     for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
         with contextlib.suppress(FileNotFoundError), winreg.OpenKey(hive, _APP_PATHS) as key:
             for index in range(winreg.QueryInfoKey(key)[0]):
-                with contextlib.suppress(OSError):
+                with ignoring(OSError):
                     name = winreg.EnumKey(key, index)
                     program = winreg.ExpandEnvironmentStrings(winreg.QueryValue(key, name)).strip('"')
                     if _is_application(program):
@@ -163,6 +164,7 @@ def _packages() -> list[tuple[str, _Command]]:
             if re.fullmatch(r"[\w.-]+![\w.-]+", item.Path)
         ]
     except (OSError, com.COMError):
+        swallowed()
         return []  # Windows Server Core has no such folder
 
 

@@ -16,6 +16,7 @@ import psutil
 
 from daimon.backends.windows import api
 from daimon.backends.windows import constants as c
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import PermissionDenied
 
 _LONGEST_PATH = 32768
@@ -31,6 +32,7 @@ def names(pid: int) -> tuple[str, ...]:
             api.GetPackageFamilyName(process, byref(UINT(len(package))), package)
             path = buffer.value
     except OSError:
+        swallowed()
         path = _listed_name(pid)
     file = ntpath.basename(path)
     found = (ntpath.splitext(file)[0], file, path, package.value, package.value.partition("_")[0])
@@ -42,8 +44,10 @@ def require_reachable(pid: int) -> None:
     try:
         theirs = integrity(pid)
     except PermissionError:
+        swallowed()
         theirs = c.SECURITY_MANDATORY_HIGH_RID
     except OSError:
+        swallowed()
         return  # it has ended
     if theirs > integrity(os.getpid()):
         raise PermissionDenied(
@@ -69,6 +73,7 @@ def _listed_name(pid: int) -> str:
     try:
         return psutil.Process(pid).name()
     except (psutil.Error, OSError):
+        swallowed()
         return ""
 
 

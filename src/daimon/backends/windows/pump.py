@@ -14,6 +14,7 @@ from ctypes.wintypes import MSG
 
 from daimon.backends.windows import api
 from daimon.backends.windows import constants as c
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError
 
 Turn = Callable[[list[int]], None]
@@ -58,7 +59,7 @@ class Pump:
 
     def close(self) -> None:
         self._closed = True
-        with contextlib.suppress(OSError):  # the loop has ended already
+        with ignoring(OSError):  # the loop has ended already
             api.PostMessageW(self._window, c.WM_NULL, 0, 0)
         self._thread.join(1)
 

@@ -4,7 +4,6 @@ import sys
 
 assert sys.platform == "win32"
 
-import contextlib
 import string
 import time
 from ctypes import byref, c_short, sizeof
@@ -18,6 +17,7 @@ from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
 from daimon.backends.windows.stack import dpi, monitor_info
 from daimon.backends.windows.windows import bring_forward
+from daimon.model.diagnostics import ignoring
 from daimon.model.prompts import DIALOG_TITLE
 
 _CLASS = "DaimonDialog"
@@ -81,7 +81,7 @@ class _Window:
     def _open(self) -> None:
         # Escape closes a menu but leaves its bar active, and the next click there would then toggle it shut.
         if owner := handles.thread_info(None).hwndMenuOwner:
-            with contextlib.suppress(OSError):  # it has closed, or is elevated
+            with ignoring(OSError):  # it has closed, or is elevated
                 api.PostMessageW(owner, c.WM_CANCELMODE, 0, 0)
         (width, height), centre = self._size, self._display.centre
         hwnd = self._hwnd = api.CreateWindowExW(

@@ -4,7 +4,6 @@ import sys
 
 assert sys.platform == "win32"
 
-import contextlib
 import time
 from collections.abc import Sequence
 from ctypes.wintypes import RECT
@@ -13,6 +12,7 @@ from daimon.backends.windows import api, events, handles, processes, session
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
 from daimon.backends.windows.stack import CORE_WINDOW, read_stack
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, NotAnswering
 from daimon.model.geometry import Rect
 from daimon.model.polling import BRISK, poll
@@ -85,7 +85,7 @@ def bring_forward(hwnd: int) -> None:
         events.send(nudge)
         if api.SetForegroundWindow(hwnd):
             # One that was active already may still lie beneath another.
-            with contextlib.suppress(OSError):  # it has closed, or is elevated
+            with ignoring(OSError):  # it has closed, or is elevated
                 api.SetWindowPos(hwnd, None, 0, 0, 0, 0, c.SWP_ASYNCWINDOWPOS | c.SWP_NOMOVE | c.SWP_NOSIZE)
             return
 

@@ -24,6 +24,7 @@ from daimon.backends.linux.atspi.secrets import SOUGHT_ROLES, secret_boxes
 from daimon.backends.linux.atspi.view import Seen, View
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.backends.linux.loop import Loop
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
@@ -78,6 +79,7 @@ class Atspi:
         try:
             return self._run(each(), seconds + 0.05) if windows else {}
         except NotAnswering:
+            swallowed()
             return {window.id: None for window in windows}
 
     def text(self, element: Element, start: int, end: int) -> str:
@@ -141,6 +143,7 @@ class Atspi:
         try:
             return self._run(find(), seconds)
         except NoTree:
+            swallowed()
             return []
 
     def frame_count(self, window: Window, seconds: float) -> int:
@@ -161,6 +164,7 @@ class Atspi:
         try:
             return self._run(count(), seconds)
         except NoTree:
+            swallowed()
             return 0
 
     def checks(self) -> list[Check]:
@@ -170,8 +174,10 @@ class Atspi:
         try:
             detail = f"The AT-SPI bus answers. Applications on it: {self._run(count())}."
         except NoTree:
+            swallowed()
             return [Check("accessibility", False, "There is no AT-SPI bus.", BUS_REMEDY)]
         except NotAnswering:
+            swallowed()
             return [Check("accessibility", False, "The AT-SPI bus does not answer.", "Log out and in again.")]
         return [Check("accessibility", True, detail)]
 
@@ -257,8 +263,10 @@ class Atspi:
                     return await secret_boxes(await self._directory.view(window), wanted, bus.listening_since)
                 tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
         except NoTree:
+            swallowed()
             return []
         except (TimeoutError, Failed, *_MALFORMED):
+            swallowed()
             return None
         secret = [each for each in tree.root.walk() if each.role is Role.PASSWORD or wanted(each)]
         return None if tree.cut else [each.bounds for each in secret if each.bounds]

@@ -25,6 +25,7 @@ from daimon.backends.linux.atspi.protocol import (
     common,
     get,
 )
+from daimon.model.diagnostics import swallowed
 
 _STALLED_SECONDS = 0.1
 _NUDGE_SECONDS = 1
@@ -155,6 +156,7 @@ class Application:
         try:
             link = await Link.to(self._address, direct=True)
         except OSError:
+            swallowed()
             return None
         self._action_links.append(link)
         # Descriptors that arrive along with the end of the handshake are lost.
@@ -222,6 +224,7 @@ class Application:
             try:
                 self._link, self._address = await Link.to(address, direct=True), address
             except OSError:
+                swallowed()
                 # A sandbox keeps its socket to itself.
                 return
             if self.gone:

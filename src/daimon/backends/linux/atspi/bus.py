@@ -21,6 +21,7 @@ from daimon.backends.linux.atspi.protocol import (
     method,
 )
 from daimon.backends.linux.sockets import session_bus
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoTree
 
 BUS_REMEDY = (
@@ -120,6 +121,7 @@ def _is_sandboxed(pid: int) -> bool:
     try:
         lines = Path(f"/proc/{pid}/status").read_bytes().splitlines()
     except OSError:
+        swallowed()
         return True
     return lines[0].endswith(b"xdg-dbus-proxy") or any(
         line.startswith(b"NSpid:") and len(line.split()) > 2 for line in lines

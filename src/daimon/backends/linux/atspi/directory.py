@@ -11,6 +11,7 @@ from daimon.backends.linux.atspi.bus import Bus
 from daimon.backends.linux.atspi.frames import frames_of, origin_for, view_of
 from daimon.backends.linux.atspi.popups import popup_view
 from daimon.backends.linux.atspi.view import Placement, Seen, View, glance
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element
 from daimon.model.errors import NoTree, StaleRef
 from daimon.model.windows import Window, WindowKind
@@ -111,4 +112,5 @@ class Directory:
             async with asyncio.timeout(0.3):
                 return await self._view_in(app, window, strict=True)
         except TimeoutError:
+            swallowed()
             return None

@@ -19,6 +19,7 @@ from dbus_fast._private.unmarshaller import Unmarshaller
 from dbus_fast.errors import InvalidAddressError, InvalidMessageError
 
 from daimon.backends.linux.atspi.protocol import DAEMON, DAEMON_PATH, Call
+from daimon.model.diagnostics import swallowed
 
 _SERIAL = slice(8, 12)
 
@@ -122,6 +123,7 @@ class Link:
         try:
             del self._outbox[: socket.send_fds(self._socket, [self._outbox[:4096]], carried)]
         except OSError:
+            swallowed()
             self.close()
         os.close(writer)
         self._flush()
@@ -155,6 +157,7 @@ class Link:
         except BlockingIOError:
             pass
         except OSError:
+            swallowed()
             self.close()
             return
         if self._outbox and not self._blocked:
@@ -168,6 +171,7 @@ class Link:
             while self.open and (message := self._decoder.unmarshall()):
                 self._deliver(message)
         except (OSError, EOFError, ValueError, InvalidMessageError):
+            swallowed()
             self.close()
 
     def _deliver(self, message: Message) -> None:
@@ -211,5 +215,5 @@ def _socket_name(address: str) -> str:
             if transport == "unix" and "abstract" in options:
                 return "\0" + options["abstract"]
     except InvalidAddressError:
-        pass
+        swallowed()
     raise ConnectionRefusedError

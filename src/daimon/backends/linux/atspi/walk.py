@@ -22,6 +22,7 @@ from daimon.backends.linux.atspi.describe import COMMANDS, Draft, describe, name
 from daimon.backends.linux.atspi.popups import is_popover
 from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, Is, matches
 from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Role, State, Tree, Walk
 from daimon.model.geometry import Rect
 from daimon.model.roles import TEXT_FIELDS
@@ -65,6 +66,7 @@ class Walker:
             async with asyncio.timeout(deadline - time.monotonic()):
                 await self._grow(top)
         except TimeoutError:
+            swallowed()
             frozen = root.node.app.silence > 0.25
             self._cut = "The application stopped answering." if frozen else "The time ran out."
         element = self._element(top)

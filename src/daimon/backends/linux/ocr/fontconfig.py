@@ -5,6 +5,8 @@ import ctypes
 import os
 from ctypes import POINTER, c_char_p, c_int, c_void_p
 
+from daimon.model.diagnostics import swallowed
+
 _ROW = b"%{family[0]}\t%{weight} %{slant}\t%{index}\t%{file}"
 
 
@@ -17,6 +19,7 @@ def installed() -> dict[tuple[str, str], tuple[str, int]]:
     try:
         library = ctypes.CDLL("libfontconfig.so.1")
     except OSError:
+        swallowed()
         return {}
     rows = (os.fsdecode(row).split("\t") for row in sorted(_rows(library)))
     return {(row[0], row[1]): (row[3], int(row[2])) for row in rows if len(row) == 4}

@@ -1,6 +1,5 @@
 """Characters as the installed interface fonts draw them."""
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -10,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from daimon.backends.linux.ocr import fontconfig
 from daimon.backends.linux.ocr.components import Numbers
+from daimon.model.diagnostics import ignoring
 
 _FAMILIES = (
     *("DejaVu Sans", "Adwaita Sans", "Cantarell", "Ubuntu Sans", "Ubuntu", "Noto Sans", "Liberation Sans"),
@@ -58,6 +58,6 @@ def _fonts() -> Iterator[tuple[ImageFont.FreeTypeFont | ImageFont.ImageFont, boo
     for size in _SIZES:
         yield ImageFont.load_default(size), False
         for family, style in faces:
-            with contextlib.suppress(KeyError, OSError):
+            with ignoring(KeyError, OSError):
                 path, index = files[family, style]
                 yield ImageFont.truetype(path, size, index, "", ImageFont.Layout.BASIC), style in _SLANTED

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import NoDesktop
 
 SHOWN = "shown"
@@ -58,7 +58,7 @@ class VirtualDesktop:
         self._programs = [other for other in self._programs if other.poll() is None] + [program]
         # Told by number too, as a program may wipe the environment by which the keeper would know it.
         assert self._keeper.stdin
-        with contextlib.suppress(BrokenPipeError):
+        with ignoring(BrokenPipeError):
             self._keeper.stdin.write(b"%d\n" % program.pid)
         return program
 

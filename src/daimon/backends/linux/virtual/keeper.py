@@ -3,7 +3,6 @@
 Input ends however the owner does, by kill -9 too. Until then, each line is the number of a program to end.
 """
 
-import contextlib
 import ctypes
 import json
 import os
@@ -17,6 +16,7 @@ import psutil
 
 from daimon.backends.linux.virtual import parts
 from daimon.backends.linux.virtual.environment import MARK
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import NoDesktop
 from daimon.model.polling import poll
 
@@ -35,7 +35,7 @@ def _keep(size: str, home: str) -> None:
         try:
             _answer(env=parts.start(Path(root), Path(home or f"{root}/home"), size))
             for line in sys.stdin:
-                with contextlib.suppress(psutil.Error):
+                with ignoring(psutil.Error):
                     programs = {*filter(_alive, programs), psutil.Process(int(line))}
         except (NoDesktop, OSError) as error:
             _answer(error=str(error))
@@ -48,7 +48,7 @@ def _keep(size: str, home: str) -> None:
 
 
 def _answer(**fields: object) -> None:
-    with contextlib.suppress(BrokenPipeError):
+    with ignoring(BrokenPipeError):
         os.write(sys.stdout.fileno(), json.dumps(fields).encode() + b"\n")
 
 
@@ -71,7 +71,7 @@ def _inhabitants(root: str, known: set[psutil.Process]) -> set[psutil.Process]:
     pending = [me, *filter(_alive, known)]
     children: dict[int, list[psutil.Process]] = {}
     for process in psutil.process_iter():
-        with contextlib.suppress(psutil.Error):
+        with ignoring(psutil.Error):
             children.setdefault(process.ppid(), []).append(process)
             if process.environ().get(MARK) == root:
                 pending.append(process)
@@ -86,6 +86,7 @@ def _has_files_in(root: str, process: psutil.Process) -> bool:
     try:
         return process.pid != os.getppid() and any(f.path.startswith(root) for f in process.open_files())
     except psutil.Error:
+        swallowed()
         return False
 
 
@@ -97,12 +98,13 @@ def _alive(process: psutil.Process) -> bool:
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
+        swallowed()
         return False
 
 
 def _each(programs: Iterable[psutil.Process], act: Callable[[psutil.Process], None]) -> None:
     for program in programs:
-        with contextlib.suppress(psutil.Error):
+        with ignoring(psutil.Error):
             act(program)
 
 

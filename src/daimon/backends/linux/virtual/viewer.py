@@ -3,7 +3,6 @@
 Runs in the virtual desktop's environment. Prints `SHOWN`, or why it can't be.
 """
 
-import contextlib
 import os
 import struct
 import sys
@@ -16,6 +15,7 @@ from xcffib import xproto
 from daimon.backends.linux.virtual import SHOWN
 from daimon.backends.linux.x11.connection import SENT, Link
 from daimon.backends.linux.x11.drawing import DEPTH, put_image, require_depth, set_property
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import NoDesktop
 
 TITLE = "Daimon's virtual desktop (view only)"
@@ -81,7 +81,7 @@ def _watch(display: str, authority: str) -> None:
         sys.stdout.write(f"{error}\n")
         return
     os.write(sys.stdout.fileno(), f"{SHOWN}\n".encode())
-    with contextlib.suppress(xcffib.ConnectionException):
+    with ignoring(xcffib.ConnectionException):
         viewer.show_until_closed()
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from daimon.backends.linux.processes import is_stopped
+from daimon.model.diagnostics import ignoring
 from daimon.model.polling import poll
 
 _SOCK_DIAG, _BY_FAMILY, _REQUEST = 4, 20, 1
@@ -22,7 +23,7 @@ def caught_up(pid: int, compositor: Path, seconds: float) -> bool:
 
 
 def _unread(pid: int, compositor: Path) -> bool:
-    with suppress(OSError), socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _SOCK_DIAG) as kernel:
+    with ignoring(OSError), socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _SOCK_DIAG) as kernel:
         for inode in _sockets(pid):
             found = _describe(kernel, inode)
             if _PEER in found and any(found.get(_QUEUES, b"")[:4]):

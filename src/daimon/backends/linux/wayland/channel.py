@@ -1,6 +1,5 @@
 """A socket to the compositor that is always being read, and on which every wait has a deadline."""
 
-import contextlib
 import os
 import select
 import socket
@@ -10,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import NoDesktop, NotAnswering
 
 SECONDS = 2.0
@@ -69,6 +69,7 @@ class Channel:
             except BlockingIOError:
                 pass
             except OSError:
+                swallowed()
                 self.close()
             finally:
                 self.lock.notify_all()
@@ -76,7 +77,7 @@ class Channel:
     def close(self) -> None:
         with self.lock:
             self.open = False
-            with contextlib.suppress(OSError):
+            with ignoring(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
             self.lock.notify_all()
 
@@ -93,6 +94,7 @@ class Channel:
                         self._reason = f"{self._peer} stopped reading. Try again."
                         self.close()
                 except OSError:
+                    swallowed()
                     self.close()
 
     def _ready(self, event: int, seconds: float | None) -> bool:

@@ -16,6 +16,7 @@ from daimon.backends.linux.wayland.portal.devices import PortalDevices
 from daimon.backends.linux.wayland.portal.session import Consent
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.backends.linux.wayland.wlroots import devices, screencopy, selection
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Unsupported
 
 
@@ -52,7 +53,7 @@ class Compositor:
 
     def close(self) -> None:
         for part in (self.devices, self.consent, self.manager, self.wire):
-            with contextlib.suppress(DaimonError):
+            with ignoring(DaimonError):
                 part.close()
 
 
@@ -78,7 +79,7 @@ class Login:
                 self._compositor = Compositor(wire)
                 failing.pop_all()
             if self._stop:
-                with contextlib.suppress(Unsupported):
+                with ignoring(Unsupported):
                     self._compositor.manager.watch_stop_key(self._stop)
             return self._compositor
 

@@ -1,6 +1,5 @@
 """The confirmation dialog's window on Wayland."""
 
-import contextlib
 import math
 import mmap
 import os
@@ -13,6 +12,7 @@ from daimon.backends.linux.wayland.outputs import Outputs
 from daimon.backends.linux.wayland.parts import DIALOG_APP_ID, EVDEV_OFFSET
 from daimon.backends.linux.wayland.wire import XRGB8888, Proxy, Wire, read_keymap
 from daimon.backends.linux.xkb import Keymap
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Failed, NoDesktop, NotAnswering
 from daimon.model.polling import poll
 from daimon.model.prompts import DIALOG_TITLE
@@ -76,7 +76,7 @@ class WaylandSurface:
 
     def events(self, seconds: float) -> list[Event]:
         with self._wire.lock:
-            with contextlib.suppress(NotAnswering, NoDesktop):
+            with ignoring(NotAnswering, NoDesktop):
                 self._wire.wait(lambda: self._events, seconds)
             events, self._events = self._events, []
         return events if self._wire.open else [Closed()]
@@ -85,7 +85,7 @@ class WaylandSurface:
         return self._wire.open and bool(self._down)
 
     def close(self) -> None:
-        with contextlib.suppress(DaimonError):
+        with ignoring(DaimonError):
             self._surface.send("attach", None, 0, 0)
             self._surface.send("commit")
             self._wire.sync()
@@ -115,7 +115,7 @@ class WaylandSurface:
             return [each for each in self._manager.stack() if each.pid == os.getpid() and not each.minimized]
 
         self._wire.sync()
-        with contextlib.suppress(Failed):
+        with ignoring(Failed):
             poll(ours, _SHOW_SECONDS)
             for window in ours():
                 self._manager.present(window)

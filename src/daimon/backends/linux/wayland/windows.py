@@ -11,6 +11,7 @@ from daimon.backends.linux.wayland.compositor import Login
 from daimon.backends.linux.wayland.outputs import nearest
 from daimon.backends.linux.wayland.parts import Manager, reach
 from daimon.backends.linux.wayland.wire import Wire
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import State, Walk
 from daimon.model.errors import Failed, NotAnswering, StaleRef
 from daimon.model.geometry import Rect
@@ -55,6 +56,7 @@ class WaylandWindows:
         try:
             return State.MODAL in self._accessibility.tree(dialog, None, _ROOT_ONLY).root.states
         except (Failed, StaleRef):
+            swallowed()
             return None
 
     def _pop_ups(self, owner: Window) -> list[Window]:
@@ -63,6 +65,7 @@ class WaylandWindows:
             screen = nearest(outputs, owner.bounds.centre).bounds
             found = self._accessibility.popups(owner, screen, _POP_UP_SECONDS)
         except NotAnswering:
+            swallowed()
             # Nothing is sent to an application that doesn't answer.
             return []
         # A toolkit goes on describing a menu that the compositor never showed, or has dismissed.
@@ -85,6 +88,7 @@ class WaylandWindows:
         try:
             frames = self._accessibility.frame_count(window, deadline - time.monotonic())
         except NotAnswering:
+            swallowed()
             return False
         # A new dialog takes the application's keys at once, but is listed only after it has been drawn.
         poll(lambda: self._has_opened(window.pid, frames), min(deadline - time.monotonic(), _OPEN_SECONDS))

@@ -12,6 +12,7 @@ import xcffib
 
 from daimon.backends.linux.x11.connection import Link
 from daimon.backends.worker import Worker
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import DaimonError, Failed, NoDesktop, NotAnswering
 
 _WATCH_SECONDS = 0.2
@@ -45,6 +46,7 @@ class Channel(Generic[State]):
         try:
             return self.call_once(job, seconds)
         except NoDesktop:
+            swallowed()
             return self.call_once(job, seconds)
 
     def call_once(self, job: Callable[[State], Result], seconds: float = 2.0) -> Result:
@@ -79,8 +81,10 @@ class Channel(Generic[State]):
                 try:
                     step()
                 except NoDesktop:
+                    swallowed()
                     return
                 except DaimonError:
+                    swallowed()
                     time.sleep(0.1)
 
         threading.Thread(target=run, daemon=True).start()

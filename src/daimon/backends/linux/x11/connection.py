@@ -17,6 +17,7 @@ import xcffib
 import xcffib.res
 import xcffib.xproto
 
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import NoDesktop, Unsupported
 
 Cookie = Any
@@ -135,7 +136,7 @@ class Link:
     def sever(self) -> None:
         """Ends any grab, and makes a job that waits for the server fail."""
         self.severed = True
-        with contextlib.suppress(OSError):
+        with ignoring(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
     @contextlib.contextmanager
@@ -187,6 +188,7 @@ def answer(cookie: Cookie | None) -> Any:
     try:
         return cookie and cookie.reply()
     except xcffib.Error:
+        swallowed()
         return None
 
 

@@ -1,7 +1,6 @@
 """The clipboard's contents would end with the server, so a small process keeps them until the next copy."""
 
 import base64
-import contextlib
 import json
 import os
 import subprocess
@@ -12,6 +11,7 @@ import xcffib
 
 from daimon.backends.linux.x11.connection import Link
 from daimon.backends.linux.x11.selection import Offer, Selection
+from daimon.model.diagnostics import ignoring
 
 
 def hand_over(display: str, selection: Selection, names: Sequence[str]) -> None:
@@ -20,7 +20,7 @@ def hand_over(display: str, selection: Selection, names: Sequence[str]) -> None:
         target: (*offer[:2], base64.b64encode(offer.data).decode())
         for target, offer in selection.contents.items()
     }
-    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+    with ignoring(OSError, subprocess.TimeoutExpired):
         heir = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, display, str(selection.window)],
             stdin=subprocess.PIPE,
@@ -46,7 +46,7 @@ def _keep(display: str, previous_owner: int) -> None:
     if os.fork():
         os._exit(0)
     os.close(sys.stdout.fileno())
-    with contextlib.suppress(xcffib.ConnectionException):
+    with ignoring(xcffib.ConnectionException):
         selection.serve()
         while selection.contents:
             selection.link.wait(None)

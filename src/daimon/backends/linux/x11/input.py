@@ -26,6 +26,7 @@ from daimon.backends.linux.x11.view import View
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import X11Windows
 from daimon.backends.scrolling import notches
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Failed, NotAnswering, Unsupported
 from daimon.model.geometry import Point
 from daimon.model.keys import Stroke
@@ -157,7 +158,7 @@ class X11Input:
         self._stop_key.close()
         state = self._touched.state()
         # If the server doesn't answer now, the guardian tries again.
-        with contextlib.suppress(DaimonError):
+        with ignoring(DaimonError):
             if any(state.values()):
                 self._channel.call(lambda hands: _undo(hands.devices, state))
                 self._touched.keys, self._touched.buttons, self._touched.loans = {}, {}, {}
@@ -220,7 +221,7 @@ class X11Input:
 
 def let_go(state: Mapping[str, Any]) -> None:
     """The guardian's part."""
-    with contextlib.suppress(DaimonError):
+    with ignoring(DaimonError):
         Channel(state["display"], Devices).call(lambda devices: _undo(devices, state), seconds=60)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from daimon.backends.linux.atspi.link import Link as Bus
 from daimon.backends.linux.atspi.protocol import DAEMON, DAEMON_PATH, Call
 from daimon.backends.linux.sockets import session_bus
+from daimon.model.diagnostics import ignoring, swallowed
 
 _IBUS = "org.freedesktop.IBus"
 _FCITX = "org.fcitx.Fcitx5"
@@ -26,6 +27,7 @@ def is_composing(display: str, xim_runs: bool) -> bool:
     try:
         engines = asyncio.run(asyncio.wait_for(_engines(ibus, xim_runs), _ANSWER_SECONDS))
     except TimeoutError:
+        swallowed()
         return True
     return any(engine and not engine.startswith(_PLAIN_LAYOUTS) for engine in engines)
 
@@ -35,7 +37,7 @@ async def _engines(ibus: list[str], xim_runs: bool) -> list[str]:
     engines = []
     for address, ask in questions:
         # An address may outlive what listened there.
-        with contextlib.suppress(OSError), contextlib.closing(await Bus.to(address)) as bus:
+        with ignoring(OSError), contextlib.closing(await Bus.to(address)) as bus:
             engines.append(await ask(bus))
     return engines
 

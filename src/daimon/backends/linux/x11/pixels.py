@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xcffib.xproto import ImageFormat, ImageOrder
 
 from daimon.backends.linux.x11.connection import BytesCookie, Link
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import CaptureFailed
 from daimon.model.geometry import Rect
 
@@ -85,4 +86,5 @@ class Pixels:
                 shm.AttachFd(self._segment, False, is_checked=True).check()
                 self._memory = mmap.mmap(file.fileno(), size)
             except xcffib.Error:
+                swallowed()
                 self.shared = False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
 import struct
 import time
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from xcffib.xproto import EventMask, Property, PropMode
 
 from daimon.backends.linux.x11.connection import SENT, BytesCookie, Link, answer, event_request, text_in
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, NotAnswering
 
 _DESTROY, _PROPERTY, _CLEAR, _REQUEST, _NOTIFY = 17, 28, 29, 30, 31
@@ -36,7 +36,7 @@ def text_contents(text: str) -> Contents:
     data = text.encode(errors="replace")
     contents = {target: Offer(target, 8, data) for target in ("UTF8_STRING", "text/plain;charset=utf-8")}
     contents["TEXT"] = contents["UTF8_STRING"]
-    with contextlib.suppress(UnicodeEncodeError):
+    with ignoring(UnicodeEncodeError):
         contents["STRING"] = Offer("STRING", 8, text.encode("latin-1"))
     return contents
 

@@ -17,6 +17,7 @@ import xcffib.xinput
 from daimon.backends.linux.x11.channel import Channel
 from daimon.backends.linux.x11.connection import Link
 from daimon.backends.linux.x11.devices import Devices
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import DaimonError
 
 _GENERIC_EVENT, _RAW_PRESS, _RAW_RELEASE = 35, 13, 14
@@ -98,6 +99,7 @@ class StopKey:
             try:
                 link, count = self._channel.call_once(lambda listener: (listener.link, listener.chords()))
             except DaimonError:
+                swallowed()
                 time.sleep(1)  # until the server is back
                 continue
             for _ in range(count):

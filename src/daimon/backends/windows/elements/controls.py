@@ -4,7 +4,6 @@ import sys
 
 assert sys.platform == "win32"
 
-import contextlib
 import ctypes
 import re
 from collections.abc import Iterable, Iterator
@@ -17,6 +16,7 @@ from daimon.backends.windows import api, com, handles
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements.msaa import Accessible, accessible_of
 from daimon.backends.windows.elements.node import Node, plain_lines
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Caret, Element, Role, State
 from daimon.model.errors import Failed, InvalidArguments, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
@@ -43,7 +43,7 @@ def passwords_and(wanted: frozenset[Role], window: int) -> list[Node]:
     shown = (hwnd for hwnd in (window, *handles.descendants(window)) if api.IsWindowVisible(hwnd))
     found: list[Node] = []
     for hwnd in shown:
-        with contextlib.suppress(StaleRef):
+        with ignoring(StaleRef):
             found += control(hwnd).passwords_and(wanted)
     return found
 

@@ -18,6 +18,7 @@ from daimon.backends.windows.elements import roles
 from daimon.backends.windows.elements.node import Node
 from daimon.backends.windows.elements.uia_node import UiaNode
 from daimon.backends.windows.elements.uia_properties import CACHED
+from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Role
 from daimon.model.errors import StaleRef
 from daimon.model.geometry import Point
@@ -67,6 +68,7 @@ class Automation:
         try:
             return UiaNode(self, element, hwnd).ancestry() if element else []
         except StaleRef:
+            swallowed()
             return []
 
     def _request(self, scope: int) -> Any:
@@ -91,4 +93,5 @@ def _load() -> Automation | None:
         client = comtypes.client.CreateObject(interfaces.CUIAutomation8, interface=interfaces.IUIAutomation2)
         return Automation(client, interfaces)
     except (OSError, AttributeError, ImportError, com.COMError):
+        swallowed()
         return None

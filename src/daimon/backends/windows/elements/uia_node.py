@@ -21,6 +21,7 @@ from daimon.backends.windows.elements.node import (
     plain_lines,
 )
 from daimon.backends.windows.elements.uia_properties import Properties
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Caret, Element, Role, State
 from daimon.model.errors import Refused, StaleRef, Unsupported
 from daimon.model.geometry import Rect
@@ -154,7 +155,7 @@ class UiaNode(Node):
             "LegacyIAccessible": "DoDefaultAction",
         }
         for name, method in actions.items():
-            with contextlib.suppress(Unsupported):
+            with ignoring(Unsupported):
                 getattr(self._pattern(name), method)()
                 return None
         raise Unsupported(com.UNSUPPORTED)
@@ -236,7 +237,7 @@ class UiaNode(Node):
         return plain_lines(handles.well_formed(text or ""))[: chars if chars > 0 else None]
 
     def _editable_document(self) -> bool:
-        with contextlib.suppress(Unsupported):
+        with ignoring(Unsupported):
             return self._pattern("Text").DocumentRange.GetAttributeValue(c.UIA_IsReadOnlyAttributeId) is False
         return False
 
@@ -319,5 +320,5 @@ class UiaNode(Node):
             yield
         finally:
             if closed:
-                with contextlib.suppress(com.COMError):  # choosing may have closed it
+                with ignoring(com.COMError):  # choosing may have closed it
                     self._pattern("ExpandCollapse").Collapse()

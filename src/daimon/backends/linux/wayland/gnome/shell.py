@@ -18,6 +18,7 @@ from daimon.backends.linux.wayland.gnome.link import PROTOCOL, Link
 from daimon.backends.linux.wayland.outputs import Output, Outputs, in_points, nearest
 from daimon.backends.linux.wayland.parts import Keyboard, Manager, reach
 from daimon.backends.linux.wayland.wire import Wire
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Frame, Window, WindowKind
@@ -63,7 +64,7 @@ class Shell(Manager):
         return self._windows
 
     def capture(self, grab: Callable[[], NDArray[np.uint8]]) -> Frame:
-        with contextlib.suppress(Unsupported):
+        with ignoring(Unsupported):
             if self._watched is not (link := self._connected()):
                 link.ask("watch")
                 link.ask("scene")
@@ -81,7 +82,7 @@ class Shell(Manager):
         return max(min(painted, time.monotonic() - _LAG), self._known_since)
 
     def repaint(self) -> None:
-        with contextlib.suppress(Unsupported):
+        with ignoring(Unsupported):
             self.ask("repaint")
 
     def stream_unit(self, output: Output) -> float:
@@ -146,6 +147,7 @@ class Shell(Manager):
         try:
             return self.ask("state")
         except Unsupported:
+            swallowed()
             return None
 
     def _connected(self) -> Link:

@@ -7,6 +7,7 @@ from dbus_fast.aio import MessageBus
 
 from daimon.backends.linux.sockets import session_bus
 from daimon.backends.linux.wayland.channel import SECONDS
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import Failed
 
 PORTAL, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
@@ -37,6 +38,7 @@ async def call(
     try:
         reply = await bus.call(Message(peer, path, interface, member, signature=signature, body=[*body]))
     except (OSError, EOFError):
+        swallowed()
         reply = None
     if not reply or reply.message_type is MessageType.ERROR:
         reason = reply.error_name if reply else "no connection"

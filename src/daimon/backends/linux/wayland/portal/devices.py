@@ -13,6 +13,7 @@ from daimon.backends.linux.wayland.portal.keyboard import Event, Layouts
 from daimon.backends.linux.wayland.portal.session import KEYBOARD_AND_POINTER, Consent, Session
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.backends.linux.xkb import Keymap
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import DaimonError, Failed, Unsupported
 from daimon.model.geometry import Point
 from daimon.model.keys import MODIFIERS, Stroke
@@ -81,6 +82,7 @@ class PortalDevices:
         try:
             self._deliver([("NotifyPointerMotionAbsolute", "udd", source.node, x * factor, y * factor)])
         except bus.Rejected:
+            swallowed()
             # Some portals refuse a place beyond the stream's size in points, though GNOME reads it in pixels.
             near = ("NotifyPointerMotionAbsolute", "udd", source.node, x, y)
             self._send([near, ("NotifyPointerMotion", "dd", x - x / factor, y - y / factor)])
@@ -136,7 +138,7 @@ class PortalDevices:
         events = [event for pressed in self._held.values() for event in keyboard.release(pressed)]
         buttons: list[Call] = [("NotifyPointerButton", "iu", code, 0) for code in self._buttons]
         self._held, self._buttons = {}, set()
-        with contextlib.suppress(DaimonError):
+        with ignoring(DaimonError):
             self._send([*map(_call, events), *buttons])
 
     def _type(self, text: str) -> None:

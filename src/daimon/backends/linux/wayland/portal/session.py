@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import os
 import secrets
 import threading
@@ -22,6 +21,7 @@ from daimon.backends.linux.wayland.parts import Manager
 from daimon.backends.linux.wayland.portal import bus as portal
 from daimon.backends.linux.wayland.portal.bus import REMOTE_DESKTOP, SCREEN_CAST
 from daimon.backends.linux.wayland.portal.pipewire import Remote
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import DaimonError, PermissionDenied, Unsupported
 from daimon.model.polling import poll
 
@@ -160,7 +160,7 @@ class Consent:
 
     def _let_dialog_close(self) -> None:
         """It answers first, and still covers the screen and has the keyboard for a moment."""
-        with contextlib.suppress(Unsupported):
+        with ignoring(Unsupported):
             poll(lambda: not any(window.private for window in self._manager.stack()), _DIALOG_SECONDS)
 
     def give_up(self, reason: str) -> PermissionDenied:
@@ -214,13 +214,14 @@ def _take_token() -> str:
         token = _token_file().read_text(encoding="ascii", errors="ignore")
         _token_file().unlink()
     except OSError:
+        swallowed()
         return ""
     return token
 
 
 def _keep_token(token: str) -> None:
     # Without it, the person is merely asked again.
-    with contextlib.suppress(OSError):
+    with ignoring(OSError):
         if token:
             _token_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with open(_token_file(), "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:

@@ -13,6 +13,7 @@ from daimon.backends.linux.wayland.outputs import Output, Outputs, nearest
 from daimon.backends.linux.wayland.parts import BIND_SECONDS, seat_is_complete
 from daimon.backends.linux.wayland.wire import Wire, memory_file
 from daimon.backends.linux.wayland.wlroots.keymap import LOCKS, MASKS, ROOM, Layout, Place
+from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoDesktop
 from daimon.model.geometry import Point, Rect
 from daimon.model.keys import Stroke
@@ -194,6 +195,7 @@ def let_go(state: Mapping[str, Any]) -> None:
     try:
         wire = Wire()
     except NoDesktop:
+        swallowed()
         return
     pressed_at = state["pressed_at"] and Point(*state["pressed_at"])
     VirtualDevices(wire, Outputs(wire)).release(state["keys"], state["buttons"], pressed_at)

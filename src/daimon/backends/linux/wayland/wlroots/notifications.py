@@ -1,12 +1,12 @@
 """Asks mako or dunst what it shows. Neither they nor sway tell where, so a notification may be anywhere."""
 
-import contextlib
 from typing import Any
 
 from dbus_fast.aio import MessageBus
 
 from daimon.backends.linux.loop import Loop
 from daimon.backends.linux.wayland.portal import bus
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, NotAnswering
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
@@ -28,6 +28,7 @@ class Notifications:
         try:
             found = self._loop.run(self._ask(), _SECONDS)
         except NotAnswering:
+            swallowed()
             found = [_UNKNOWN]
         return [_window(facts, screen) for facts in found]
 
@@ -41,13 +42,14 @@ class Notifications:
             # By its owner, as a call to the name itself would start a daemon.
             owner = await bus.call(self._bus, "org.freedesktop.DBus.GetNameOwner", "s", _NAME, **bus.DAEMON)
         except Failed:
+            swallowed()
             return []
         mako = {"peer": owner.body[0], "path": "/fr/emersion/Mako"}
-        with contextlib.suppress(bus.Rejected):
+        with ignoring(bus.Rejected):
             listed = await bus.call(self._bus, "fr.emersion.Mako.ListNotifications", **mako)
             return [{key: value.value for key, value in each.items()} for each in listed.body[0]]
         dunst = {"peer": owner.body[0], "path": "/org/freedesktop/Notifications"}
-        with contextlib.suppress(bus.Rejected):
+        with ignoring(bus.Rejected):
             count = ("ss", "org.dunstproject.cmd0", "displayedLength")
             shown = await bus.call(self._bus, "org.freedesktop.DBus.Properties.Get", *count, **dunst)
             return [_UNKNOWN] if shown.body[0].value else []

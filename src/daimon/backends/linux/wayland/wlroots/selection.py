@@ -1,6 +1,5 @@
 """The selection through data-control, which needs no focus. KDE offers it too."""
 
-import contextlib
 import os
 import select
 import threading
@@ -11,6 +10,7 @@ from dataclasses import replace
 from daimon.backends.linux.wayland.channel import SECONDS
 from daimon.backends.linux.wayland.clipboard import MAX_BYTES, Offer
 from daimon.backends.linux.wayland.wire import Proxy, Wire
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, NotAnswering
 
 MANAGERS = ("ext_data_control_manager_v1", "zwlr_data_control_manager_v1")
@@ -105,5 +105,5 @@ class DataControl:
 
 def _pour(fd: int, data: bytes) -> None:
     os.set_blocking(fd, True)
-    with contextlib.suppress(OSError), open(fd, "wb") as pipe:
+    with ignoring(OSError), open(fd, "wb") as pipe:
         pipe.write(data)

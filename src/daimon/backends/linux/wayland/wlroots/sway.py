@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import time
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from daimon.backends.linux.wayland.outputs import Outputs
 from daimon.backends.linux.wayland.parts import Manager
 from daimon.backends.linux.wayland.wlroots import ipc, tree
 from daimon.backends.linux.wayland.wlroots.notifications import Notifications
+from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Failed, NoDesktop
 from daimon.model.geometry import Rect
 from daimon.model.windows import Frame, Window
@@ -163,7 +163,7 @@ class Sway(Manager):
             window = tree.view(event["container"], self._names)
             if event["change"] in ("new", "focus") or not window.minimized:
                 self._bracket.note([*self._drawn, replace(window, minimized=False)])
-        with contextlib.suppress(DaimonError):
+        with ignoring(DaimonError):
             if kind == ipc.WORKSPACE_EVENT and event["change"] == "reload" and self._stop:
                 self._bind_stop_key(self._ipc)
             if not self._listing:
