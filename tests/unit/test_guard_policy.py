@@ -10,7 +10,7 @@ from daimon.model.geometry import Point, Rect
 from daimon.model.keys import parse_chord
 from daimon.model.settings import Level
 from daimon.model.text import TextLine
-from daimon.policy import aftermath, chords, terminals, witness
+from daimon.policy import aftermath, chords, screen_text, terminals
 from daimon.policy.verdict import HARMLESS, Risk, Ruling, cannot_tell, irreversible, rule, worst
 from tests.support.trees import Around, button, dialog, node, page, textbox, window
 
@@ -185,14 +185,14 @@ def line(text, x, y, width):
 
 def test_the_witness_of_a_point():
     buttons = [line("Cancel", 0, 0, 50), line("Delete", 100, 0, 50), line("x", 300, 0, 8)]
-    found = [witness.text_at(buttons, Point(x, 6)) for x in (25, 55, 70, 125, 330, 600)]
+    found = [screen_text.text_at(buttons, Point(x, 6)) for x in (25, 55, 70, 125, 330, 600)]
     assert found == ["Cancel", "Cancel", "Delete", "Delete", "", ""]
     items = [
         line("Open with another program", 20, 0, 200),
         line("Delete", 20, 24, 40),
         line("Del", 260, 24, 20),
     ]
-    assert [witness.item_at(items, Point(210, y)) for y in (6, 30, 90)] == [items[0].text, "Delete", ""]
+    assert [screen_text.item_at(items, Point(210, y)) for y in (6, 30, 90)] == [items[0].text, "Delete", ""]
 
 
 @pytest.mark.parametrize(
@@ -209,7 +209,7 @@ def test_the_witness_of_a_point():
 )
 def test_keys_with_no_tree(place, text, key, risk):
     around = Around(text=text, **({place: True} if place else {}))
-    assert witness.judge_key(parse_chord(key), around).risk is risk
+    assert screen_text.judge_key(parse_chord(key), around).risk is risk
 
 
 def test_only_keys_that_may_move_the_focus_are_waited_out():

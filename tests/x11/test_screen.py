@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from xcffib.xproto import Atom
 
-from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.connection import Connection
 from daimon.model.geometry import Rect
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_for
@@ -69,7 +69,7 @@ def compose(start, painter):
 
 @pytest.mark.parametrize("shared", [True, False])
 def test_pixels_are_those_of_the_area(ports, stage, monkeypatch, shared):
-    monkeypatch.setattr(Link, "is_local", shared)
+    monkeypatch.setattr(Connection, "is_local", shared)
     display = ports.screen.displays()[0]
     for name, colour in PATCHES.items():
         area = stage.rect(name).grown(-3)._replace(width=33)

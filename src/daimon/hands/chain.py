@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from daimon.guard.judge import Guard
 from daimon.hands import asking
 from daimon.hands.attention import Attention
 from daimon.hands.gate import Gate
-from daimon.hands.guard import Guard
 from daimon.hands.held import Held
 from daimon.hands.journal import Journal
 from daimon.hands.kit import Kit
@@ -39,7 +39,7 @@ class Hands:
         self._watching_stop_key = False
         probe = Probe(surveyor, desktop.windows, eyes)
         held = Held(desktop.input, self._lock, self._may_hold)
-        guard, attention = Guard(desktop, probe), Attention(desktop.input)
+        guard, attention = Guard(desktop, eyes), Attention(desktop.input)
         self.kit = Kit(desktop, surveyor, reader, eyes, gate, probe, guard, held, attention)
 
     def perform(self, call: Call, request: Request, gesture: Callable[[Turn], Result]) -> Result:

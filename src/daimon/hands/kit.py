@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from daimon.guard.judge import Guard
 from daimon.hands.attention import Attention
 from daimon.hands.gate import Gate
-from daimon.hands.guard import Guard
 from daimon.hands.held import Held
 from daimon.hands.probe import Probe
 from daimon.ports import Desktop

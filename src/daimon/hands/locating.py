@@ -51,7 +51,7 @@ class Spot:
     """The window that it must be in, if one was named or searched."""
     lineage: Lineage = ()
     """The element that was asked for, if one was."""
-    witness: str = ""
+    ocr_text: str = ""
     """The label, if OCR found it in a part that the tree leaves blank."""
 
 
@@ -86,8 +86,8 @@ def observe(turn: Turn, spot: Spot) -> Target:
     target = turn.kit.probe.under(spot.point)
     _require_showing(target.scene, spot)
     found = target.window
-    if spot.witness and not (target.element and is_command(target.element)):
-        return replace(target, witness=spot.witness)
+    if spot.ocr_text and not (target.element and is_command(target.element)):
+        return replace(target, ocr_text=spot.ocr_text)
     if not spot.lineage or found is None:
         return target
     asked, there = spot.lineage[-1], target.element
@@ -189,7 +189,7 @@ def _explain_modal(
 def _read_blanks(turn: Turn, scene: Scene, missing: _NotInTree, label: str) -> Spot:
     for area in missing.areas:
         with ignoring(Missing, OcrUnavailable):
-            return replace(_read(turn, scene, missing.window, label, area), witness=label)
+            return replace(_read(turn, scene, missing.window, label, area), ocr_text=label)
     raise missing
 
 

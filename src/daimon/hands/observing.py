@@ -100,7 +100,7 @@ def _difference(kit: Kit, before: Glance, after: Glance) -> dict[str, object]:
 
 def _read(kit: Kit, window: Window, places: list[Rect]) -> list[str]:
     with ignoring(DaimonError):
-        lines = kit.probe.text_in(window.content)
+        lines = kit.eyes.text_in(window.content)
         texts = (line.text for line in lines if any(place.overlap(line.bounds) for place in places))
         # Icons are often read as a stray mark.
         return fitting((text for text in texts if len(text) > 1 or text.isdigit()), ROOM)[0]

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from daimon.hands.target import Target
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Lineage, Role, State, Walk
-from daimon.model.errors import Failed, NotAnswering, NoTree, OcrUnavailable, Refused, StaleRef
+from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
 from daimon.model.roles import has_role, is_control, roles_named, to_target
-from daimon.model.text import TextLine
 from daimon.model.windows import Window, WindowKind
-from daimon.policy import witness
+from daimon.policy import screen_text
 from daimon.policy.applications import TERMINALS, belongs_to
 from daimon.policy.fields import is_search
 from daimon.ports import Windows
@@ -32,7 +31,7 @@ _MISNAMED = "The role or label given is not the target's."
 _PING_SECONDS = 1.4
 _COURTESY_SECONDS = 0.3
 _GLANCE = Walk(seconds=0.5, max_nodes=30)
-_WITNESS_AREA = Rect(-200, -60, 400, 120)
+_OCR_AREA = Rect(-200, -60, 400, 120)
 
 
 class Blocked(Failed):
@@ -96,7 +95,7 @@ class Probe:
         if len(lineage) > 1 or (lineage and is_control(lineage[-1])):
             return Target(scene, window, lineage, point)
         # A bare frame says nothing of what is drawn in it.
-        return Target(scene, window, lineage, point, self._witness(window, point))
+        return Target(scene, window, lineage, point, self._text_at(window, point))
 
     def focused(self) -> Target:
         scene = self.scene()
@@ -148,21 +147,14 @@ class Probe:
             swallowed()
             return ()
 
-    def text_in(self, area: Rect) -> list[TextLine]:
-        try:
-            return self._eyes.read(self._eyes.framing_of(area)).lines
-        except OcrUnavailable:
-            swallowed()
-            return []  # the guard then cannot tell, and asks
-
     def verify(self, target: Target, claim: Claim) -> None:
         """What is observed outranks what the caller says."""
         element, window = target.element, target.window
         if not claim.role and not claim.label:
             return
-        if element is None or window is None or target.witness:
-            if claim.label and target.witness and not _alike(claim.label, [target.witness], 0.6):
-                raise Refused(f"{_MISNAMED} The text there reads {quoted(target.witness)}. Look again.")
+        if element is None or window is None or target.ocr_text:
+            if claim.label and target.ocr_text and not _alike(claim.label, [target.ocr_text], 0.6):
+                raise Refused(f"{_MISNAMED} The text there reads {quoted(target.ocr_text)}. Look again.")
             return
         near = [veil_last(target.scene, window, target.lineage[:depth]) for depth in _depths(target.lineage)]
         wrong_role = roles_named(claim.role) and not any(has_role(one, claim.role) for one in near)
@@ -196,12 +188,14 @@ class Probe:
             return not (active and (focus := self.focus_in(active)) and is_search(focus[-1]))
         return any(element.role is Role.MENUITEM for element in root.walk())
 
-    def _witness(self, window: Window | None, point: Point) -> str:
-        around = _WITNESS_AREA.moved(*point)
+    def _text_at(self, window: Window | None, point: Point) -> str:
+        around = _OCR_AREA.moved(*point)
         if window is not None and window.kind is WindowKind.MENU:
             rows = around._replace(x=window.content.x, width=window.content.width)
-            return witness.item_at(self.text_in(rows.overlap(window.content) or rows), point)
-        return witness.text_at(self.text_in((window and around.overlap(window.content)) or around), point)
+            return screen_text.item_at(self._eyes.text_in(rows.overlap(window.content) or rows), point)
+        return screen_text.text_at(
+            self._eyes.text_in((window and around.overlap(window.content)) or around), point
+        )
 
     def _answers_to(self, target: Target, window: Window, label: str) -> bool:
         """By the label beside it, or by the words inside it."""

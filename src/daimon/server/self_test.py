@@ -26,7 +26,7 @@ _REPORT = "Paste this report into a bug."
 
 
 def self_test(daimon: Daimon) -> list[Check]:
-    desktop = daimon.senses.hands.kit.desktop
+    desktop = daimon.services.hands.kit.desktop
 
     def check_input() -> str:
         desktop.input.check(None)
@@ -81,7 +81,7 @@ class _SelfTest:
 
     def _window(self) -> str:
         self._await(lambda: "shown" in self._received, "The window did not open")
-        query, scene = WindowQuery(pid=self._received["shown"]), self._daimon.senses.surveyor.scene
+        query, scene = WindowQuery(pid=self._received["shown"]), self._daimon.services.surveyor.scene
         self._await(lambda: scene().candidates(query), "The window is not in the list of windows")
         window = scene().window(query)
         # Where there is no OCR, the guard could not tell what it is, and would ask.
@@ -102,7 +102,7 @@ class _SelfTest:
 
     def _click(self) -> str:
         content = (
-            self._daimon.senses.surveyor.scene().window(WindowQuery(pid=self._received["shown"])).content
+            self._daimon.services.surveyor.scene().window(WindowQuery(pid=self._received["shown"])).content
         )
         point = Point(content.x + content.width // 3, content.y + content.height // 3)
         self._tool("main_click", **point._asdict())

@@ -22,7 +22,7 @@ from daimon.store.audit import AuditLog
 from daimon.store.brake import Brake
 from daimon.store.profiles import Profiles
 from daimon.store.settings import LiveSettings
-from daimon.tools.base import Illustrated, Senses, Tool
+from daimon.tools.base import Illustrated, Services, Tool
 from daimon.tools.catalogue import TOOLS
 from daimon.tools.replies import failure
 
@@ -44,21 +44,21 @@ class Daimon:
         self._root = root
         self._open_desktop = open_desktop or backends.open_desktop
         self._desktop: Desktop | None = None
-        self._senses: Senses | None = None
+        self._services: Services | None = None
         self._opening = threading.Lock()
 
     @property
-    def senses(self) -> Senses:
+    def services(self) -> Services:
         with self._opening:
-            if self._senses is None:
+            if self._services is None:
                 self._desktop = self._open_desktop()
-                builder = importlib.import_module("daimon.server.senses")
-                self._senses = builder.build(self._desktop, self.gate, AuditLog(self._root))
+                builder = importlib.import_module("daimon.server.services")
+                self._services = builder.build(self._desktop, self.gate, AuditLog(self._root))
                 # X11 can vouch only for what windows have drawn since we connected.
                 with ignoring(DaimonError):
                     self._desktop.windows.stack()
-            assert self._senses
-            return self._senses
+            assert self._services
+            return self._services
 
     def call(self, name: str, arguments: object, call: Call) -> Reply:
         began, known = time.monotonic(), name if name in self.tools else "an unknown tool"
@@ -83,14 +83,14 @@ class Daimon:
 
     def checks(self) -> list[Check]:
         try:
-            desktop = self.senses.hands.kit.desktop.checks()
+            desktop = self.services.hands.kit.desktop.checks()
         except NoDesktop as error:
             desktop = [failed("desktop", error)]
         return [*desktop, *settings_checks(self.gate)]
 
     def let_go(self) -> None:
-        if self._senses is not None:
-            self._senses.hands.kit.held.release_all()
+        if self._services is not None:
+            self._services.hands.kit.held.release_all()
 
     def close(self) -> None:
         self.let_go()

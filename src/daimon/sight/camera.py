@@ -16,8 +16,8 @@ from daimon.model.geometry import Display, Rect
 from daimon.model.settings import Exclusions
 from daimon.ports import Ocr, Screen
 from daimon.sight.exposure import Exposure, Pixels, extent_of
-from daimon.sight.hearsay import Hearsay
 from daimon.sight.masks import window_masks, within
+from daimon.sight.mentions import Mentions
 from daimon.sight.secrets import Placing, Secrets
 from daimon.touch.surveyor import Surveyor
 from daimon.touch.unplaced import has_secrets
@@ -66,7 +66,7 @@ class Camera:
         self._screen = screen
         self._surveyor = surveyor
         self._secrets = Secrets(surveyor)
-        self._hearsay = Hearsay(surveyor, ocr)
+        self._mentions = Mentions(surveyor, ocr)
         self._lock = threading.Lock()
 
     @contextmanager
@@ -116,12 +116,12 @@ class Camera:
             return shot, Censoring([area], "unstable", bool(rules))
         placing = self._secrets.place(scene, frame.trail, shot, began)
         # A part of a title matches no rule, so a task bar is read whole, however little of it is asked for.
-        places = self._hearsay.places(scene, area, placing.masks)
+        places = self._mentions.places(scene, area, placing.masks)
         needed = reduce(Rect.hull, within(places.values(), display.bounds), seen)
         if needed != seen:
             return self._expose(rules, display, area, needed)
         masks += [*window_masks(frame.stack, scene.protected), *(window.bounds for window in trail)]
-        masks += [*self._hearsay.masks(scene, places, shot), *self._hearsay.fading(once, frame.trail)]
+        masks += [*self._mentions.masks(scene, places, shot), *self._mentions.fading(once, frame.trail)]
         return shot, _zones(rules, masks, area, placing)
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import xxhash
 
-from daimon.model.errors import InvalidArguments, Refused
+from daimon.model.diagnostics import swallowed
+from daimon.model.errors import InvalidArguments, OcrUnavailable, Refused
 from daimon.model.framing import Framing, display_under, rescale
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.text import TextLine, Word
@@ -97,6 +98,13 @@ class Eyes:
         lines = [placed for line in found if (placed := _placed(line, picture))]
         lines.sort(key=lambda line: (line.bounds.centre.y // 10, line.bounds.x))
         return Reading(lines, picture.censoring)
+
+    def text_in(self, area: Rect) -> list[TextLine]:
+        try:
+            return self.read(self.framing_of(area)).lines
+        except OcrUnavailable:
+            swallowed()
+            return []  # the guard then cannot tell, and asks
 
     def require_open(self, scene: Scene, window: Window | None, point: Point) -> None:
         """Refuses a task-bar entry of a protected window, which only its pixels may tell."""

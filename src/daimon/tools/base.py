@@ -29,20 +29,20 @@ Name = Annotated[str, Field(max_length=2_000)]
 
 
 @dataclass(frozen=True, slots=True)
-class Senses:
+class Services:
     eyes: Eyes
     surveyor: Surveyor
     reader: Reader
     hands: Hands
 
 
-class Organs(Protocol):
+class Host(Protocol):
     gate: Gate
     profiles: Profiles
     tools: Mapping[str, type[Tool]]
 
     @property
-    def senses(self) -> Senses:
+    def services(self) -> Services:
         """Raises `NoDesktop` without one."""
 
     def checks(self) -> list[Check]: ...
@@ -69,7 +69,7 @@ class Tool(Arguments):
     def destructive(cls) -> bool:
         return cls.level >= Level.L2
 
-    def run(self, organs: Organs, call: Call) -> object:
+    def run(self, host: Host, call: Call) -> object:
         raise NotImplementedError
 
 
@@ -88,15 +88,15 @@ class Action(Tool):
     def request(self) -> Request:
         return Request(self.name_, self.level, self.intent)
 
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         """Raises on arguments that are wrong whatever the screen shows."""
 
     def act(self, turn: Turn) -> Result:
         raise NotImplementedError
 
-    def run(self, organs: Organs, call: Call) -> Result:
-        self.prepare(organs)
-        hands = organs.senses.hands
+    def run(self, host: Host, call: Call) -> Result:
+        self.prepare(host)
+        hands = host.services.hands
         before = observing.glance(hands.kit) if self.observe else None
         reply = hands.perform(call.hiding(self.secrets), self.request, self.act)
         return reply if before is None else reply | {"changes": observing.changes(hands.kit, call, before)}

@@ -13,7 +13,7 @@ from daimon.model.framing import Framing, display_at
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.roles import parse_role
 from daimon.tools.arguments import Arguments
-from daimon.tools.base import Name, Senses
+from daimon.tools.base import Name, Services
 from daimon.touch.scene import WindowQuery
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class OfDisplay(Arguments):
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class Area:
     framing: Framing
     own: Callable[[Point], bool] | None = None
     """For a window that others cover: whether a point shows it."""
@@ -70,27 +70,27 @@ class View:
             {"covered": "Another window lies over it. Use main_activate to see it whole."} if self.own else {}
         )
 
-    def read(self, senses: Senses, wanted: str = "") -> "Reading":
+    def read(self, services: Services, wanted: str = "") -> "Reading":
         if self.own is None:
-            return senses.eyes.read(self.framing, wanted)
-        reading = senses.eyes.read(self.framing)
+            return services.eyes.read(self.framing, wanted)
+        reading = services.eyes.read(self.framing)
         return replace(reading, lines=[line for line in reading.lines if self.own(line.bounds.centre)])
 
 
 class OfScreen(OfDisplay, InWindow):
     """A display, a region of one, or a window."""
 
-    def view(self, senses: Senses, max_width: int) -> View:
+    def view(self, services: Services, max_width: int) -> Area:
         if not self.query:
-            return View(self.framing(senses.eyes.displays(), max_width))
+            return Area(self.framing(services.eyes.displays(), max_width))
         if self.region is not None:
             raise InvalidArguments("Give a window or a region, not both.")
-        scene = senses.surveyor.scene()
+        scene = services.surveyor.scene()
         window = scene.window(self.query)
         if window.minimized:
             raise InvalidArguments("That window is not showing. Bring it back with main_window_show.")
-        framing = senses.eyes.framing_of(window.bounds, max_width)
-        return View(framing, partial(scene.shows, window) if scene.is_covered(window) else None)
+        framing = services.eyes.framing_of(window.bounds, max_width)
+        return Area(framing, partial(scene.shows, window) if scene.is_covered(window) else None)
 
 
 class Positioning(Arguments):

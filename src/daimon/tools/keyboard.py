@@ -12,7 +12,7 @@ from daimon.model.call import Call
 from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.settings import Level
-from daimon.tools.base import Action, Commitment, Name, Organs, Text
+from daimon.tools.base import Action, Commitment, Host, Name, Text
 from daimon.tools.blocks import InWindow, TargetWindow
 from daimon.tools.pointer import Modifiers
 
@@ -33,7 +33,7 @@ class Type(TargetWindow, Commitment):
     def secrets(self) -> tuple[str, ...]:
         return (self.text,)
 
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         typing.typeable(self.text)
 
     def act(self, turn: Turn) -> Result:
@@ -52,7 +52,7 @@ class _WithKey(Action):
     def secrets(self) -> tuple[str, ...]:
         return (self.key, self.chord.key) if self.chord.printable else ()
 
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         _ = self.chord
 
 
@@ -92,10 +92,10 @@ class KeyUp(_WithKey):
     name_ = "main_key_up"
     level = Level.L4
 
-    def run(self, organs: Organs, call: Call) -> Result:
-        if organs.senses.hands.kit.held.release_key(self.chord.key):
+    def run(self, host: Host, call: Call) -> Result:
+        if host.services.hands.kit.held.release_key(self.chord.key):
             return {"status": "done", "result": {"action": "key_up", "target": {}}}
-        return super().run(organs, call)
+        return super().run(host, call)
 
     def act(self, turn: Turn) -> Result:
         raise Failed("That key is not down: it is let go after 10 s. There is nothing to release.")
@@ -117,7 +117,7 @@ class Fill(InWindow, Action):
     def secrets(self) -> tuple[str, ...]:
         return (self.value,)
 
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         typing.typeable(self.value)
         if not (self.ref or self.label.strip() or self.role):
             raise InvalidArguments("Say which field: give its label or ref.")

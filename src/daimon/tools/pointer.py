@@ -13,7 +13,7 @@ from daimon.model.errors import Refused
 from daimon.model.keys import parse_modifiers
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
-from daimon.tools.base import Action, Commitment, Name, Organs
+from daimon.tools.base import Action, Commitment, Host, Name
 from daimon.tools.blocks import Positioned, Positioning, TargetWindow, require_place
 
 Modifiers = Annotated[list[Name], Field(max_length=8)]
@@ -22,7 +22,7 @@ Amount = Annotated[int, Field(ge=-100_000, le=100_000)]
 
 
 class _AtPlace(Positioned, Action):
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         self.require_address()
 
     def where(self, turn: Turn) -> Address:
@@ -45,8 +45,8 @@ class Click(_AtTarget):
     count: Annotated[int, Field(ge=1, le=2)] = 1
     modifiers: Modifiers = Field([])
 
-    def prepare(self, organs: Organs) -> None:
-        super().prepare(organs)
+    def prepare(self, host: Host) -> None:
+        super().prepare(host)
         parse_modifiers(self.modifiers)
 
     def act(self, turn: Turn) -> Result:
@@ -90,9 +90,9 @@ class Navigate(_AtPlace):
     def placed(self) -> bool:
         return self.x is not None or self.y is not None or bool(self.ref or self.label)
 
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         if self.placed:
-            super().prepare(organs)
+            super().prepare(host)
 
     def act(self, turn: Turn) -> Result:
         return pointer.scroll(turn, self.where(turn) if self.placed else None, self.scroll_x, self.scroll_y)
@@ -121,7 +121,7 @@ class Drag(TargetWindow, Positioning, Commitment):
     button: MouseButton = "left"
     modifiers: Modifiers = Field([])
 
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         self.require_frame()
         require_place(self.from_x, self.from_y, self.from_ref, self.from_label)
         require_place(self.to_x, self.to_y, self.to_ref, self.to_label)
@@ -154,12 +154,12 @@ class MouseUp(_AtPlace):
     name_ = "main_mouse_up"
     level = Level.L4
 
-    def run(self, organs: Organs, call: Call) -> Result:
-        held = organs.senses.hands.kit.held
+    def run(self, host: Host, call: Call) -> Result:
+        held = host.services.hands.kit.held
         if not held.holds(None):
-            return super().run(organs, call)
+            return super().run(host, call)
         try:
-            return super().run(organs, call)
+            return super().run(host, call)
         except Refused as refusal:
             # Letting go is always allowed. Only the drop is not.
             held.release_all()

@@ -7,7 +7,7 @@ from pydantic import Field
 from daimon.model.budget import clipped, fitting
 from daimon.model.call import Call
 from daimon.store.profiles import signature
-from daimon.tools.base import Name, Organs, Tool
+from daimon.tools.base import Host, Name, Tool
 from daimon.tools.vue import display_fields
 from daimon.touch.reader import Fields
 
@@ -30,8 +30,8 @@ class Calibrate(Tool):
 
     name: Annotated[str, Field(pattern=r"\S", max_length=200)]
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        profile = organs.profiles.save(self.name, organs.senses.eyes.displays())
+    def run(self, host: Host, call: Call) -> Fields:
+        profile = host.profiles.save(self.name, host.services.eyes.displays())
         displays = [display_fields(display) for display in profile.displays]
         saved: Fields = {"saved": True, "name": profile.name, "signature": profile.signature}
         return saved | {"display_count": len(displays), "displays": displays}
@@ -42,11 +42,11 @@ class Profile(Tool):
 
     name_ = "vue_profile"
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        brief = _brief(organs, None)
+    def run(self, host: Host, call: Call) -> Fields:
+        brief = _brief(host, None)
         reply = {key: brief[key] for key in ("matched", "active_profile", "signature")}
-        reply["display_count"] = len(organs.senses.eyes.displays())
-        reply["known_profiles"], cut = fitting(profile.name for profile in organs.profiles.all())
+        reply["display_count"] = len(host.services.eyes.displays())
+        reply["known_profiles"], cut = fitting(profile.name for profile in host.profiles.all())
         if cut:
             reply["truncated"] = "Only the newest are listed. Check another with vue_profile_brief."
         return reply if brief["matched"] else reply | {"hint": "Save this layout with vue_calibrate."}
@@ -59,8 +59,8 @@ class ProfileBrief(Tool):
 
     expected: Name | None = None
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        return _brief(organs, self.expected)
+    def run(self, host: Host, call: Call) -> Fields:
+        return _brief(host, self.expected)
 
 
 class PilotBrief(Tool):
@@ -71,10 +71,10 @@ class PilotBrief(Tool):
     objective: Annotated[Name, Field(pattern=r"\S")]
     expected: Name | None = None
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        gate = _brief(organs, self.expected)
-        ready, ceiling = bool(gate["expected_ok"]), organs.gate.ceiling.name
-        indices = [display.index for display in organs.senses.eyes.displays()]
+    def run(self, host: Host, call: Call) -> Fields:
+        gate = _brief(host, self.expected)
+        ready, ceiling = bool(gate["expected_ok"]), host.gate.ceiling.name
+        indices = [display.index for display in host.services.eyes.displays()]
         prompt = _PROMPT.format(
             objective=clipped(self.objective),
             profile=gate["active_profile"],
@@ -92,10 +92,10 @@ class PilotBrief(Tool):
         }
 
 
-def _brief(organs: Organs, expected: str | None) -> Fields:
-    displays = organs.senses.eyes.displays()
+def _brief(host: Host, expected: str | None) -> Fields:
+    displays = host.services.eyes.displays()
     current = signature(displays)
-    names = [profile.name for profile in organs.profiles.all() if profile.signature == current]
+    names = [profile.name for profile in host.profiles.all() if profile.signature == current]
     return {
         "matched": bool(names),
         "active_profile": expected if expected in names else next(iter(names), None),

@@ -14,7 +14,7 @@ from daimon.model.call import Call
 from daimon.model.errors import DaimonError, InvalidArguments, NotAnswering
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
-from daimon.tools.base import Action, Name, Organs, Tool
+from daimon.tools.base import Action, Host, Name, Tool
 from daimon.tools.replies import failure
 from daimon.tools.vue import Snapshot
 
@@ -44,11 +44,11 @@ class Sequence(Tool):
     def destructive(cls) -> bool:
         return True
 
-    def run(self, organs: Organs, call: Call) -> Result:
-        tools = [self._checked(organs, number, step) for number, step in enumerate(self.steps, 1)]
+    def run(self, host: Host, call: Call) -> Result:
+        tools = [self._checked(host, number, step) for number, step in enumerate(self.steps, 1)]
         secrets = tuple(secret for tool in tools if isinstance(tool, Action) for secret in tool.secrets)
         call = replace(call, patience=_PATIENCE).hiding(secrets)
-        hands = organs.senses.hands
+        hands = host.services.hands
         before = observing.glance(hands.kit) if self.observe else None
         replies: list[object] = []
         outcome: Result = {"status": "done"}
@@ -57,7 +57,7 @@ class Sequence(Tool):
             for number, tool in enumerate(tools, 1):
                 if number > 1 and isinstance(tools[number - 2], Action):
                     observing.calm(hands.kit, call)
-                reply = _attempt(tool, organs, call)
+                reply = _attempt(tool, host, call)
                 if stop := _stop(reply):
                     status, reason = stop
                     ran = f"{number - 1} of {len(tools)} steps ran."
@@ -71,27 +71,27 @@ class Sequence(Tool):
         changes = {} if before is None else {"changes": observing.changes(hands.kit, call, before)}
         return outcome | {"steps": _within(replies, REPLY_BYTES - 50 - weight(outcome | changes))} | changes
 
-    def _checked(self, organs: Organs, number: int, step: Step) -> Tool:
+    def _checked(self, host: Host, number: int, step: Step) -> Tool:
         try:
-            kind = organs.tools.get(step.tool)
+            kind = host.tools.get(step.tool)
             if kind is None or kind is Sequence or kind is Snapshot:
                 raise InvalidArguments("A step is an action or a text reading: no snapshot, and no sequence.")
             own = {key: value for key, value in step.arguments.items() if key != "intent" or value}
             if issubclass(kind, Action):
                 action = kind.parse({"intent": self.intent} | own)
-                action.prepare(organs)
+                action.prepare(host)
                 return action
             return kind.parse({key: value for key, value in own.items() if key != "intent"})
         except InvalidArguments as error:
             raise InvalidArguments(f"Step {number} ({step.tool[:40]}): {error} No step ran.") from None
 
 
-def _attempt(tool: Tool, organs: Organs, call: Call) -> Any:
+def _attempt(tool: Tool, host: Host, call: Call) -> Any:
     give_up = time.monotonic() + _PATIENCE
     while True:
         try:
             call.check()
-            return tool.run(organs, call)
+            return tool.run(host, call)
         except DaimonError as error:
             # A reading can be repeated. An action has waited already, and may have been sent in part.
             if isinstance(tool, Action) or not isinstance(error, NotAnswering) or time.monotonic() > give_up:

@@ -3,7 +3,7 @@
 from daimon.model.call import Call
 from daimon.model.settings import Level
 from daimon.model.system import PLATFORM
-from daimon.tools.base import Organs, Tool
+from daimon.tools.base import Host, Tool
 from daimon.touch.reader import Fields
 
 
@@ -12,12 +12,12 @@ class Doctor(Tool):
 
     name_ = "daimon_doctor"
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        checks = organs.checks()
+    def run(self, host: Host, call: Call) -> Fields:
+        checks = host.checks()
         return {
             "ok": all(check.ok for check in checks),
             "platform": PLATFORM,
-            "ceiling": organs.gate.ceiling.name,
+            "ceiling": host.gate.ceiling.name,
             "checks": [{"name": c.name, "ok": c.ok, "detail": c.detail, "remedy": c.remedy} for c in checks],
         }
 
@@ -27,13 +27,13 @@ class Ceiling(Tool):
 
     name_ = "main_ceiling"
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        motor, stopped = organs.gate.settings.motor(), organs.gate.brake.stopped()
+    def run(self, host: Host, call: Call) -> Fields:
+        motor, stopped = host.gate.settings.motor(), host.gate.brake.stopped()
         reach = Level.L0 if stopped else motor.ceiling
         reply: Fields = {
             "ceiling": motor.ceiling.name,
             "stopped": stopped,
             "levels": {level.name: level.word for level in Level},
-            "refused_tools": [name for name, tool in organs.tools.items() if tool.level > reach],
+            "refused_tools": [name for name, tool in host.tools.items() if tool.level > reach],
         }
         return reply | ({"reason": motor.problem} if motor.problem else {})

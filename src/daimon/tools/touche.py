@@ -8,7 +8,7 @@ from daimon.model.call import Call
 from daimon.model.cells import parse_range
 from daimon.model.errors import InvalidArguments
 from daimon.model.roles import parse_role
-from daimon.tools.base import Name, Organs, Tool
+from daimon.tools.base import Host, Name, Tool
 from daimon.tools.blocks import InWindow, Positioning
 from daimon.touch.reader import Fields
 
@@ -21,8 +21,8 @@ class Probe(Positioning, Tool):
     x: int
     y: int
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        return organs.senses.reader.probe(self.resolve(organs.senses.eyes.displays, self.x, self.y))
+    def run(self, host: Host, call: Call) -> Fields:
+        return host.services.reader.probe(self.resolve(host.services.eyes.displays, self.x, self.y))
 
 
 class Tree(InWindow, Tool):
@@ -35,9 +35,9 @@ class Tree(InWindow, Tool):
     roles: Annotated[list[Name], Field(max_length=50)] = Field([], description='Only these, e.g. ["textbox"]')
     max_depth: Annotated[int, Field(ge=0)] = 0
 
-    def run(self, organs: Organs, call: Call) -> Fields:
+    def run(self, host: Host, call: Call) -> Fields:
         roles = frozenset(role for name in self.roles for role in parse_role(name))
-        return organs.senses.reader.tree(self.query, self.ref, roles or None, self.max_depth)
+        return host.services.reader.tree(self.query, self.ref, roles or None, self.max_depth)
 
 
 class Find(InWindow, Tool):
@@ -48,10 +48,10 @@ class Find(InWindow, Tool):
     label: Name = ""
     role: Name = ""
 
-    def run(self, organs: Organs, call: Call) -> Fields:
+    def run(self, host: Host, call: Call) -> Fields:
         if not self.label.strip() and not self.role:
             raise InvalidArguments("Give a label, a role, or both.")
-        return organs.senses.reader.find(self.query, self.label, parse_role(self.role) if self.role else None)
+        return host.services.reader.find(self.query, self.label, parse_role(self.role) if self.role else None)
 
 
 class Read(InWindow, Tool):
@@ -65,10 +65,10 @@ class Read(InWindow, Tool):
     range: Name = Field("", description='Cells, e.g. "A1:C20"')
     offset: Annotated[int, Field(ge=0, description="A previous next_offset")] = 0
 
-    def run(self, organs: Organs, call: Call) -> Fields:
+    def run(self, host: Host, call: Call) -> Fields:
         if self.range:
             parse_range(self.range)
-        return organs.senses.reader.read(self.query, self.ref, self.label, self.range, self.offset)
+        return host.services.reader.read(self.query, self.ref, self.label, self.range, self.offset)
 
 
 class Windows(Tool):
@@ -76,5 +76,5 @@ class Windows(Tool):
 
     name_ = "touche_windows"
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        return organs.senses.reader.windows(organs.senses.eyes.displays())
+    def run(self, host: Host, call: Call) -> Fields:
+        return host.services.reader.windows(host.services.eyes.displays())

@@ -12,7 +12,7 @@ from daimon.model.framing import Framing
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.roles import is_control, parse_role
 from daimon.sight.waiting import Watch, settle
-from daimon.tools.base import Illustrated, Name, Organs, Senses, Tool
+from daimon.tools.base import Host, Illustrated, Name, Services, Tool
 from daimon.tools.blocks import MaxWidth, OfDisplay, OfScreen
 from daimon.touch.reader import Fields
 
@@ -40,8 +40,8 @@ class Displays(Tool):
 
     name_ = "vue_displays"
 
-    def run(self, organs: Organs, call: Call) -> object:
-        return [display_fields(display) for display in organs.senses.eyes.displays()]
+    def run(self, host: Host, call: Call) -> object:
+        return [display_fields(display) for display in host.services.eyes.displays()]
 
 
 class Snapshot(OfScreen, Tool):
@@ -53,11 +53,11 @@ class Snapshot(OfScreen, Tool):
     max_width: MaxWidth = Field(720, description="0 for native pixels")
     marks: bool = Field(False, description="Draw each control's ref")
 
-    def run(self, organs: Organs, call: Call) -> Illustrated:
-        senses = organs.senses
-        view = self.view(senses, self.max_width)
+    def run(self, host: Host, call: Call) -> Illustrated:
+        services = host.services
+        view = self.view(services, self.max_width)
         framing = view.framing
-        shot = senses.eyes.snapshot(framing, self._marks(senses) if self.marks else {})
+        shot = services.eyes.snapshot(framing, self._marks(services) if self.marks else {})
         display, (width, height) = framing.display, framing.size
         space = {
             "display_index": display.index,
@@ -76,14 +76,14 @@ class Snapshot(OfScreen, Tool):
         fields = {"coord_space": space, "click_with": click_with} | _censored(shot.censoring, rects=True)
         return Illustrated(fields | view.remarks, shot.png)
 
-    def _marks(self, senses: Senses) -> dict[str, Rect]:
-        scene = senses.surveyor.scene()
+    def _marks(self, services: Services) -> dict[str, Rect]:
+        scene = services.surveyor.scene()
         try:
-            surveys = senses.surveyor.survey_with_menus(scene, scene.window(self.query))
+            surveys = services.surveyor.survey_with_menus(scene, scene.window(self.query))
         except NoTree as error:
             raise InvalidArguments(f"There is nothing to mark. {error} Use vue_read for its text.") from None
         return {
-            senses.surveyor.refs.name(survey.window.id, element): element.bounds
+            services.surveyor.refs.name(survey.window.id, element): element.bounds
             for survey in surveys
             for element in survey.root.walk()
             if element.bounds and is_control(element) and scene.at(element.bounds.centre) == survey.window
@@ -103,11 +103,11 @@ class Resolve(OfDisplay, Tool):
     global_y: float | None = None
     source: Source = "probe"
 
-    def run(self, organs: Organs, call: Call) -> Fields:
+    def run(self, host: Host, call: Call) -> Fields:
         given = self.model_fields_set & {"image_x", "image_y", "global_x", "global_y"}
         if given not in ({"image_x", "image_y"}, {"global_x", "global_y"}):
             raise InvalidArguments("Give image_x and image_y, or else global_x and global_y.")
-        framing = self.framing(organs.senses.eyes.displays(), self.max_width)
+        framing = self.framing(host.services.eyes.displays(), self.max_width)
         if self.image_x is not None and self.image_y is not None:
             return _named("global", framing.to_global(self.image_x, self.image_y))
         return _named("image", framing.to_image(self.global_x or 0, self.global_y or 0))
@@ -123,9 +123,9 @@ class Find(OfScreen, Tool):
     min_score: Annotated[float, Field(ge=0, le=1)] = 0.6
     source: Source = "probe"
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        view = self.view(organs.senses, self.max_width)
-        framing, reading = view.framing, view.read(organs.senses, self.text)
+    def run(self, host: Host, call: Call) -> Fields:
+        view = self.view(host.services, self.max_width)
+        framing, reading = view.framing, view.read(host.services, self.text)
         found = reading.find(self.text, self.min_score)
         hits = [
             {"text": hit.text[:200], "score": round(hit.score, 3)} | _both_ways(framing, hit.bounds.centre)
@@ -147,9 +147,9 @@ class Read(OfScreen, Tool):
 
     name_ = "vue_read"
 
-    def run(self, organs: Organs, call: Call) -> Fields:
-        view = self.view(organs.senses, 0)
-        reading = view.read(organs.senses)
+    def run(self, host: Host, call: Call) -> Fields:
+        view = self.view(host.services, 0)
+        reading = view.read(host.services)
         lines, cut = fitting({"text": line.text, **line.bounds.centre._asdict()} for line in reading.lines)
         advice = {"reason": "Read a region lower down for the rest."} if cut else {}
         return {"lines": lines, "truncated": cut, **advice} | _censored(reading.censoring) | view.remarks
@@ -169,20 +169,26 @@ class Wait(Tool):
     stable: bool = False
     timeout: Annotated[float, Field(ge=0, le=50, description="Seconds")] = 10
 
-    def run(self, organs: Organs, call: Call) -> Fields:
+    def run(self, host: Host, call: Call) -> Fields:
         watches = bool(self.label or self.role or self.text or self.window_title)
         if not watches and not self.stable:
             raise InvalidArguments("Say what to wait for: label, role, text, window_title or stable.")
-        senses, start = organs.senses, time.monotonic()
+        services, start = host.services, time.monotonic()
         found: Fields | None = {}
         if watches:
             roles = parse_role(self.role) if self.role else None
             watch = Watch(
-                senses.eyes, senses.surveyor, senses.reader, self.label, roles, self.text, self.window_title
+                services.eyes,
+                services.surveyor,
+                services.reader,
+                self.label,
+                roles,
+                self.text,
+                self.window_title,
             )
             found = watch.until(call, self.timeout, gone=self.gone)
         left = start + self.timeout - time.monotonic()
-        met = found is not None and (not self.stable or settle(senses.eyes, call, 0.3, left))
+        met = found is not None and (not self.stable or settle(services.eyes, call, 0.3, left))
         return {"met": met, "waited_ms": round((time.monotonic() - start) * 1000), **(found or {})}
 
 

@@ -8,7 +8,7 @@ from daimon.hands import launching, menu_path, windows
 from daimon.hands.turn import Result, Turn
 from daimon.model.errors import InvalidArguments
 from daimon.model.settings import Level
-from daimon.tools.base import Action, Name, Organs
+from daimon.tools.base import Action, Host, Name
 from daimon.tools.blocks import InWindow
 from daimon.touch.scene import WindowQuery
 
@@ -29,7 +29,7 @@ class _OnWindow(Action):
 
 
 class _OnNamedWindow(_OnWindow):
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         if not self.query:
             raise InvalidArguments("Say which window: give bundle, title or pid. See touche_windows.")
 
@@ -85,7 +85,7 @@ class Place(_OnWindow):
     def wanted(self) -> dict[str, int]:
         return self.model_dump(include={"x", "y", "width", "height"}, exclude_none=True)
 
-    def prepare(self, organs: Organs) -> None:
+    def prepare(self, host: Host) -> None:
         if not self.wanted and "maximize" not in self.model_fields_set:
             raise InvalidArguments("Give x, y, width, height or maximize.")
 

@@ -28,7 +28,7 @@ from daimon.backends.linux.ocr.layout import (
     surroundings,
     with_margin,
 )
-from daimon.backends.linux.ocr.recognition import Recognise, glance, moved, read_line
+from daimon.backends.linux.ocr.recognition import Recognise, moved, read_line
 from daimon.model.errors import Failed
 from daimon.model.geometry import Rect
 from daimon.model.labels import fold
@@ -152,7 +152,7 @@ class Reader:
             for place, left in fitting
             if width > 2 and self._lines.get((place.digest, 0, job.model)) is None
         ]
-        for spot, seen in zip(unread, self._each(job, unread, glance, self._glances), strict=True):
+        for spot, seen in zip(unread, self._each(job, unread, read_quickly, self._glances), strict=True):
             start = _packed(seen)[:3]
             # An outline does not tell a Latin letter from its Cyrillic twin.
             telling = len(start) > 1 or (start + target[0]).isascii()

@@ -39,7 +39,7 @@ def read_line(grey: Grey, recognise: Recognise) -> list[TextLine]:
     return lines
 
 
-def glance(grey: Grey, recognise: Recognise) -> str:
+def read_quickly(grey: Grey, recognise: Recognise) -> str:
     """A line's first letter for sure, or else its first three roughly, for a fraction of a reading's cost."""
     left = icon_width(grey[:, : 8 * len(grey)])
     crop = Crop.cut(grey[:, left : left + round(2.2 * len(grey))])

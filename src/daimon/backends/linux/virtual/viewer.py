@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageOps
 from xcffib import xproto
 
 from daimon.backends.linux.virtual import SHOWN
-from daimon.backends.linux.x11.connection import SENT, Link
+from daimon.backends.linux.x11.connection import SENT, Connection
 from daimon.backends.linux.x11.drawing import DEPTH, put_image, require_depth, set_property
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import NoDesktop
@@ -24,7 +24,7 @@ _EXPOSE, _CONFIGURE, _CLIENT_MESSAGE = 12, 22, 33
 
 
 class Viewer:
-    def __init__(self, source: Link, real: Link) -> None:
+    def __init__(self, source: Connection, real: Connection) -> None:
         require_depth(real)
         self._source, self._real = source, real
         self._full = (source.screen.width_in_pixels, source.screen.height_in_pixels)
@@ -74,9 +74,9 @@ class Viewer:
 
 def _watch(display: str, authority: str) -> None:
     try:
-        source = Link(os.environ["DISPLAY"])
+        source = Connection(os.environ["DISPLAY"])
         os.environ["XAUTHORITY"] = authority
-        viewer = Viewer(source, Link(display))
+        viewer = Viewer(source, Connection(display))
     except NoDesktop as error:
         sys.stdout.write(f"{error}\n")
         return

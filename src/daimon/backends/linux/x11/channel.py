@@ -10,7 +10,7 @@ from typing import Generic, Protocol, TypeVar
 
 import xcffib
 
-from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.worker import Worker
 from daimon.model.diagnostics import swallowed
 from daimon.model.errors import DaimonError, Failed, NoDesktop, NotAnswering
@@ -19,7 +19,7 @@ _WATCH_SECONDS = 0.2
 
 
 class Linked(Protocol):
-    link: Link
+    link: Connection
 
 
 State = TypeVar("State", bound=Linked)
@@ -33,9 +33,9 @@ class Channel(Generic[State]):
     overruns is ended by cutting the socket. Only connecting can't be cut short, and has its own thread.
     """
 
-    def __init__(self, display: str, build: Callable[[Link], State]) -> None:
+    def __init__(self, display: str, build: Callable[[Connection], State]) -> None:
         self._display = display
-        self._connector = Worker("The X server", lambda: build(Link(display)), lambda s: s.link.sever())
+        self._connector = Worker("The X server", lambda: build(Connection(display)), lambda s: s.link.sever())
         self._state: State | None = None
         self._turn = threading.Lock()
         self._due = math.inf
@@ -70,7 +70,9 @@ class Channel(Generic[State]):
             self._due = math.inf
             self._turn.release()
 
-    def follow(self, link: Link, step: Callable[[], None], patience: Callable[[], float | None]) -> None:
+    def follow(
+        self, link: Connection, step: Callable[[], None], patience: Callable[[], float | None]
+    ) -> None:
         """Takes a step whenever the server sends something or `patience` ends, while `link` lasts."""
 
         def run() -> None:
@@ -105,7 +107,7 @@ class Channel(Generic[State]):
         self._state = None
         self._connector.reset()
 
-    def _watch(self, link: Link) -> None:
+    def _watch(self, link: Connection) -> None:
         while not link.severed:
             time.sleep(_WATCH_SECONDS)
             if time.monotonic() > self._due:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 
 from daimon.backends.linux.processes import names_of
 from daimon.backends.linux.x11.channel import Channel, Result
-from daimon.backends.linux.x11.connection import Link, pid_in
-from daimon.backends.linux.x11.heir import hand_over
+from daimon.backends.linux.x11.clipboard_keeper import hand_over
+from daimon.backends.linux.x11.connection import Connection, pid_in
 from daimon.backends.linux.x11.selection import Contents, Offer, Selection, text_contents
 from daimon.backends.linux.x11.windows import X11Windows
 from daimon.model.errors import Refused, Unsupported
@@ -115,7 +115,7 @@ class X11Clipboard:
 
         return self._channel.call(then_serve, seconds)
 
-    def _connect(self, link: Link) -> Selection:
+    def _connect(self, link: Connection) -> Selection:
         self._selection = Selection(link)
         self._channel.follow(link, lambda: self._channel.call_once(Selection.serve), lambda: None)
         return self._selection

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import xcffib.damage
 
 from daimon.backends.linux.processes import is_stopped, is_working, names_of
-from daimon.backends.linux.x11.connection import Link, answer, numbers_in, pid_in
+from daimon.backends.linux.x11.connection import Connection, answer, numbers_in, pid_in
 from daimon.backends.linux.x11.leftovers import identity_of
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
@@ -33,7 +33,7 @@ class _Mark:
 
 
 class Compositor:
-    def __init__(self, link: Link, owner: int, now: float) -> None:
+    def __init__(self, link: Connection, owner: int, now: float) -> None:
         self._link = link
         self.owner = owner
         self._pid = pid_in(link.ask_pid(owner))

@@ -57,7 +57,7 @@ class _Atoms(dict[str, int]):
         self.update({name: cookie.reply().atom for name, cookie in cookies.items()})
 
 
-class Link:
+class Connection:
     """xcffib, with a shorter way for events and for requests in bulk, which it packs too slowly."""
 
     def __init__(self, display: str) -> None:
@@ -216,6 +216,6 @@ def client_message(window: int, kind: int, *data: int) -> bytes:
     return struct.pack(f"=BBHII{len(data)}I", 33, 32, 0, window, kind, *data)
 
 
-def tell_manager(link: Link, window: int, message: str, *data: int) -> None:
+def tell_manager(link: Connection, window: int, message: str, *data: int) -> None:
     mask = xcffib.xproto.EventMask.SubstructureRedirect | xcffib.xproto.EventMask.SubstructureNotify
     link.send([event_request(link.root, mask, client_message(window, link.atoms[message], *data))])

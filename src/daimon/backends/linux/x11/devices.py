@@ -9,7 +9,7 @@ import xcffib.xinput
 import xcffib.xkb
 import xcffib.xtest
 
-from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.linux.xkb import Keymap
 from daimon.model.geometry import Point
 
@@ -20,7 +20,7 @@ _NEW_KEYBOARD, _MAP_CHANGED = 0, 1
 
 
 class Devices:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Connection) -> None:
         self.link = link
         self._xtest = link.numbers(xcffib.xtest.key)[0]
         self._xkb, self._xkb_event = link.numbers(xcffib.xkb.key)

@@ -4,11 +4,11 @@ import re
 
 import xcffib.randr
 
-from daimon.backends.linux.x11.connection import Link, answer, text_in
+from daimon.backends.linux.x11.connection import Connection, answer, text_in
 from daimon.model.geometry import Display, Rect
 
 
-def read_displays(link: Link) -> list[Display]:
+def read_displays(link: Connection) -> list[Display]:
     """Asked each time: a monitor that `xrandr --setmonitor` makes sends no RandR event."""
     size, resources = link.core.GetGeometry(link.root), link.get(link.root, "RESOURCE_MANAGER")
     randr = link.has(xcffib.randr.key)

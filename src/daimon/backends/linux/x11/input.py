@@ -14,7 +14,7 @@ import xcffib.screensaver
 from daimon.backends.guardian import Guardian
 from daimon.backends.linux import processes
 from daimon.backends.linux.x11.channel import Channel
-from daimon.backends.linux.x11.connection import Link, answer, numbers_in
+from daimon.backends.linux.x11.connection import Connection, answer, numbers_in
 from daimon.backends.linux.x11.devices import Devices
 from daimon.backends.linux.x11.input_method import is_composing
 from daimon.backends.linux.x11.keyboard import Keyboard, Touched
@@ -22,7 +22,7 @@ from daimon.backends.linux.x11.pings import ping_request
 from daimon.backends.linux.x11.pointer import BUTTONS, DOWN, LEFT, RIGHT, UP, Pointer
 from daimon.backends.linux.x11.spare_keys import exchange
 from daimon.backends.linux.x11.stop_key import OwnKeys, StopKey
-from daimon.backends.linux.x11.view import View
+from daimon.backends.linux.x11.tracker import Tracker
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import X11Windows
 from daimon.backends.scrolling import notches
@@ -40,7 +40,7 @@ _IDLE_SECONDS = 0.05
 
 
 class _Hands:
-    def __init__(self, link: Link, keyboard: Callable[[Devices], Keyboard]) -> None:
+    def __init__(self, link: Connection, keyboard: Callable[[Devices], Keyboard]) -> None:
         self.link = link
         self.devices = Devices(link)
         self.keyboard = keyboard(self.devices)
@@ -238,11 +238,11 @@ def _undo(devices: Devices, state: Mapping[str, Any]) -> None:
     link.sync()
 
 
-def _xim_runs(link: Link) -> bool:
+def _xim_runs(link: Connection) -> bool:
     return bool(numbers_in(answer(link.get(link.root, "XIM_SERVERS"))))
 
 
-def _is_locked(view: View) -> bool:
+def _is_locked(view: Tracker) -> bool:
     """A locker covers the whole screen, round the window manager, and takes the keyboard."""
     if not view.scene.keyboard_grabbed():
         return False

@@ -7,15 +7,15 @@ import struct
 import threading
 from collections.abc import Iterator
 
-from daimon.backends.linux.x11.connection import Link, client_message, event_request
+from daimon.backends.linux.x11.connection import Connection, client_message, event_request
 
 
-def ping_request(link: Link, window: int, token: int) -> bytes:
+def ping_request(link: Connection, window: int, token: int) -> bytes:
     message = client_message(window, link.atoms["WM_PROTOCOLS"], link.atoms["_NET_WM_PING"], token, window)
     return event_request(window, 0, message)
 
 
-def token_in(link: Link, message: bytes) -> int | None:
+def token_in(link: Connection, message: bytes) -> int | None:
     kind, protocol, token = struct.unpack_from("=3I", message, 8)
     return token if (kind, protocol) == (link.atoms["WM_PROTOCOLS"], link.atoms["_NET_WM_PING"]) else None
 

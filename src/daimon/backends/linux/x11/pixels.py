@@ -12,7 +12,7 @@ import xcffib.shm
 from numpy.typing import NDArray
 from xcffib.xproto import ImageFormat, ImageOrder
 
-from daimon.backends.linux.x11.connection import BytesCookie, Link
+from daimon.backends.linux.x11.connection import BytesCookie, Connection
 from daimon.model.diagnostics import swallowed
 from daimon.model.errors import CaptureFailed
 from daimon.model.geometry import Rect
@@ -22,7 +22,7 @@ _USUAL_MASKS = (0xFF, 0xFF00, 0xFF0000)
 
 
 class Pixels:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Connection) -> None:
         self._link = link
         self.shared = link.is_local and link.has(xcffib.shm.key)
         self._memory: mmap.mmap | None = None

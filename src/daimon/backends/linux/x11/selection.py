@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from xcffib.xproto import EventMask, Property, PropMode
 
-from daimon.backends.linux.x11.connection import SENT, BytesCookie, Link, answer, event_request, text_in
+from daimon.backends.linux.x11.connection import SENT, BytesCookie, Connection, answer, event_request, text_in
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, NotAnswering
 
@@ -42,7 +42,7 @@ def text_contents(text: str) -> Contents:
 
 
 class Selection:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Connection) -> None:
         self.link = link
         self.window = link.hidden_window(EventMask.PropertyChange)
         self.contents: Contents = {}

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 
 import xcffib.xkb
 
-from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.linux.x11.devices import SET_MAP, Devices
 
 Loans = Mapping[int, Sequence[int]]
@@ -58,7 +58,7 @@ def _entry(keysyms: Sequence[int]) -> bytes:
     return struct.pack("=B3xBBH2I", _TWO_LEVELS, 1, 2, 2, keysyms[0], keysyms[-1])
 
 
-def _read(link: Link, device: int) -> dict[int, bytes]:
+def _read(link: Connection, device: int) -> dict[int, bytes]:
     reply = link.ask(xcffib.xkb.key, _GET_MAP, struct.pack("=2H20x", device, _KEYSYMS)).reply()
     first, count = reply[17], reply[20]
     entries, offset = {}, 40

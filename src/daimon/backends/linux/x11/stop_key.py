@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable
 import xcffib.xinput
 
 from daimon.backends.linux.x11.channel import Channel
-from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.linux.x11.devices import Devices
 from daimon.model.diagnostics import swallowed
 from daimon.model.errors import DaimonError
@@ -49,7 +49,7 @@ class OwnKeys:
 
 
 class _Listener:
-    def __init__(self, link: Link, own: OwnKeys) -> None:
+    def __init__(self, link: Connection, own: OwnKeys) -> None:
         self.link = link
         self._own = own
         self._devices = Devices(link)

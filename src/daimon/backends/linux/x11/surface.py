@@ -10,7 +10,7 @@ from xcffib import xproto
 from xcffib.xproto import CW, EventMask, KeyButMask
 
 from daimon.backends.dialog.surface import Closed, Event, KeyPress, Pointer, Surface
-from daimon.backends.linux.x11.connection import FROM_PAGER, Link, tell_manager
+from daimon.backends.linux.x11.connection import FROM_PAGER, Connection, tell_manager
 from daimon.backends.linux.x11.displays import read_displays
 from daimon.backends.linux.x11.drawing import DEPTH, put_image, require_depth, set_property
 from daimon.model.errors import Failed, NoDesktop
@@ -35,13 +35,13 @@ _UNMAP_SECONDS = 0.5
 
 def open_surface(title: str = DIALOG_TITLE) -> Surface:
     try:
-        return X11Surface(Link(os.environ.get("DISPLAY", "")), title)
+        return X11Surface(Connection(os.environ.get("DISPLAY", "")), title)
     except NoDesktop as error:
         raise Failed(str(error)) from None
 
 
 class X11Surface:
-    def __init__(self, link: Link, title: str) -> None:
+    def __init__(self, link: Connection, title: str) -> None:
         require_depth(link)
         self._title = title
         self._link, self._x, self._core = link, link.x, link.core

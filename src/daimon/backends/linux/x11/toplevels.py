@@ -11,7 +11,7 @@ import xcffib.shape
 from xcffib.xproto import EventMask, MapState, WindowClass
 
 from daimon.backends.linux.processes import names_of
-from daimon.backends.linux.x11.connection import Cookie, Link, answer, numbers_in, pid_in, text_in
+from daimon.backends.linux.x11.connection import Connection, Cookie, answer, numbers_in, pid_in, text_in
 from daimon.model.geometry import Rect
 from daimon.model.windows import WindowKind
 
@@ -77,7 +77,7 @@ class Toplevel:
 
 
 def read_toplevels(
-    link: Link, tops: Collection[int], known: Mapping[int, Toplevel]
+    link: Connection, tops: Collection[int], known: Mapping[int, Toplevel]
 ) -> dict[int, Toplevel | None]:
     """None for one that never draws; one that is gone is left out. Subscribes first, to miss no change."""
     for top in tops:
@@ -109,7 +109,7 @@ def read_toplevels(
     return found
 
 
-def _guests(link: Link, tops: Collection[int]) -> dict[int, int]:
+def _guests(link: Connection, tops: Collection[int]) -> dict[int, int]:
     """In each, the nearest descendant that another connection made: a frame's client."""
     guests: dict[int, int] = {}
     level = [(top, top) for top in tops]
@@ -121,7 +121,7 @@ def _guests(link: Link, tops: Collection[int]) -> dict[int, int]:
     return guests
 
 
-def _ask(link: Link, window: int, top: int) -> dict[str, Cookie]:
+def _ask(link: Connection, window: int, top: int) -> dict[str, Cookie]:
     shape = link.extension(xcffib.shape.key)
     shape.SelectInput(window, True)
     return {name: link.get(window, name) for name in PROPERTIES} | {
@@ -141,7 +141,12 @@ def _collect(cookies: dict[str, Cookie]) -> dict[str, Any] | None:
 
 
 def _toplevel(
-    link: Link, client: int, guest: int, outer: dict[str, Any], inner: dict[str, Any], before: Toplevel | None
+    link: Connection,
+    client: int,
+    guest: int,
+    outer: dict[str, Any],
+    inner: dict[str, Any],
+    before: Toplevel | None,
 ) -> Toplevel:
     frame, size, border = outer["geometry"], inner["geometry"], outer["geometry"].border_width
     pid = inner["pid"] or _claimed_pid(inner)

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 
 from daimon.backends.linux.x11.channel import Channel, Result
-from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.linux.x11.pings import Pongs
-from daimon.backends.linux.x11.view import View
+from daimon.backends.linux.x11.tracker import Tracker
 
 _PACE_SECONDS = 0.005
 """Lets the events of a window in motion gather."""
@@ -22,14 +22,14 @@ class Watcher:
         self.pongs = Pongs()
         self._channel = Channel(display, self._connect)
 
-    def call(self, job: Callable[[View], Result]) -> Result:
+    def call(self, job: Callable[[Tracker], Result]) -> Result:
         return self._channel.call(lambda view: _run(job, view))
 
     def close(self) -> None:
         self._channel.close()
 
-    def _connect(self, link: Link) -> View:
-        view = View(link, self.pongs)
+    def _connect(self, link: Connection) -> Tracker:
+        view = Tracker(link, self.pongs)
         self._channel.follow(link, self._catch_up, lambda: _TICK_SECONDS if view.busy else 1)
         return view
 
@@ -38,14 +38,14 @@ class Watcher:
             time.sleep(_PACE_SECONDS)
 
 
-def _refresh_if_due(view: View) -> bool:
+def _refresh_if_due(view: Tracker) -> bool:
     due = view.read_events() or view.busy
     if due:
-        _run(View.refresh, view)
+        _run(Tracker.refresh, view)
     return due
 
 
-def _run(job: Callable[[View], Result], view: View) -> Result:
+def _run(job: Callable[[Tracker], Result], view: Tracker) -> Result:
     result = job(view)
     view.link.x.flush()
     # What libxcb has read along with a reply would wake no one.

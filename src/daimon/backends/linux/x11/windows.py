@@ -11,7 +11,7 @@ from xcffib.xproto import ConfigWindow, EventMask, Gravity, InputFocus, StackMod
 from daimon.backends.linux.processes import is_stopped
 from daimon.backends.linux.x11.connection import (
     FROM_PAGER,
-    Link,
+    Connection,
     answer,
     client_message,
     event_request,
@@ -20,7 +20,7 @@ from daimon.backends.linux.x11.connection import (
 )
 from daimon.backends.linux.x11.pings import ping_request
 from daimon.backends.linux.x11.toplevels import EVERY_WORKSPACE, Toplevel
-from daimon.backends.linux.x11.view import View
+from daimon.backends.linux.x11.tracker import Tracker
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.model.errors import Failed, Unsupported
 from daimon.model.geometry import Rect
@@ -41,7 +41,7 @@ class X11Windows:
         return self._watcher.call(_stack)
 
     def responds(self, window: Window, seconds: float) -> bool:
-        def ping(view: View) -> int | None:
+        def ping(view: Tracker) -> int | None:
             if listener := _listener(view, window):
                 view.link.send([ping_request(view.link, listener, token)])
             return listener
@@ -91,8 +91,8 @@ class X11Windows:
     def close(self, window: Window) -> None:
         self._request(window, _close)
 
-    def _request(self, window: Window, request: Callable[[Link, Toplevel], bool | None]) -> bool:
-        def job(view: View) -> bool:
+    def _request(self, window: Window, request: Callable[[Connection, Toplevel], bool | None]) -> bool:
+        def job(view: Tracker) -> bool:
             view.refresh()
             found = view.toplevel(window.id)
             if found is None:
@@ -104,19 +104,19 @@ class X11Windows:
         return self._watcher.call(job)
 
 
-def manager_runs(link: Link) -> bool:
+def manager_runs(link: Connection) -> bool:
     """Its properties stay behind when it dies, but its claim on the root window does not."""
     return bool(
         link.core.GetWindowAttributes(link.root).reply().all_event_masks & EventMask.SubstructureRedirect
     )
 
 
-def _stack(view: View) -> list[Window]:
+def _stack(view: Tracker) -> list[Window]:
     view.refresh()
     return view.stack()
 
 
-def _listener(view: View, window: Window) -> int | None:
+def _listener(view: Tracker, window: Window) -> int | None:
     for candidate in (window.id, window.owner):
         found = view.toplevel(candidate)
         if found and found.pings and found.pid == window.pid:
@@ -124,15 +124,18 @@ def _listener(view: View, window: Window) -> int | None:
     return None
 
 
-def _supports(link: Link, found: Toplevel, hint: str) -> bool:
+def _supports(link: Connection, found: Toplevel, hint: str) -> bool:
     supported = numbers_in(answer(link.get(link.root, "_NET_SUPPORTED")))
     # The list may be that of an earlier window manager, whose own window went with it.
-    witness = numbers_in(answer(link.get(link.root, "_NET_SUPPORTING_WM_CHECK")))
-    alive = witness and numbers_in(answer(link.get(witness[0], "_NET_SUPPORTING_WM_CHECK"))) == witness
+    check_window = numbers_in(answer(link.get(link.root, "_NET_SUPPORTING_WM_CHECK")))
+    alive = (
+        check_window
+        and numbers_in(answer(link.get(check_window[0], "_NET_SUPPORTING_WM_CHECK"))) == check_window
+    )
     return bool(alive and not found.popup and link.atoms[hint] in supported)
 
 
-def _activate(link: Link, found: Toplevel) -> None:
+def _activate(link: Connection, found: Toplevel) -> None:
     if _supports(link, found, "_NET_ACTIVE_WINDOW"):
         current = numbers_in(answer(link.get(link.root, "_NET_CURRENT_DESKTOP")))
         if found.workspace not in (EVERY_WORKSPACE, *current):
@@ -144,7 +147,7 @@ def _activate(link: Link, found: Toplevel) -> None:
         link.core.SetInputFocus(InputFocus.PointerRoot, found.client, 0)
 
 
-def _minimize(link: Link, found: Toplevel) -> None:
+def _minimize(link: Connection, found: Toplevel) -> None:
     if found.popup or not manager_runs(link):
         raise Unsupported(
             "No window manager looks after this window, so it can't be minimised. Move it instead."
@@ -152,7 +155,7 @@ def _minimize(link: Link, found: Toplevel) -> None:
     tell_manager(link, found.client, "WM_CHANGE_STATE", _ICONIC)
 
 
-def _maximize(link: Link, found: Toplevel) -> None:
+def _maximize(link: Connection, found: Toplevel) -> None:
     if not _supports(link, found, _MAXIMIZED[0]):
         raise Unsupported(
             "No window manager can maximise this window. Give it a position and a size instead."
@@ -162,12 +165,12 @@ def _maximize(link: Link, found: Toplevel) -> None:
     )
 
 
-def _is_enlarged(link: Link, found: Toplevel) -> bool:
+def _is_enlarged(link: Connection, found: Toplevel) -> bool:
     states = numbers_in(answer(link.get(found.client, "_NET_WM_STATE")))
     return any(link.atoms[name] in states for name in (*_MAXIMIZED, "_NET_WM_STATE_FULLSCREEN"))
 
 
-def _restore(link: Link, found: Toplevel) -> bool:
+def _restore(link: Connection, found: Toplevel) -> bool:
     if not (_is_enlarged(link, found) and manager_runs(link)):
         return False
     for first, second in (("_NET_WM_STATE_FULLSCREEN",) * 2, _MAXIMIZED):
@@ -177,7 +180,7 @@ def _restore(link: Link, found: Toplevel) -> bool:
     return True
 
 
-def _place(link: Link, found: Toplevel, shown: Rect, bounds: Rect) -> None:
+def _place(link: Connection, found: Toplevel, shown: Rect, bounds: Rect) -> None:
     left, _, top, _ = found.shadow
     width = found.inner.width + bounds.width - shown.width
     height = found.inner.height + bounds.height - shown.height
@@ -191,7 +194,7 @@ def _place(link: Link, found: Toplevel, shown: Rect, bounds: Rect) -> None:
         link.core.ConfigureWindow(found.client, _GEOMETRY, values)
 
 
-def _close(link: Link, found: Toplevel) -> None:
+def _close(link: Connection, found: Toplevel) -> None:
     # Not through the window manager, which kills an application that takes no such request.
     request = link.atoms["WM_DELETE_WINDOW"]
     if request not in numbers_in(answer(link.get(found.client, "WM_PROTOCOLS"))):

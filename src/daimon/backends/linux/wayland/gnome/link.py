@@ -13,7 +13,7 @@ PROTOCOL = 1
 """As in service.js."""
 
 
-class Link(Channel):
+class ExtensionChannel(Channel):
     def __init__(self, path: Path, on_news: Callable[[dict[str, Any]], None]) -> None:
         self._on_news = on_news
         self._numbers = itertools.count()

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from daimon.backends.bracket import Bracket
 from daimon.backends.linux.processes import names_of
 from daimon.backends.linux.wayland.gnome.install import COMMAND, UUID
-from daimon.backends.linux.wayland.gnome.link import PROTOCOL, Link
+from daimon.backends.linux.wayland.gnome.link import PROTOCOL, ExtensionChannel
 from daimon.backends.linux.wayland.outputs import Output, Outputs, in_points, nearest
 from daimon.backends.linux.wayland.parts import Keyboard, Manager, reach
 from daimon.backends.linux.wayland.wire import Wire
@@ -43,9 +43,9 @@ class Shell(Manager):
     def __init__(self, wire: Wire, outputs: Outputs) -> None:
         self._path = wire.path.with_name(f"daimon-shell.{wire.path.name}")
         self._outputs = outputs
-        self._link: Link | None = None
+        self._link: ExtensionChannel | None = None
         self._connecting = threading.Lock()
-        self._watched: Link | None = None
+        self._watched: ExtensionChannel | None = None
         self._names = lru_cache(256)(lambda _window, pid: names_of(pid))
         self._scene: tuple[str, list[Output]] = ("", [])
         self._windows: list[Window] = []
@@ -150,13 +150,13 @@ class Shell(Manager):
             swallowed()
             return None
 
-    def _connected(self) -> Link:
+    def _connected(self) -> ExtensionChannel:
         with self._connecting:
             if self._link:
                 self._link.drain()
             if not (self._link and self._link.open):
                 try:
-                    link = Link(self._path, self._news)
+                    link = ExtensionChannel(self._path, self._news)
                 except OSError:
                     raise Unsupported(self.missing) from None
                 with contextlib.ExitStack() as failing:

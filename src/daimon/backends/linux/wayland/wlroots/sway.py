@@ -37,7 +37,7 @@ class Sway(Manager):
         self._path = path
         self._outputs = outputs
         self._ipc: ipc.Ipc | None = None
-        self._scene = tree.Scene()
+        self._scene = tree.Arrangement()
         self._notices: list[Window] = []
         self._body = b""
         self._placed: dict[tuple[int, int, Rect], float] = {}

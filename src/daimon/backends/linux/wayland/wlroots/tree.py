@@ -16,7 +16,7 @@ DRAWS_EVERY_POP_UP = (1, 10)
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class Arrangement:
     windows: tuple[Window, ...] = ()
     reaches: tuple[Window, ...] = ()
     """Where windows may show outside their bounds: in a tab, or with a pop-up, which sway doesn't list."""
@@ -33,7 +33,7 @@ class _View(NamedTuple):
     """Its workspace is showing."""
 
 
-def read(root: Node, names: Names, version: tuple[int, int]) -> Scene:
+def read(root: Node, names: Names, version: tuple[int, int]) -> Arrangement:
     outputs = [output for output in root["nodes"] if output["name"] != "__i3"]
     current = {output.get("current_workspace"): output for output in outputs}
     workspaces = [workspace for output in root["nodes"] for workspace in output["nodes"]]
@@ -60,7 +60,7 @@ def read(root: Node, names: Names, version: tuple[int, int]) -> Scene:
     overlays = [] if _has_focus(root) else [_overlay(output) for output in outputs]
     above = sum(found.full_screen for found in views)
     ordered = sorted([*overlays, *windows[:above], *bars, *windows[above:]], key=lambda each: each.minimized)
-    return Scene(tuple(ordered), tuple(reaches), tuple(room for _, room in free))
+    return Arrangement(tuple(ordered), tuple(reaches), tuple(room for _, room in free))
 
 
 def view(node: Node, names: Names) -> Window:

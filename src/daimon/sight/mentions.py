@@ -50,7 +50,7 @@ class _Reading:
     """They stand for as long as the pixels do, as on a frozen panel."""
 
 
-class Hearsay:
+class Mentions:
     def __init__(self, surveyor: Surveyor, ocr: Ocr) -> None:
         self._surveyor = surveyor
         self._ocr = ocr

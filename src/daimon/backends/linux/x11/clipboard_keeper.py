@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import xcffib
 
-from daimon.backends.linux.x11.connection import Link
+from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.linux.x11.selection import Offer, Selection
 from daimon.model.diagnostics import ignoring
 
@@ -21,7 +21,7 @@ def hand_over(display: str, selection: Selection, names: Sequence[str]) -> None:
         for target, offer in selection.contents.items()
     }
     with ignoring(OSError, subprocess.TimeoutExpired):
-        heir = subprocess.Popen(
+        clipboard_keeper = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, display, str(selection.window)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -29,12 +29,12 @@ def hand_over(display: str, selection: Selection, names: Sequence[str]) -> None:
             cwd="/",
             start_new_session=True,
         )
-        heir.communicate(json.dumps([offers, names]).encode(), timeout=5)
+        clipboard_keeper.communicate(json.dumps([offers, names]).encode(), timeout=5)
 
 
 def _keep(display: str, previous_owner: int) -> None:
     offers, names = json.load(sys.stdin.buffer)
-    selection = Selection(Link(display))
+    selection = Selection(Connection(display))
     with selection.link.grabbed():
         if selection.owner() != previous_owner:
             return

@@ -2,9 +2,8 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from daimon.hands.probe import Probe
-from daimon.hands.target import Target
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Role, Walk
 from daimon.model.errors import Failed, NoTree
@@ -12,6 +11,10 @@ from daimon.model.windows import Window, WindowKind
 from daimon.policy import terminals
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible
 from daimon.ports import Desktop
+from daimon.touch.target import Target
+
+if TYPE_CHECKING:
+    from daimon.sight.eyes import Eyes
 
 _CONTEXT = Walk(seconds=1.2, max_nodes=4000, value_chars=600)
 _UNPLACED_REACH = 300
@@ -20,9 +23,9 @@ _UNPLACED_REACH = 300
 class WindowReader:
     """Implements `policy.controls.Surroundings` for one judgement."""
 
-    def __init__(self, desktop: Desktop, probe: Probe, target: Target) -> None:
+    def __init__(self, desktop: Desktop, eyes: "Eyes", target: Target) -> None:
         self._desktop = desktop
-        self._probe = probe
+        self._eyes = eyes
         self._target = target
         self._trees: dict[Hashable, Element] = {}
         self._has_tree = True
@@ -62,7 +65,7 @@ class WindowReader:
         if self._lines is None:
             window, place = self._target.window, self._target.place
             area = window.content if window else place and place.grown(_UNPLACED_REACH)
-            self._lines = [line.text for line in self._probe.text_in(area)] if area else []
+            self._lines = [line.text for line in self._eyes.text_in(area)] if area else []
         return self._lines
 
     def paste(self, line: terminals.Line = "") -> Verdict:

@@ -12,11 +12,11 @@ import xcffib.xfixes
 from xcffib.xproto import KeyButMask
 
 from daimon.backends.linux.x11.compositor import Compositor
-from daimon.backends.linux.x11.connection import SENT, Link, answer, numbers_in
+from daimon.backends.linux.x11.connection import SENT, Connection, answer, numbers_in
 from daimon.backends.linux.x11.leftovers import Leftovers, as_sources
 from daimon.backends.linux.x11.pings import Pongs, ping_request, token_in
 from daimon.backends.linux.x11.pixels import Pixels
-from daimon.backends.linux.x11.scene import Scene
+from daimon.backends.linux.x11.root_windows import RootWindows
 from daimon.backends.linux.x11.stacking import Situation, arrange, bounds_at, is_parked
 from daimon.backends.linux.x11.toplevels import Toplevel
 from daimon.model.geometry import Rect
@@ -27,12 +27,12 @@ _ANY_BUTTON = KeyButMask.Button1 | KeyButMask.Button2 | KeyButMask.Button3
 _ANIMATED = (WindowKind.NORMAL, WindowKind.DIALOG)
 
 
-class View:
+class Tracker:
     """Belongs to whichever job has the connection."""
 
-    def __init__(self, link: Link, pongs: Pongs) -> None:
+    def __init__(self, link: Connection, pongs: Pongs) -> None:
         self.link = link
-        self.scene = Scene(link)
+        self.scene = RootWindows(link)
         self.pixels = Pixels(link)
         self.windows: dict[int, Window] = {}
         """By top-level, front first."""

@@ -5,12 +5,12 @@ from daimon.hands.gate import Gate
 from daimon.ports import Desktop
 from daimon.sight.eyes import Eyes
 from daimon.store.audit import AuditLog
-from daimon.tools.base import Senses
+from daimon.tools.base import Services
 from daimon.touch.reader import Reader
 from daimon.touch.surveyor import Surveyor
 
 
-def build(desktop: Desktop, gate: Gate, log: AuditLog) -> Senses:
+def build(desktop: Desktop, gate: Gate, log: AuditLog) -> Services:
     surveyor = Surveyor(desktop.windows, desktop.accessibility, gate.settings)
     eyes, reader = Eyes(desktop.screen, desktop.ocr, surveyor), Reader(surveyor)
-    return Senses(eyes, surveyor, reader, Hands(desktop, surveyor, reader, eyes, gate, log))
+    return Services(eyes, surveyor, reader, Hands(desktop, surveyor, reader, eyes, gate, log))

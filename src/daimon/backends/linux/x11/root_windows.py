@@ -8,7 +8,7 @@ from dataclasses import replace
 import xcffib.shape
 from xcffib.xproto import EventMask, GrabMode, GrabStatus, InputFocus, NotifyDetail, NotifyMode
 
-from daimon.backends.linux.x11.connection import Link, answer
+from daimon.backends.linux.x11.connection import Connection, answer
 from daimon.backends.linux.x11.stacking import is_parked
 from daimon.backends.linux.x11.toplevels import ATOMS, PROPERTIES, Toplevel, read_toplevels
 from daimon.model.geometry import Rect
@@ -18,8 +18,8 @@ _FOCUS_IN, _FOCUS_OUT, _PROPERTY = 9, 10, 28
 _STRUCTURE = (_CREATE, _DESTROY, _UNMAP, _MAP, _REPARENT, _CONFIGURE, _GRAVITY, _CIRCULATE)
 
 
-class Scene:
-    def __init__(self, link: Link) -> None:
+class RootWindows:
+    def __init__(self, link: Connection) -> None:
         self._link = link
         link.atoms.load(ATOMS)
         # Qt answers pings to those who follow the root window's own structure.

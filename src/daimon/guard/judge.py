@@ -1,54 +1,58 @@
 """Picks the rule of the policy that judges a click, a drop or a key."""
 
-from daimon.hands.probe import Probe
-from daimon.hands.surroundings import WindowReader
-from daimon.hands.target import Target
+from typing import TYPE_CHECKING
+
+from daimon.guard.surroundings import WindowReader
 from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoTree
 from daimon.model.keys import MODIFIERS, Chord
-from daimon.policy import chords, controls, keystrokes, terminals, witness, words
+from daimon.policy import chords, controls, keystrokes, screen_text, terminals, words
 from daimon.policy.applications import FILE_MANAGERS, belongs_to
 from daimon.policy.verdict import HARMLESS, Risk, Verdict, cannot_tell, irreversible, worst
 from daimon.ports import Button, Desktop
+from daimon.touch.target import Target
+
+if TYPE_CHECKING:
+    from daimon.sight.eyes import Eyes
 
 
 class Guard:
-    def __init__(self, desktop: Desktop, probe: Probe) -> None:
+    def __init__(self, desktop: Desktop, eyes: "Eyes") -> None:
         self._desktop = desktop
-        self._probe = probe
+        self._eyes = eyes
         self._command_lines: dict[int, terminals.Line] = {}
         """By window, what Daimon has put on a terminal's line since the last Return."""
 
     def click(self, target: Target, button: Button = "left") -> Verdict:
         if target.window and target.point and not target.window.content.contains(target.point):
             return HARMLESS  # the frame
-        if target.is_terminal and not target.witness:
+        if target.is_terminal and not target.ocr_text:
             pastes = button == "middle" or (button == "right" and self._desktop.platform == "windows")
             return terminals.judge_line(None) if pastes else HARMLESS
         may_take_text = target.takes_text or len(target.lineage) <= 1
         if button == "middle" and self._desktop.platform == "linux" and may_take_text and target.scene.hidden:
             return irreversible("it pastes the selection, which may be a protected application's")
         around = self._around(target)
-        if target.lineage and not target.witness:
+        if target.lineage and not target.ocr_text:
             verdict = around.conclude(controls.judge_control(target.lineage, around))
         else:
-            verdict = witness.judge_text(target.witness, around)
-            verdict = worst(verdict, around.paste()) if words.is_paste(target.witness) else verdict
+            verdict = screen_text.judge_text(target.ocr_text, around)
+            verdict = worst(verdict, around.paste()) if words.is_paste(target.ocr_text) else verdict
         opens_a_menu = button == "right" and not target.in_menu
         return HARMLESS if opens_a_menu and verdict.risk is Risk.UNKNOWN else verdict
 
     def press(self, target: Target) -> Verdict:
-        goes_back = words.is_retreat(target.element.name if target.element else target.witness)
+        goes_back = words.is_retreat(target.element.name if target.element else target.ocr_text)
         return worst(self.click(target), HARMLESS if goes_back else irreversible("main_press commits"))
 
     def drag(self, origin: Target, target: Target, button: Button) -> Verdict:
         # Some controls act when the button goes down on them, or comes up just outside.
-        seen = origin.lineage or origin.witness or origin.is_terminal
+        seen = origin.lineage or origin.ocr_text or origin.is_terminal
         pressed = self.click(origin, button) if seen else HARMLESS
         if target.is_terminal:
             selects = origin.is_terminal and origin.window == target.window
             return pressed if selects else worst(pressed, terminals.judge_line(None))
-        labels = [target.witness]
+        labels = [target.ocr_text]
         if target.lineage:
             labels += controls.drop_labels(target.lineage, self._around(target))
         # Letting go over a button may be a click on it.
@@ -96,7 +100,7 @@ class Guard:
             return verdict or around.conclude(keystrokes.judge_key(chord, target.lineage, around))
         except NoTree:
             swallowed()
-            return witness.judge_key(chord, around)
+            return screen_text.judge_key(chord, around)
 
     def _around(self, target: Target) -> WindowReader:
-        return WindowReader(self._desktop, self._probe, target)
+        return WindowReader(self._desktop, self._eyes, target)

@@ -1,0 +1,1 @@
+"""Judges what an action would do, from what is observed."""
