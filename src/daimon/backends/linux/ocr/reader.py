@@ -28,7 +28,7 @@ from daimon.backends.linux.ocr.layout import (
     surroundings,
     with_margin,
 )
-from daimon.backends.linux.ocr.recognition import Recognise, moved, read_line
+from daimon.backends.linux.ocr.recognition import Recognise, moved, read_line, read_quickly
 from daimon.model.errors import Failed
 from daimon.model.geometry import Rect
 from daimon.model.labels import fold
