@@ -3,15 +3,18 @@
 Every method may be called from any thread, and returns or raises within 2 s unless it says otherwise.
 "Nothing there" is an empty answer. "Cannot tell" is an error from `model.errors`, with a remedy.
 Returning from a method that acts means that the display server has taken the action.
+
+Only `hands.device` may act. The rest of the core gets a `ReadOnlyDesktop`, whose ports end in `Reader`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Protocol
 
+from daimon.model.changes import Changes
 from daimon.model.elements import Caret, Element, Lineage, Tree, Walk, Wanted
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.keys import Stroke
@@ -36,7 +39,7 @@ class Screen(Protocol):
         """`area` is in global points, inside `display`. The pixels cover exactly that, without the cursor."""
 
 
-class Windows(Protocol):
+class WindowsReader(Protocol):
     def stack(self) -> list[Window]:
         """Every window as it is now, front first: pop-ups, panels and minimised ones too.
 
@@ -46,6 +49,8 @@ class Windows(Protocol):
     def responds(self, window: Window, seconds: float) -> bool:
         """Whether the application answers a ping sent behind all input so far. True if it takes no pings."""
 
+
+class Windows(WindowsReader, Protocol):
     def activate(self, window: Window) -> None:
         """Asks to unhide, restore, raise and focus. Here and below, the core watches for the result."""
 
@@ -63,14 +68,22 @@ class Windows(Protocol):
         """Asks politely, as the close button does."""
 
 
-class Input(Protocol):
-    """Whatever is left down is let go on `Desktop.close`, and by the guardian if the process is killed."""
-
+class InputReader(Protocol):
     def check(self, window: Window | None) -> None:
         """Raises if input would not arrive: a missing permission, an elevated window, a locked screen."""
 
     def pointer(self) -> Point | None:
         """None where the platform does not tell."""
+
+    def idle_seconds(self) -> float | None:
+        """Time since any keyboard or pointer event, Daimon's included. None where it can't be known."""
+
+    def watch_stop_key(self, pressed: Callable[[], None]) -> None:
+        """Calls back, on any thread, for each Ctrl+Alt+Shift+S. `Unsupported` without global hotkeys."""
+
+
+class Input(InputReader, Protocol):
+    """Whatever is left down is let go on `Desktop.close`, and by the guardian if the process is killed."""
 
     def move(self, point: Point) -> None: ...
 
@@ -89,14 +102,8 @@ class Input(Protocol):
         The core calls it with at most 200 characters at a time. Leaving puts the keyboard back as it was.
         """
 
-    def idle_seconds(self) -> float | None:
-        """Time since any keyboard or pointer event, Daimon's included. None where it can't be known."""
 
-    def watch_stop_key(self, pressed: Callable[[], None]) -> None:
-        """Calls back, on any thread, for each Ctrl+Alt+Shift+S. `Unsupported` without global hotkeys."""
-
-
-class Accessibility(Protocol):
+class AccessibilityReader(Protocol):
     """Raises `NoTree` for a window without one, `NotAnswering` when frozen, `StaleRef` for a lost element.
 
     `window` is the element's window as it is now, which places window-relative positions.
@@ -140,6 +147,11 @@ class Accessibility(Protocol):
 
     def cells(self, element: Element, rows: range, columns: range) -> list[list[str]]: ...
 
+    def options(self, element: Element) -> list[Element]:
+        """The choices of a drop-down or list, open or not."""
+
+
+class Accessibility(AccessibilityReader, Protocol):
     def press(self, element: Element) -> None:
         """Runs the default action, without waiting for a dialog that it opens to close."""
 
@@ -151,9 +163,6 @@ class Accessibility(Protocol):
         """As typing would: in place of the selection, leaving the caret after it."""
 
     def set_number(self, element: Element, number: float) -> None: ...
-
-    def options(self, element: Element) -> list[Element]:
-        """The choices of a drop-down or list, open or not."""
 
     def choose(self, element: Element, option: Element) -> None: ...
 
@@ -167,21 +176,25 @@ class Ocr(Protocol):
         """
 
 
-class Clipboard(Protocol):
+class ClipboardReader(Protocol):
     def origin(self) -> ClipboardOrigin:
         """Who filled it, without reading it."""
 
     def read(self) -> str: ...
 
+
+class Clipboard(ClipboardReader, Protocol):
     def write(self, text: str) -> None: ...
 
     def borrowed(self, text: str) -> AbstractContextManager[None]:
         """Holds `text` for a paste, then puts back what was there."""
 
 
-class Launcher(Protocol):
+class LauncherReader(Protocol):
     def applications(self) -> list[Application]: ...
 
+
+class Launcher(LauncherReader, Protocol):
     def launch(self, application: Application, document: str) -> int:
         """Starts it with accessibility on, on an absolute path or a web address if given. Its pid, or 0."""
 
@@ -192,6 +205,23 @@ class Prompt(Protocol):
 
         Raises `Failed` if it can't be shown.
         """
+
+
+class ReadOnlyDesktop(Protocol):
+    @property
+    def platform(self) -> Platform: ...
+    @property
+    def windows(self) -> WindowsReader: ...
+    @property
+    def input(self) -> InputReader: ...
+    @property
+    def accessibility(self) -> AccessibilityReader: ...
+    @property
+    def clipboard(self) -> ClipboardReader: ...
+    @property
+    def launcher(self) -> LauncherReader: ...
+    @property
+    def prompt(self) -> Prompt: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,3 +241,5 @@ class Desktop:
     prompt: Prompt
     checks: Callable[[], list[Check]]
     close: Callable[[], None]
+    changes: Changes = field(default_factory=Changes)
+    """Wakes the core's waits. Where nothing is announced, they look again at growing intervals."""
