@@ -3,13 +3,12 @@ import pytest
 from daimon.model.elements import Caret, Role, State, Walk, Wanted
 from daimon.model.errors import NoTree, Unsupported
 from tests.atspi.bench import APPS, eventually, names
+from tests.support.applications import QUIET_CHROMIUM
 from tests.support.waiting import wait_for
-
-QUIET = "--no-first-run --disable-background-networking --disable-component-update --disable-sync"
 
 
 def chromium(bench, folder, title, *arguments):
-    options = [*QUIET.split(), "--no-sandbox", "--disable-gpu", "--test-type", f"--user-data-dir={folder}"]
+    options = [*QUIET_CHROMIUM, "--no-sandbox", "--disable-gpu", "--test-type", f"--user-data-dir={folder}"]
     return bench.start("chromium", *options, *arguments, title=title)
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 QUIET_CHROMIUM = (
-    "--no-first-run --disable-background-networking --disable-component-update --disable-sync "
-    "--password-store=basic"
+    *("--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    *("--password-store=basic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 )
 EXTENSION_ID = "stand-in@daimon.invalid"
 _QUIET_FIREFOX = {
@@ -39,9 +39,10 @@ NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 
 def furnish(home):
     """Keeps Chromium off the network, and LibreOffice from showing its tip of the day."""
+    flags = " ".join(f'"{flag}"' for flag in QUIET_CHROMIUM)
     files = {
         ".local/share/applications/chromium.desktop": (
-            f"[Desktop Entry]\nType=Application\nName=Chromium\nExec=chromium {QUIET_CHROMIUM} %U\n"
+            f"[Desktop Entry]\nType=Application\nName=Chromium\nExec=chromium {flags} %U\n"
         ),
         ".config/libreoffice/4/user/registrymodifications.xcu": NO_TIPS,
     }
@@ -83,7 +84,7 @@ def site(page):
 def chromium(_home, tree=True):
     """Yields the command for a quiet Chromium."""
     as_root = ["--no-sandbox"] * (os.geteuid() == 0)
-    yield ["chromium", *QUIET_CHROMIUM.split(), *["--force-renderer-accessibility"] * tree, *as_root]
+    yield ["chromium", *QUIET_CHROMIUM, *["--force-renderer-accessibility"] * tree, *as_root]
 
 
 @contextlib.contextmanager

@@ -10,6 +10,7 @@ import xcffib.xkb
 
 from daimon.model.errors import InvalidArguments, NotAnswering
 from daimon.model.keys import NAMED_KEYS
+from tests.support.applications import QUIET_CHROMIUM
 from tests.support.waiting import wait_equal, wait_for
 from tests.x11.helpers import connected, find, press, stopped, type_text, window
 
@@ -129,7 +130,7 @@ def test_a_slow_field_that_takes_no_pings_loses_no_borrowed_character(ports, sta
 def test_chromium_understands_borrowed_keys(ports, start, layout, tmp_path):
     page = tmp_path / "page.html"
     page.write_text('<input autofocus onfocus="document.title=`[]`" oninput="document.title=`[${value}]`">')
-    start("chromium", "--no-sandbox", "--no-first-run", f"--user-data-dir={tmp_path}", f"--app=file://{page}")
+    start("chromium", "--no-sandbox", *QUIET_CHROMIUM, f"--user-data-dir={tmp_path}", f"--app=file://{page}")
     wait_for(lambda: find(ports, title="[]", active=True), "Chromium", seconds=90)
     layout("ru")
     type_text(ports, "old")

@@ -1,0 +1,81 @@
+"""Chromium or Firefox, which the person's keyboard takes from one page to the next."""
+
+import contextlib
+import json
+import tempfile
+import threading
+import time
+
+from tests.real.pages import Pages
+from tests.support.applications import BROWSERS
+from tests.support.waiting import wait_for
+
+_PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))"
+
+
+class Browser:
+    def __init__(self, bench, name, process, tree):
+        self.bench = bench
+        self.name = name
+        self.process = process
+        self.tree = tree
+        self._pages = contextlib.ExitStack()
+
+    @classmethod
+    @contextlib.contextmanager
+    def started(cls, bench, name, *flags, size=(1400, 1000), tree=True):
+        """With a new profile. Without `tree`, Chromium is not told to build one."""
+        options = {"tree": tree} if name == "chromium" else {}
+        with (
+            tempfile.TemporaryDirectory(dir=bench.rig.env["HOME"], ignore_cleanup_errors=True) as folder,
+            BROWSERS[name](folder, **options) as command,
+            Pages({"/": "<title>Start page</title>"}) as start,
+        ):
+            own = [f"--user-data-dir={folder}", "--test-type"] if name == "chromium" else []
+            with bench.running(*command, *own, *flags, start.address, title="Start page") as process:
+                browser = cls(bench, name, process, tree)
+                search = ("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Start page")
+                browser.window = bench.rig.tool(*search).split()[0]
+                bench.rig.tool("xdotool", "windowmove", browser.window, 0, 0)
+                bench.rig.tool("xdotool", "windowsize", browser.window, *size)
+                with browser._pages:
+                    yield browser
+
+    def show(self, html, routes=None):
+        """Returns the `Pages` that serve `html` and `routes`, once it is drawn and in the tree."""
+        self._pages.close()
+        pages = self._pages.enter_context(Pages({"/": html, **(routes or {})}))
+        self.visit(pages.address)
+        pages.js(_PAINTED)
+        # The tree is updated in order, so once a last change has reached it, so has the page.
+        pages.js(
+            "window._mark = document.createElement('button'); _mark.textContent = 'Page is ready';"
+            "_mark.style = 'position: fixed; top: 0; left: 0; z-index: 2147483647';"
+            "(document.querySelector(':modal') ?? document.documentElement).append(_mark)"
+        )
+        if self.tree:
+            assert self.bench.l2.ok("vue_wait", label="Page is ready", timeout=30)["met"]
+        pages.js("_mark.remove()")
+        if self.tree:
+            assert self.bench.l2.ok("vue_wait", label="Page is ready", gone=True, timeout=30)["met"]
+        return pages
+
+    def visit(self, address):
+        """Returns once the browser is on its way there. Wait for something on the page."""
+        rig, arrived = self.bench.rig, threading.Event()
+
+        def forward(_):
+            arrived.set()
+            return f"<script>location.replace({json.dumps(address)})</script>"
+
+        def typed():
+            self.bench.close_menus()
+            rig.tool("xdotool", "windowactivate", "--sync", self.window, "mousemove", 0, 0)
+            rig.tool("xdotool", "key", "Escape", "ctrl+l", "type", "--delay", 1, f"{gate.address}{stamp}")
+            rig.press("return")
+            return arrived.wait(5)
+
+        # A dialog that the last test left takes the keys. A new address keeps the bar from completing it.
+        stamp = time.monotonic_ns() // 10**6 % 10**6
+        gate = self._pages.enter_context(Pages({f"/{stamp}": forward}))
+        wait_for(typed, f"{self.name} to leave its page", 40)

@@ -1,0 +1,31 @@
+// Added to each page that a test serves. It tells the test what the page receives, and runs the test's code.
+(() => {
+  // Synchronous, so that events arrive in order, and before the page goes away.
+  const post = (path, value) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", path, false);
+    request.send(JSON.stringify(value));
+  };
+  window.report = value => post("/_report", value ?? null);
+  for (const type of ["click", "dblclick", "contextmenu", "change", "submit"]) {
+    addEventListener(type, event => {
+      const target = event.composedPath()[0];
+      const value = ["checkbox", "radio"].includes(target.type) ? target.checked : target.value;
+      post("/_event", {type, id: target.closest?.("[id]")?.id ?? null, tag: target.localName, value});
+    }, true);
+  }
+  if (window !== top) return;
+  let orders;
+  addEventListener("pagehide", () => orders.close());
+  addEventListener("pageshow", () => {
+    orders = new EventSource("/_orders");
+    orders.onmessage = async message => {
+      const {number, code} = JSON.parse(message.data);
+      try {
+        post("/_answer", {number, value: await (0, eval)(code) ?? null});
+      } catch (error) {
+        post("/_answer", {number, error: String(error)});
+      }
+    };
+  });
+})();
