@@ -10,18 +10,17 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from daimon.backends.linux.atspi import actions, scrolling, sheets, text
-from daimon.backends.linux.atspi.application import Toolkit
 from daimon.backends.linux.atspi.bus import BUS_REMEDY
 from daimon.backends.linux.atspi.directory import Directory, gone, no_tree
 from daimon.backends.linux.atspi.focus import focus
-from daimon.backends.linux.atspi.frames import POPUP_FRAMES, frames_of
+from daimon.backends.linux.atspi.frames import frames_of
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to
 from daimon.backends.linux.atspi.menus import menu_items
+from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext
 from daimon.backends.linux.atspi.pointing import path_at
 from daimon.backends.linux.atspi.popups import popup_boxes
 from daimon.backends.linux.atspi.protocol import NAME, ROLE
 from daimon.backends.linux.atspi.secrets import SOUGHT_ROLES, secret_boxes
-from daimon.backends.linux.atspi.view import Seen, View
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.backends.linux.loop import Loop
 from daimon.model.diagnostics import swallowed
@@ -52,13 +51,13 @@ class Atspi:
         return self._run(self._tree(window, root, walk), walk.seconds + _PATIENCE)
 
     def at(self, window: Window, point: Point) -> Lineage:
-        return self._lineage(window, lambda view: path_at(view, point))
+        return self._lineage(window, lambda context: path_at(context, point))
 
     def focus(self, window: Window) -> Lineage:
-        return self._in_window(window, lambda view: focus(view, self._wayland), _PATIENCE)
+        return self._in_window(window, lambda context: focus(context, self._wayland), _PATIENCE)
 
     def lineage(self, window: Window, element: Element) -> Lineage:
-        return self._lineage(window, lambda view: self._path(view, element))
+        return self._lineage(window, lambda context: self._path(context, element))
 
     def menus(self, window: Window) -> tuple[Element, ...]:
         return self._in_window(window, menu_items, _LONG_JOB)
@@ -66,7 +65,7 @@ class Atspi:
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         deadline = time.monotonic() + seconds
         return self._in_window(
-            window, lambda view: scrolling.out_of_view(view, accept, deadline), seconds + _PATIENCE
+            window, lambda context: scrolling.out_of_view(context, accept, deadline), seconds + _PATIENCE
         )
 
     def secret_fields(
@@ -83,11 +82,11 @@ class Atspi:
             return {window.id: None for window in windows}
 
     def text(self, element: Element, start: int, end: int) -> str:
-        async def read(seen: Seen) -> str:
-            if seen.role != "password_text":
-                if not await seen.node.offers("Text"):
-                    return str(await seen.node.get(NAME) or "")[start:end]
-                words = await text.unless_masked(seen.node, seen.state, start, end)
+        async def read(info: NodeInfo) -> str:
+            if info.role != "password_text":
+                if not await info.node.offers("Text"):
+                    return str(await info.node.get(NAME) or "")[start:end]
+                words = await text.unless_masked(info.node, info.state, start, end)
                 if words is not None:
                     return words
             raise Refused("A password is never read.")
@@ -95,18 +94,18 @@ class Atspi:
         return self._on_element(element, read)
 
     def caret(self, element: Element) -> Caret:
-        async def read(seen: Seen) -> Caret:
-            if not await seen.node.offers("Text"):
+        async def read(info: NodeInfo) -> Caret:
+            if not await info.node.offers("Text"):
                 raise Unsupported("This element has no caret.")
-            return await text.caret(seen.node, seen.role == "password_text")
+            return await text.caret(info.node, info.role == "password_text")
 
         return self._on_element(element, read)
 
     def table_size(self, element: Element) -> tuple[int, int]:
-        return self._on_element(element, lambda seen: sheets.size(seen.node))
+        return self._on_element(element, lambda info: sheets.size(info.node))
 
     def cells(self, element: Element, rows: range, columns: range) -> list[list[str]]:
-        return self._on_element(element, lambda seen: sheets.read(seen.node, rows, columns))
+        return self._on_element(element, lambda info: sheets.read(info.node, rows, columns))
 
     def press(self, element: Element) -> None:
         self._on_element(element, actions.press)
@@ -115,20 +114,20 @@ class Atspi:
         self._on_element(element, actions.grab_focus)
 
     def scroll_into_view(self, element: Element) -> None:
-        self._on_element(element, lambda seen: scrolling.scroll_into_view(seen.node))
+        self._on_element(element, lambda info: scrolling.scroll_into_view(info.node))
 
     def insert_text(self, element: Element, text: str) -> None:
-        self._on_element(element, lambda seen: actions.insert_text(seen, text))
+        self._on_element(element, lambda info: actions.insert_text(info, text))
 
     def set_number(self, element: Element, number: float) -> None:
-        self._on_element(element, lambda seen: actions.set_number(seen, number))
+        self._on_element(element, lambda info: actions.set_number(info, number))
 
     def options(self, element: Element) -> list[Element]:
         return self._on_element(element, actions.options)
 
     def choose(self, element: Element, option: Element) -> None:
-        async def act(seen: Seen) -> None:
-            await actions.choose(seen, await self._directory.seen(option))
+        async def act(info: NodeInfo) -> None:
+            await actions.choose(info, await self._directory.info(option))
 
         self._on_element(element, act)
 
@@ -138,7 +137,7 @@ class Atspi:
         async def find() -> list[tuple[WindowKind, Rect]]:
             if any(app.silence > seconds for app in await self._directory.owners(window)):
                 raise NotAnswering(_NOT_ANSWERING)
-            return await popup_boxes(await self._directory.view(window), screen, self._wayland)
+            return await popup_boxes(await self._directory.context(window), screen, self._wayland)
 
         try:
             return self._run(find(), seconds)
@@ -154,11 +153,7 @@ class Atspi:
             for app in await self._directory.owners(window):
                 await app.ready()
                 frames = await frames_of(app, self._wayland)
-                nameless_popup = app.toolkit is Toolkit.CHROMIUM
-                total += sum(
-                    frame.seen.role not in POPUP_FRAMES and not (nameless_popup and frame.may_be_popup)
-                    for frame in frames
-                )
+                total += sum(not app.toolkit.is_popup(frame) for frame in frames)
             return total
 
         try:
@@ -201,53 +196,59 @@ class Atspi:
         except _MALFORMED as error:
             raise Failed("The application's accessibility answer made no sense. Use vue_read.") from error
 
-    def _in_window(self, window: Window, job: Callable[[View], Awaitable[Result]], seconds: float) -> Result:
+    def _in_window(
+        self, window: Window, job: Callable[[WindowContext], Awaitable[Result]], seconds: float
+    ) -> Result:
         async def run() -> Result:
             async with asyncio.timeout(_PATIENCE):
-                view = await self._directory.view(window)
+                context = await self._directory.context(window)
                 if seconds > _PATIENCE:
-                    await view.root.node.get(ROLE)
-            return await job(view)
+                    await context.root.node.get(ROLE)
+            return await job(context)
 
         return self._run(run(), seconds)
 
-    def _on_element(self, element: Element, job: Callable[[Seen], Awaitable[Result]]) -> Result:
+    def _on_element(self, element: Element, job: Callable[[NodeInfo], Awaitable[Result]]) -> Result:
         async def run() -> Result:
             async with asyncio.timeout(_PATIENCE):
-                seen = await self._directory.seen(element)
-            return await job(seen)
+                info = await self._directory.info(element)
+            return await job(info)
 
         return self._run(run(), _LONG_JOB)
 
-    def _lineage(self, window: Window, find: Callable[[View], Awaitable[list[Seen]]]) -> Lineage:
-        async def read(view: View) -> Lineage:
-            path = await find(view)
-            return await lineage_of(view, path) if path else ()
+    def _lineage(self, window: Window, find: Callable[[WindowContext], Awaitable[list[NodeInfo]]]) -> Lineage:
+        async def read(context: WindowContext) -> Lineage:
+            path = await find(context)
+            return await lineage_of(context, path) if path else ()
 
         return self._in_window(window, read, _PATIENCE)
 
-    async def _path(self, view: View, element: Element) -> list[Seen]:
-        if element.handle == view.root.node and not view.popup:
-            return [view.root]
-        if path := await path_to(view, await self._directory.node(element)):
+    async def _path(self, context: WindowContext, element: Element) -> list[NodeInfo]:
+        if element.handle == context.root.node and not context.popup:
+            return [context.root]
+        if path := await path_to(context, await self._directory.node(element)):
             return path
         raise gone()
 
     async def _tree(self, window: Window, root: Element | None, walk: Walk) -> Tree:
         deadline = time.monotonic() + walk.seconds
         async with asyncio.timeout(_PATIENCE):
-            view = await self._directory.view(window)
-            path = await self._path(view, root) if root and root.handle != view.root.node else [view.root]
+            context = await self._directory.context(window)
+            path = (
+                await self._path(context, root)
+                if root and root.handle != context.root.node
+                else [context.root]
+            )
             # A frozen application must not use up the whole walk's time.
-            await view.root.node.get(ROLE)
+            await context.root.node.get(ROLE)
         parent = path[-2] if len(path) > 1 else None
-        tree = await Walker(view, walk).tree(path[-1], parent, clip_for(view, path), deadline)
+        tree = await Walker(context, walk).tree(path[-1], parent, clip_for(context, path), deadline)
         if tree is None:
             raise NotAnswering(_NOT_ANSWERING)
         top = tree.root
         if root and isinstance(root.handle, sheets.Cell):
             return Tree(replace(top, handle=root.handle), tree.cut)
-        if path[-1] is view.root and not top.children and not tree.cut and not view.popup:
+        if path[-1] is context.root and not top.children and not tree.cut and not context.popup:
             raise no_tree("The application describes nothing in this window.")
         return tree
 
@@ -260,7 +261,9 @@ class Atspi:
                         app.nudge()
                         return None
                 if wanted is None or (wanted.roles is not None and wanted.roles <= SOUGHT_ROLES):
-                    return await secret_boxes(await self._directory.view(window), wanted, bus.listening_since)
+                    return await secret_boxes(
+                        await self._directory.context(window), wanted, bus.listening_since
+                    )
                 tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
         except NoTree:
             swallowed()

@@ -8,9 +8,10 @@ from typing import Any
 from dbus_fast import Variant
 
 from daimon.backends.linux.atspi import text
-from daimon.backends.linux.atspi.application import Node, Toolkit
-from daimon.backends.linux.atspi.children import BROWSERS, INDEX, children_between
+from daimon.backends.linux.atspi.application import Node
+from daimon.backends.linux.atspi.children import INDEX, children_between
 from daimon.backends.linux.atspi.describe import describe
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, read_info, role_name
 from daimon.backends.linux.atspi.protocol import (
     CHILD_COUNT,
     LENGTH,
@@ -24,7 +25,6 @@ from daimon.backends.linux.atspi.protocol import (
     common,
     method,
 )
-from daimon.backends.linux.atspi.view import Placement, Seen, glance, role_name
 from daimon.backends.linux.atspi.walk import absorb
 from daimon.model.elements import Element, Role
 from daimon.model.errors import Failed, Unsupported
@@ -33,24 +33,12 @@ _DIALOG_SECONDS = 0.15
 """An action that takes longer may have opened a dialog, and ends only when that closes."""
 _MOST_OPTIONS = 2000
 _OPTIONS = ("menu_item", "list_item", "radio_menu_item", "check_menu_item")
-_PRESS_NAMES = (
-    "click",
-    "press",
-    "activate",
-    "toggle",
-    "jump",
-    "showmenu",
-    "open",
-    "select",
-    "check",
-    "uncheck",
-)
 
 
 async def perform(node: Node, call: Call, patient: bool = False) -> bool:
     """False if the application declined. Unless `patient`, one that is still at it has not."""
-    if link := await node.app.action_link():
-        answers, ended = link.act(node.app.name, node.path, call)
+    if connection := await node.app.action_connection():
+        answers, ended = connection.act(node.app.name, node.path, call)
         awaited: list[asyncio.Future[Any]] = [answers, ended]
     else:
         answers = node.app.send(node.path, call)
@@ -67,50 +55,42 @@ async def require(node: Node, interface: str, advice: str) -> None:
         raise Unsupported(advice)
 
 
-def _require_enabled(seen: Seen) -> None:
-    if not seen.has(Is.SENSITIVE | Is.ENABLED):
+def _require_enabled(info: NodeInfo) -> None:
+    if not info.has(Is.SENSITIVE | Is.ENABLED):
         raise Failed("The element is disabled.")
 
 
-async def press(seen: Seen) -> None:
-    node, advice = seen.node, "This element has no action of its own. Click it instead."
-    _require_enabled(seen)
+async def press(info: NodeInfo) -> None:
+    node, advice = info.node, "This element has no action of its own. Click it instead."
+    _require_enabled(info)
     await require(node, "Action", advice)
-    if node.app.toolkit in (Toolkit.GTK3, Toolkit.OFFICE) and not await node.app.action_link():
-        # On the bus, a dialog that the press opened would hang the application.
+    if node.app.toolkit.press_needs_direct_connection and not await node.app.action_connection():
         raise Unsupported(advice)
     count = len(await node.get(common("Action.GetActions")) or ())
     names = await node.ask(*(common("Action.GetName", "i", index) for index in range(min(count, 8))))
-    # The first action is not always a press: it may be `SetFocus`, `clipboard.copy` or `window.close`.
-    known = [index for index, name in enumerate(names) if (name or "").lower() in _PRESS_NAMES]
-    if node.app.toolkit is Toolkit.QT:
-        # Its toggle changes the look of a button without running the command.
-        known = [index for index in known if names[index] != "Toggle"]
-    if not known and not (names and (node.app.toolkit in BROWSERS or not names[0])):
+    action = node.app.toolkit.press_action([name or "" for name in names])
+    if action is None:
         raise Unsupported(advice)
-    if not await perform(node, method("Action.DoAction", "i", known[0] if known else 0)):
+    if not await perform(node, method("Action.DoAction", "i", action)):
         raise Unsupported("The application declined the action. Click the element instead.")
 
 
-async def grab_focus(seen: Seen) -> None:
-    if not await perform(seen.node, common("Component.GrabFocus")):
+async def grab_focus(info: NodeInfo) -> None:
+    if not await perform(info.node, common("Component.GrabFocus")):
         raise Unsupported("This element can't be given focus directly. Click it instead.")
 
 
-async def insert_text(seen: Seen, words: str) -> None:
-    node, toolkit = seen.node, seen.node.app.toolkit
+async def insert_text(info: NodeInfo, words: str) -> None:
+    node, toolkit = info.node, info.node.app.toolkit
     advice = "This field takes text only from the keyboard."
     await require(node, "EditableText", advice)
-    if not seen.has(Is.EDITABLE) or seen.has(Is.READ_ONLY):
+    if not info.has(Is.EDITABLE) or info.has(Is.READ_ONLY):
         raise Unsupported("This field can't be edited.")
-    _require_enabled(seen)
-    # Qt would replace a line's text without telling the program that it was edited. In Writer, a line
-    # break makes a new node. Browsers run no input handlers.
-    single_line = toolkit is Toolkit.QT and not seen.has(Is.MULTI_LINE)
-    if single_line or toolkit in BROWSERS or (toolkit is Toolkit.OFFICE and "\n" in words) or "\0" in words:
+    _require_enabled(info)
+    if "\0" in words or not toolkit.takes_text(info, words):
         raise Unsupported(advice)
     before = await text.native_caret(node)
-    size = len(words.encode("utf-16-le")) // 2 if toolkit is Toolkit.QT else len(words.encode())
+    size = toolkit.inserted_length(words)
     calls = [method("EditableText.DeleteText", "ii", before.start, before.end)] * (before.end > before.start)
     calls += [method("EditableText.InsertText", "isi", before.start, words, size)] * bool(words)
     for call in calls:
@@ -128,19 +108,19 @@ def set_value(number: float) -> Call:
     return Call(PROPERTIES, "Set", "ssv", (PREFIX + "Value", "CurrentValue", Variant("d", float(number))))
 
 
-async def set_number(seen: Seen, number: float) -> None:
-    _require_enabled(seen)
-    await require(seen.node, "Value", "This element holds no number.")
-    if not await perform(seen.node, set_value(number)):
+async def set_number(info: NodeInfo, number: float) -> None:
+    _require_enabled(info)
+    await require(info.node, "Value", "This element holds no number.")
+    if not await perform(info.node, set_value(number)):
         raise Unsupported("The application declined the number.")
 
 
-async def options(seen: Seen, depth: int = 0) -> list[Element]:
+async def options(info: NodeInfo, depth: int = 0) -> list[Element]:
     """Without positions, as the list may be closed."""
-    count = min(await seen.node.get(CHILD_COUNT) or 0, _MOST_OPTIONS)
-    children = await glance(await children_between(seen.node, 0, count), Placement(WINDOW))
+    count = min(await info.node.get(CHILD_COUNT) or 0, _MOST_OPTIONS)
+    children = await read_info(await children_between(info.node, 0, count), Placement(WINDOW))
     found = list(
-        await asyncio.gather(*(_option(child, seen) for child in children if child.role in _OPTIONS))
+        await asyncio.gather(*(_option(child, info) for child in children if child.role in _OPTIONS))
     )
     for child in children:
         if child.role in ("menu", "list", "list_box", "panel", "popup_menu") and depth < 3:
@@ -148,29 +128,28 @@ async def options(seen: Seen, depth: int = 0) -> list[Element]:
     return found
 
 
-async def _option(seen: Seen, parent: Seen) -> Element:
-    draft = await describe(seen, parent, 200)
+async def _option(info: NodeInfo, parent: NodeInfo) -> Element:
+    draft = await describe(info, parent, 200)
     draft.role, draft.bounds = Role.LISTITEM, None
-    inside = [] if draft.name else await glance(await children_between(seen.node, 0, 4), Placement(WINDOW))
-    return absorb(draft, [(await describe(child, seen, 200)).element() for child in inside], 200)
+    inside = [] if draft.name else await read_info(await children_between(info.node, 0, 4), Placement(WINDOW))
+    return absorb(draft, [(await describe(child, info, 200)).element() for child in inside], 200)
 
 
-async def choose(seen: Seen, option: Seen) -> None:
-    toolkit = seen.node.app.toolkit
-    _require_enabled(seen)
+async def choose(info: NodeInfo, option: NodeInfo) -> None:
+    toolkit = info.node.app.toolkit
+    _require_enabled(info)
     _require_enabled(option)
     advice = "This list takes a choice only from the pointer or keyboard. Open it and click the option."
-    if toolkit is Toolkit.QT or (toolkit is Toolkit.GECKO and seen.role == "combo_box"):
-        # Qt would highlight the option without choosing it, and Firefox would do nothing.
+    if not toolkit.takes_choice(info):
         raise Unsupported(advice)
-    if toolkit in BROWSERS:
+    if toolkit.chooses_by_press:
         await press(option)
         return
     reference, index = await option.node.ask(PARENT, INDEX)
     parent = option.node.app.node(reference)
     if parent is None or index is None or index < 0:
         raise Unsupported(advice)
-    holder = seen.node if role_name(await parent.get(ROLE)) == "menu" else parent
+    holder = info.node if role_name(await parent.get(ROLE)) == "menu" else parent
     await require(holder, "Selection", advice)
     if not await perform(holder, method("Selection.SelectChild", "i", index)):
         raise Unsupported(advice)

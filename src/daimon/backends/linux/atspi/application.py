@@ -6,12 +6,11 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from dbus_fast import Message
 
-from daimon.backends.linux.atspi.link import Link
+from daimon.backends.linux.atspi.connection import Connection
 from daimon.backends.linux.atspi.protocol import (
     DAEMON,
     DAEMON_PATH,
@@ -25,6 +24,7 @@ from daimon.backends.linux.atspi.protocol import (
     common,
     get,
 )
+from daimon.backends.linux.atspi.toolkits.default import DEFAULT, Toolkit
 from daimon.model.diagnostics import swallowed
 
 _STALLED_SECONDS = 0.1
@@ -32,68 +32,36 @@ _NUDGE_SECONDS = 1
 _MEMORY_ENTRIES = 256
 
 
-class Toolkit(Enum):
-    GTK3 = auto()
-    GTK4 = auto()
-    QT = auto()
-    CHROMIUM = auto()
-    GECKO = auto()
-    OFFICE = auto()
-    OTHER = auto()
-
-
-_TOOLKITS = {
-    "gtk": Toolkit.GTK3,
-    "GTK": Toolkit.GTK4,
-    "Qt": Toolkit.QT,
-    "Chromium": Toolkit.CHROMIUM,
-    "Gecko": Toolkit.GECKO,
-}
-MENUS_ARE_ITEMS = (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.OTHER)
-"""Where one node is both a menu item and the menu that it opens."""
-_LAYOUT_EVENTS = ("member='ChildrenChanged'", "member='StateChanged',arg0='showing'")
-_MENU_EVENTS = (
-    "member='PropertyChange',arg0='accessible-name'",
-    "member='StateChanged',arg0='sensitive'",
-    "member='StateChanged',arg0='checked'",
-)
-_EVENTS = {
-    Toolkit.GTK3: _MENU_EVENTS,
-    Toolkit.OTHER: _MENU_EVENTS,
-    Toolkit.OFFICE: (
-        *_MENU_EVENTS,
-        "member='ActiveDescendantChanged'",
-        "member='StateChanged',arg0='focused'",
-    ),
-    Toolkit.GTK4: (*_LAYOUT_EVENTS, "member='StateChanged',arg0='visible'"),
-    Toolkit.QT: _LAYOUT_EVENTS,
-    Toolkit.CHROMIUM: ("member='StateChanged',arg0='focused'",),
-}
-
-
 class Application:
-    def __init__(self, bus: Link, name: str, lookup: Callable[[str], Application]) -> None:
+    def __init__(
+        self,
+        bus: Connection,
+        name: str,
+        lookup: Callable[[str], Application],
+        identify: Callable[[str | None, str | None], Toolkit],
+    ) -> None:
         self.name = name
         self.pid = 0
         self.sandboxed = False
         self.root = Node(self, ROOT_PATH)
-        self.toolkit = Toolkit.OTHER
+        self.toolkit = DEFAULT
         self.gone = False
         self.layout = 0
-        """Goes up when Qt or GTK 4 tells of a node that appears or goes."""
+        """Goes up when an event tells of a node that appears or goes."""
         self.shown: deque[Node] = deque(maxlen=32)
-        """What appeared last. Qt's context menus can be found in no other way."""
+        """What appeared last."""
         self.active_descendant: Node | None = None
         self.last_focused: Node | None = None
         self.watched: set[str] = set()
         """Paths that are taken out when their node changes."""
         self.fillers: set[str] = set()
-        """Paths of GTK 3 boxes, whose role never changes."""
+        """Paths of nodes with the toolkit's `unplaced_role`, which never changes."""
         self._memory: dict[Hashable, Any] = {}
         self._lookup = lookup
-        self._bus = self._link = bus
+        self._identify = identify
+        self._bus = self._connection = bus
         self._address = ""
-        self._action_links: list[Link] = []
+        self._action_connections: list[Connection] = []
         self._rules: list[str] = []
         self._introduction: asyncio.Task[None] | None = None
         self._unanswered: set[object] = set()
@@ -126,16 +94,18 @@ class Application:
             self._unanswered -= owed
             self._answered(None)
 
-        (self._link if self._link.open else self._bus).send(self.name, [(ROOT_PATH, ROLE)], answered)
+        (self._connection if self._connection.open else self._bus).send(
+            self.name, [(ROOT_PATH, ROLE)], answered
+        )
 
     def ask(
-        self, requests: Sequence[tuple[str, Call]], link: Link | None = None
+        self, requests: Sequence[tuple[str, Call]], connection: Connection | None = None
     ) -> asyncio.Future[list[Any]]:
         if not self._unanswered:
             self._heard = time.monotonic()
         self._unanswered.add(debt := object())
-        link = link or (self._link if self._link.open else self._bus)
-        return link.send(self.name, requests, lambda: self._answered(debt))
+        connection = connection or (self._connection if self._connection.open else self._bus)
+        return connection.send(self.name, requests, lambda: self._answered(debt))
 
     def send(self, path: str, call: Call) -> asyncio.Future[list[Any]]:
         """For an action, whose answer may wait for a dialog although the application is well."""
@@ -145,23 +115,23 @@ class Application:
         """Returns once every event that it sent before now has arrived."""
         await self.ask([(ROOT_PATH, ROLE)], self._bus)
 
-    async def action_link(self) -> Link | None:
-        """A direct link that is free for an action, where the application offers them."""
-        self._action_links = [link for link in self._action_links if link.open]
-        for link in self._action_links:
-            if link.idle:
-                return link
+    async def action_connection(self) -> Connection | None:
+        """A direct connection that is free for an action, where the application offers them."""
+        self._action_connections = [connection for connection in self._action_connections if connection.open]
+        for connection in self._action_connections:
+            if connection.idle:
+                return connection
         if not self._address:
             return None
         try:
-            link = await Link.to(self._address, direct=True)
+            connection = await Connection.to(self._address, direct=True)
         except OSError:
             swallowed()
             return None
-        self._action_links.append(link)
+        self._action_connections.append(connection)
         # Descriptors that arrive along with the end of the handshake are lost.
-        await self.ask([(ROOT_PATH, ROLE)], link)
-        return await self.action_link() if link.open else None
+        await self.ask([(ROOT_PATH, ROLE)], connection)
+        return await self.action_connection() if connection.open else None
 
     def node(self, reference: Sequence[str] | None) -> Node | None:
         """An embedded page or plug-in may live in another process."""
@@ -201,8 +171,8 @@ class Application:
         self._memory.clear()
         self.watched.clear()
         self.fillers.clear()
-        for link in {self._link, *self._action_links} - {self._bus}:
-            link.close()
+        for connection in {self._connection, *self._action_connections} - {self._bus}:
+            connection.close()
         self._tell_daemon("RemoveMatch")
 
     def _answered(self, debt: object) -> None:
@@ -212,23 +182,23 @@ class Application:
 
     async def _introduce(self) -> None:
         toolkit, name = await self.root.ask(get("Application.ToolkitName"), NAME)
-        self.toolkit = Toolkit.OFFICE if name == "soffice" else _TOOLKITS.get(toolkit, Toolkit.OTHER)
+        self.toolkit = self._identify(toolkit, name)
         self._rules = [
             f"type='signal',sender='{self.name}',interface='org.a11y.atspi.Event.Object',{event}"
-            for event in _EVENTS.get(self.toolkit, ())
+            for event in self.toolkit.events
         ]
         self._tell_daemon("AddMatch")
-        if self.toolkit in (Toolkit.GTK4, Toolkit.QT):
+        if not self.toolkit.direct_connection:
             return
         if address := await self.root.get(common("Application.GetApplicationBusAddress")):
             try:
-                self._link, self._address = await Link.to(address, direct=True), address
+                self._connection, self._address = await Connection.to(address, direct=True), address
             except OSError:
                 swallowed()
                 # A sandbox keeps its socket to itself.
                 return
             if self.gone:
-                self._link.close()
+                self._connection.close()
 
     def _tell_daemon(self, member: str) -> None:
         self._bus.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, member, "s", (rule,))) for rule in self._rules])

@@ -9,7 +9,7 @@ from pathlib import Path
 from dbus_fast import Message, Variant
 
 from daimon.backends.linux.atspi.application import Application
-from daimon.backends.linux.atspi.link import Link
+from daimon.backends.linux.atspi.connection import Connection
 from daimon.backends.linux.atspi.protocol import (
     CHILDREN,
     DAEMON,
@@ -20,6 +20,7 @@ from daimon.backends.linux.atspi.protocol import (
     Call,
     method,
 )
+from daimon.backends.linux.atspi.toolkits.registry import toolkit_for
 from daimon.backends.linux.sockets import session_bus
 from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoTree
@@ -37,29 +38,29 @@ _EVENTS = (
 
 
 class Bus:
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
         self.listening_since = 0.0
         self._applications: dict[str, Application] = {}
-        link.on_signal = self._hear
+        connection.on_signal = self._hear
         rule = f"type='signal',sender='{DAEMON}',member='NameOwnerChanged'"
-        link.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, "AddMatch", "s", (rule,)))])
+        connection.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, "AddMatch", "s", (rule,)))])
         self._listen()
 
     @classmethod
     async def connect(cls) -> Bus:
         try:
-            return cls(await Link.to(os.environ.get("AT_SPI_BUS_ADDRESS") or await _address()))
+            return cls(await Connection.to(os.environ.get("AT_SPI_BUS_ADDRESS") or await _address()))
         except OSError:
             raise NoTree(f"There is no accessibility bus. {BUS_REMEDY} Meanwhile, use vue_read.") from None
 
     async def applications(self) -> list[Application]:
         """Asks no application anything, so a frozen one costs nothing."""
-        listed = await self.link.ask(REGISTRY, ROOT_PATH, CHILDREN) or ()
+        listed = await self.connection.ask(REGISTRY, ROOT_PATH, CHILDREN) or ()
         applications = [self._named(name) for name, _ in listed]
         unknown = [app for app in applications if not app.pid]
         calls = [Call(DAEMON, "GetConnectionUnixProcessID", "s", (app.name,)) for app in unknown]
-        pids = await self.link.send(DAEMON, [(DAEMON_PATH, call) for call in calls])
+        pids = await self.connection.send(DAEMON, [(DAEMON_PATH, call) for call in calls])
         for app, pid in zip(unknown, pids, strict=True):
             if pid is None:
                 self._forget(app.name)
@@ -73,11 +74,11 @@ class Bus:
     def close(self) -> None:
         for name in list(self._applications):
             self._forget(name)
-        self.link.close()
+        self.connection.close()
 
     def _named(self, name: str) -> Application:
         if name not in self._applications:
-            self._applications[name] = Application(self.link, name, self._named)
+            self._applications[name] = Application(self.connection, name, self._named, toolkit_for)
         return self._applications[name]
 
     def _forget(self, name: str) -> None:
@@ -87,7 +88,7 @@ class Bus:
     def _listen(self) -> None:
         """Qt sends no event until somebody registers for it."""
         calls = [method("Registry.RegisterEvent", "s", event) for event in _EVENTS]
-        self.link.send(REGISTRY, [("/org/a11y/atspi/registry", call) for call in calls])
+        self.connection.send(REGISTRY, [("/org/a11y/atspi/registry", call) for call in calls])
         self.listening_since = time.monotonic()
 
     def _hear(self, signal: Message) -> None:
@@ -102,7 +103,7 @@ class Bus:
 
 
 async def _address() -> str:
-    session = await Link.to(session_bus())
+    session = await Connection.to(session_bus())
     try:
         switch = ("org.a11y.Status", "IsEnabled")
         calls = (Call(_LAUNCHER, "GetAddress"), Call(PROPERTIES, "Get", "ss", switch))

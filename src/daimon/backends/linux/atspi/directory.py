@@ -6,11 +6,11 @@ import asyncio
 from typing import cast
 
 from daimon.backends.linux.atspi import sheets
-from daimon.backends.linux.atspi.application import Application, Node, Toolkit
+from daimon.backends.linux.atspi.application import Application, Node
 from daimon.backends.linux.atspi.bus import Bus
-from daimon.backends.linux.atspi.frames import frames_of, origin_for, view_of
-from daimon.backends.linux.atspi.popups import popup_view
-from daimon.backends.linux.atspi.view import Placement, Seen, View, glance
+from daimon.backends.linux.atspi.frames import context_of, frames_of
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
+from daimon.backends.linux.atspi.popups import popup_context
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element
 from daimon.model.errors import NoTree, StaleRef
@@ -39,7 +39,7 @@ class Directory:
 
     async def bus(self) -> Bus:
         async with self._connecting:
-            if self._bus is None or not self._bus.link.open:
+            if self._bus is None or not self._bus.connection.open:
                 self.close()
                 self._bus = await Bus.connect()
             return self._bus
@@ -49,22 +49,24 @@ class Directory:
         bus = await self.bus()
         return bus.known(window.pid) or [app for app in await bus.applications() if app.pid == window.pid]
 
-    async def view(self, window: Window) -> View:
+    async def context(self, window: Window) -> WindowContext:
         bus = await self.bus()
         known = bus.known(window.pid)
         for app in known:
-            if view := await self._view_in(app, window):
-                return view
+            if context := await self._context_in(app, window):
+                return context
         others = [app for app in await bus.applications() if app not in known]
         owners = [app for app in others if app.pid == window.pid]
         for app in owners:
-            if view := await self._view_in(app, window):
-                return view
+            if context := await self._context_in(app, window):
+                return context
         if known or owners:
             raise no_tree("The application gives no accessibility tree for this window.")
         for app in others:
-            if (app.sandboxed or not window.pid) and (view := await self._view_in_stranger(app, window)):
-                return view
+            if (app.sandboxed or not window.pid) and (
+                context := await self._context_in_stranger(app, window)
+            ):
+                return context
         raise no_tree("The application has no accessibility tree.")
 
     async def node(self, element: Element) -> Node:
@@ -80,11 +82,11 @@ class Directory:
             return cell
         raise gone()
 
-    async def seen(self, element: Element) -> Seen:
+    async def info(self, element: Element) -> NodeInfo:
         """In the application's own coordinates."""
         node = await self.node(element)
-        for seen in await glance([node], Placement(origin_for(node.app))):
-            return seen
+        for info in await read_info([node], Placement(node.app.toolkit.origin)):
+            return info
         raise gone()
 
     def close(self) -> None:
@@ -92,25 +94,27 @@ class Directory:
             self._bus.close()
             self._bus = None
 
-    async def _view_in(self, app: Application, window: Window, strict: bool = False) -> View | None:
+    async def _context_in(
+        self, app: Application, window: Window, strict: bool = False
+    ) -> WindowContext | None:
         await app.ready()
-        if kept := app.recall(("view", window)):
-            return cast(View, kept)
+        if kept := app.recall(("context", window)):
+            return cast(WindowContext, kept)
         frames = await frames_of(app, self.wayland)
         if window.kind in (WindowKind.MENU, WindowKind.TOOLTIP):
-            return await popup_view(window, app, frames, self.wayland)
-        view = await view_of(window, frames, self.wayland, strict)
-        if view is None and window.owner and app.toolkit is Toolkit.GECKO:
-            return await popup_view(window, app, frames, self.wayland)
-        return view
+            return await popup_context(window, app, frames, self.wayland)
+        context = await context_of(window, frames, self.wayland, strict)
+        if context is None and window.owner and app.toolkit.popups_look_like_windows:
+            return await popup_context(window, app, frames, self.wayland)
+        return context
 
-    async def _view_in_stranger(self, app: Application, window: Window) -> View | None:
+    async def _context_in_stranger(self, app: Application, window: Window) -> WindowContext | None:
         """It may have nothing to do with the window, so it is not waited for."""
         if app.silence > 0.1:
             return None
         try:
             async with asyncio.timeout(0.3):
-                return await self._view_in(app, window, strict=True)
+                return await self._context_in(app, window, strict=True)
         except TimeoutError:
             swallowed()
             return None

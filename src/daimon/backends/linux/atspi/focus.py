@@ -6,16 +6,16 @@ import asyncio
 from dataclasses import replace
 
 from daimon.backends.linux.atspi import sheets
-from daimon.backends.linux.atspi.application import Node, Toolkit
-from daimon.backends.linux.atspi.children import LISTS, children_of, is_sheet
+from daimon.backends.linux.atspi.application import Node
+from daimon.backends.linux.atspi.children import children_of
 from daimon.backends.linux.atspi.describe import describe, name_root
 from daimon.backends.linux.atspi.frames import frames_of
 from daimon.backends.linux.atspi.lineage import TEXT_CHARS, clip_for, lineage_of, path_to
-from daimon.backends.linux.atspi.menus import menu_bar
-from daimon.backends.linux.atspi.popups import open_popups, qt_menus
-from daimon.backends.linux.atspi.protocol import Is, get
+from daimon.backends.linux.atspi.node_info import EVERYWHERE, NodeInfo, WindowContext, read_info
+from daimon.backends.linux.atspi.popups import open_popups
+from daimon.backends.linux.atspi.protocol import Is
+from daimon.backends.linux.atspi.roles import LISTS
 from daimon.backends.linux.atspi.search import Search
-from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.model.elements import Lineage, Role
 
 _ITEMS = ("menu", "menu_item", "check_menu_item", "radio_menu_item", "list_item", "table_cell")
@@ -32,65 +32,39 @@ _HAND_ON = LISTS | {
 """What may keep the focused state while keys go to something else."""
 
 
-async def focus(view: View, wayland: bool) -> Lineage:
-    app, key = view.app, ("focus", view.window)
-    if not view.popup and (path := await _despite_states(view, wayland)):
-        return await lineage_of(view, path)
-    last: tuple[list[Seen], Lineage] | None = app.recall(key)
-    if last and app.toolkit is Toolkit.CHROMIUM and app.last_focused != last[0][-1].node:
-        last = None  # a page's control keeps its state when the address bar takes the keys
-    if last and (lineage := await _if_still_focused(view, *last)):
+async def focus(context: WindowContext, wayland: bool) -> Lineage:
+    app, key = context.app, ("focus", context.window)
+    if not context.popup and (path := await app.toolkit.focus_despite_states(context, wayland)):
+        return await lineage_of(context, path)
+    last: tuple[list[NodeInfo], Lineage] | None = app.recall(key)
+    if (
+        last
+        and app.toolkit.trusts_focus(last[0][-1].node)
+        and (lineage := await _if_still_focused(context, *last))
+    ):
         return lineage
-    path = await (_in_popup(view, view.root) if view.popup else _in_frame(view, wayland))
-    lineage = await lineage_of(view, path) if path else ()
-    steady = (
-        path
-        and not view.popup
-        and app.toolkit is not Toolkit.OFFICE
-        and path[-1].has(Is.FOCUSED)
-        and path[-1].role not in _HAND_ON
-    )
+    path = await (in_popup(context, context.root) if context.popup else _in_frame(context, wayland))
+    lineage = await lineage_of(context, path) if path else ()
+    steady = path and not context.popup and path[-1].has(Is.FOCUSED) and path[-1].role not in _HAND_ON
     app.remember(key, (path, lineage) if steady else None)
     return lineage
 
 
-async def _despite_states(view: View, wayland: bool) -> list[Seen]:
-    """GTK takes the focused state away while a menu is open. The others leave it where it was."""
-    app = view.app
-    if app.toolkit is Toolkit.QT:
-        menus = await qt_menus(app, view.placement)
-        return await _in_popup(view, menus[-1]) if menus else []
-    if app.toolkit is Toolkit.CHROMIUM:
-        return await _in_menu_window(view, wayland)
-    if app.toolkit is not Toolkit.OFFICE:
-        return []
-    menu, bar, _ = await asyncio.gather(_in_menu_window(view, wayland), menu_bar(view), app.catch_up())
-    if menu:
-        return menu
-    if bar and await bar.node.get(get("Selection.NSelectedChildren")):
-        return await _in_popup(view, bar)
-    # Several of its nodes may claim the focus at once, so the last to announce it counts.
-    path = await path_to(view, app.last_focused) if app.last_focused and view.window.active else []
-    if len(path) > 1 and is_sheet(path[-2]):
-        path.pop()
-    return await _into_list(view, path) if path and path[-1].has(Is.FOCUSED) else []
-
-
-async def _if_still_focused(view: View, path: list[Seen], lineage: Lineage) -> Lineage:
+async def _if_still_focused(context: WindowContext, path: list[NodeInfo], lineage: Lineage) -> Lineage:
     """What has neither moved nor lost the focus has the same layout around it. All else is read anew."""
     telling = [
         index for index, element in enumerate(lineage[:-1]) if element.role not in _LAYOUT or element.name
     ]
     indices = [*telling, len(path) - 1]
-    now = await glance([path[index].node for index in indices], view.placement)
+    now = await read_info([path[index].node for index in indices], context.placement)
     if len(now) < len(indices) or now[-1] != path[-1]:
         return ()
     parents = [path[index - 1] if index else None for index in indices]
     drafts = await asyncio.gather(*map(describe, now, parents, [TEXT_CHARS] * len(now)))
     fresh = list(lineage)
     for index, draft in zip(indices, drafts, strict=True):
-        if draft.seen.node == view.root.node:
-            name_root(view, draft)
+        if draft.info.node == context.root.node:
+            name_root(context, draft)
         if lineage[index].name and not draft.name:
             # It was named after its content.
             return ()
@@ -98,75 +72,58 @@ async def _if_still_focused(view: View, path: list[Seen], lineage: Lineage) -> L
     return tuple(fresh)
 
 
-async def _in_frame(view: View, wayland: bool) -> list[Seen]:
-    app = view.app
-    search = Search(view.placement, states=Is.FOCUSED, into_long_lists=False)
-    focused = await search.under(view.root, view.window.bounds)
-    if app.toolkit is Toolkit.QT:
-        # The current tab claims the focus too, and so does the viewport inside an editor.
-        focused = [seen for seen in focused if seen.role != "page_tab"]
-        focused = [seen for seen in focused if seen.role != "filler"] or focused
+async def _in_frame(context: WindowContext, wayland: bool) -> list[NodeInfo]:
+    app = context.app
+    search = Search(context.placement, states=Is.FOCUSED, into_long_lists=False)
+    focused = app.toolkit.true_claims(await search.under(context.root, context.window.bounds))
     if not focused or focused[-1].role == "combo_box":
-        if menu := await _in_menu_window(view, wayland):
+        if menu := await in_menu_window(context, wayland):
             return menu
-        for popup in reversed(await open_popups(view.root, view.placement)):
-            return await _in_popup(view, popup.holder)
-    # Chromium's list of suggestions is a page, which claims the focus along with the address bar.
-    # And LibreOffice's formula bar keeps it after the sheet has taken it back.
-    focused.sort(key=lambda seen: (seen.role != "document_web", is_sheet(seen)))
-    if app.toolkit is Toolkit.CHROMIUM and len(focused) > 1 and (own := await _browsers_field(view, focused)):
-        return own
-    path = await path_to(view, focused[-1].node) if focused else []
-    if path and app.toolkit is Toolkit.OFFICE:
-        app.last_focused = path[-1].node
-    return await _into_list(view, path)
+        for popup in reversed(await open_popups(context.root, context.placement)):
+            return await in_popup(context, popup.holder)
+    # A browser's list of suggestions may be a page, which claims the focus along with the address bar.
+    focused.sort(key=lambda info: info.role != "document_web")
+    if (path := await app.toolkit.focus_among(context, focused)) is not None:
+        return path
+    return await into_list(context, await path_to(context, focused[-1].node) if focused else [])
 
 
-async def _browsers_field(view: View, focused: list[Seen]) -> list[Seen]:
-    """The address bar or the find bar, which claims the focus only when it has the keys."""
-    for seen in focused:
-        path = await path_to(view, seen.node) if seen.role == "entry" else []
-        if path and all(above.role != "document_web" for above in path):
-            return path
-    return []
-
-
-async def _into_list(view: View, path: list[Seen]) -> list[Seen]:
-    if path and path[-1].role in (*LISTS, "page_tab_list") and (row := await _current_row(view, path)):
-        return await path_to(view, row) or path
+async def into_list(context: WindowContext, path: list[NodeInfo]) -> list[NodeInfo]:
+    if path and path[-1].role in (*LISTS, "page_tab_list") and (row := await _current_row(context, path)):
+        return await path_to(context, row) or path
     return path
 
 
-async def _in_menu_window(view: View, wayland: bool) -> list[Seen]:
-    for frame in reversed(await frames_of(view.app, wayland)):
-        if frame.may_be_popup and frame.seen.node != view.root.node:
-            for popup in reversed(await open_popups(frame.seen, view.placement)):
-                return await _in_popup(view, popup.holder)
+async def in_menu_window(context: WindowContext, wayland: bool) -> list[NodeInfo]:
+    for frame in reversed(await frames_of(context.app, wayland)):
+        if frame.may_be_popup and frame.info.node != context.root.node:
+            for popup in reversed(await open_popups(frame.info, context.placement)):
+                return await in_popup(context, popup.holder)
     return []
 
 
-async def _in_popup(view: View, holder: Seen) -> list[Seen]:
+async def in_popup(context: WindowContext, holder: NodeInfo) -> list[NodeInfo]:
     """The highlighted item, or the menu itself if there is none."""
     current = holder
-    if view.app.toolkit is not Toolkit.GTK4:
-        found = await Search(view.placement, frozenset(_ITEMS)).under(holder, EVERYWHERE)
-        lit = [seen for seen in found if seen.has(Is.FOCUSED)] or [
-            seen
-            for seen in found
-            if seen.has(Is.SELECTED) and (seen.has(Is.SELECTABLE) or seen.role != "menu")
+    if context.app.toolkit.highlights_menu_items:
+        found = await Search(context.placement, frozenset(_ITEMS)).under(holder, EVERYWHERE)
+        lit = [info for info in found if info.has(Is.FOCUSED)] or [
+            info
+            for info in found
+            if info.has(Is.SELECTED) and (info.has(Is.SELECTABLE) or info.role != "menu")
         ]
         current = lit[-1] if lit else holder
     if current is holder:
-        focused = await Search(view.placement, states=Is.FOCUSED).under(holder, EVERYWHERE)
+        focused = await Search(context.placement, states=Is.FOCUSED).under(holder, EVERYWHERE)
         current = focused[-1] if focused else holder
-    return await path_to(view, current.node)
+    return await path_to(context, current.node)
 
 
-async def _current_row(view: View, path: list[Seen]) -> Node | None:
-    table, clip = path[-1], clip_for(view, path)
-    if is_sheet(table):
-        return await sheets.focused_cell(table, view.placement, clip)
-    rows = await children_of(table, view.placement, clip)
+async def _current_row(context: WindowContext, path: list[NodeInfo]) -> Node | None:
+    table, clip = path[-1], clip_for(context, path)
+    if table.is_sheet:
+        return await sheets.focused_cell(table, context.placement, clip)
+    rows = await children_of(table, context.placement, clip)
     for state in (Is.FOCUSED, Is.SELECTED):
         for row in rows:
             if row.has(state):

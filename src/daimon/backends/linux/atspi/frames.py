@@ -6,14 +6,15 @@ import asyncio
 import time
 from dataclasses import dataclass, replace
 
-from daimon.backends.linux.atspi.application import Application, Node, Toolkit, ask_each
-from daimon.backends.linux.atspi.protocol import CHILDREN, EXTENTS, NAME, ROLE, SCREEN, WINDOW, Is
-from daimon.backends.linux.atspi.view import Placement, Seen, View, glance, hull, role_name
+from daimon.backends.linux.atspi.application import Application, Node, ask_each
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, hull, read_info
+from daimon.backends.linux.atspi.protocol import CHILDREN, NAME, WINDOW, Is
+from daimon.backends.linux.atspi.roles import POPUP_FRAMES
+from daimon.backends.linux.atspi.toolkits.default import Toolkit
 from daimon.model.errors import Failed
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 
-POPUP_FRAMES = ("window", "tool_tip", "popup_menu", "menu")
 _WIDEST_SHADOW = 140
 """Both sides together."""
 _DEEPEST_WRAPPER = 4
@@ -23,20 +24,15 @@ _WIDEST_BORDER = 8
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    seen: Seen
+    info: NodeInfo
     """Placed in the application's own coordinates."""
     title: str
     children: list[Node]
 
     @property
     def may_be_popup(self) -> bool:
-        nameless = not self.title and self.seen.node.app.toolkit is not Toolkit.GTK3
-        return bool(self.children) and (self.seen.role in POPUP_FRAMES or nameless)
-
-
-def origin_for(app: Application) -> int:
-    """The others answer SCREEN on Wayland too, from a corner of their own. Qt 5 miscounts WINDOW."""
-    return WINDOW if app.toolkit is Toolkit.GTK4 else SCREEN
+        nameless = not self.title and self.info.toolkit.popups_may_be_untitled_frames
+        return bool(self.children) and (self.info.role in POPUP_FRAMES or nameless)
 
 
 async def frames_of(app: Application, wayland: bool) -> list[Frame]:
@@ -57,15 +53,15 @@ async def frames_of(app: Application, wayland: bool) -> list[Frame]:
 
 
 async def _list_frames(app: Application, wayland: bool) -> list[Frame]:
-    placement = Placement(origin_for(app))
+    placement = Placement(app.toolkit.origin)
 
     async def read(nodes: list[Node]) -> list[Frame]:
-        found, details = await asyncio.gather(glance(nodes, placement), ask_each(nodes, NAME, CHILDREN))
+        found, details = await asyncio.gather(read_info(nodes, placement), ask_each(nodes, NAME, CHILDREN))
         by_node = dict(zip(nodes, details, strict=True))
         return [
-            Frame(seen, by_node[seen.node][0] or "", app.nodes(by_node[seen.node][1]))
-            for seen in found
-            if seen.box and seen.has(Is.SHOWING | Is.VISIBLE)
+            Frame(info, by_node[info.node][0] or "", app.nodes(by_node[info.node][1]))
+            for info in found
+            if info.box and info.has(Is.SHOWING | Is.VISIBLE)
         ]
 
     # They are nearly always the same as last time, which saves a round trip.
@@ -77,15 +73,17 @@ async def _list_frames(app: Application, wayland: bool) -> list[Frame]:
     return await read(nodes)
 
 
-async def view_of(window: Window, frames: list[Frame], wayland: bool, strict: bool = False) -> View | None:
+async def context_of(
+    window: Window, frames: list[Frame], wayland: bool, strict: bool = False
+) -> WindowContext | None:
     """With `strict`, both title and geometry must fit; otherwise either will do."""
     ranked = []
     for frame in frames:
         titled = bool(window.title) and frame.title.startswith(window.title)
-        error = _misfit(window, frame.seen, wayland)
+        error = _misfit(window, frame.info, wayland)
         fits = error <= _WIDEST_SHADOW
         if (titled and fits) if strict else (titled or fits):
-            inactive = frame.seen.has(Is.ACTIVE) != window.active
+            inactive = frame.info.has(Is.ACTIVE) != window.active
             ranked.append(((not fits, not titled, error, frame.title != window.title, inactive), frame))
     ranked.sort(key=lambda pair: pair[0])
     if not ranked:
@@ -93,40 +91,38 @@ async def view_of(window: Window, frames: list[Frame], wayland: bool, strict: bo
     if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
         raise Failed("The application has two windows that can't be told apart. Bring one to the front.")
     (misfits, untitled, *_), frame = ranked[0]
-    app = frame.seen.node.app
+    app = frame.info.node.app
     # A window that has just been maximised is no reason to think that it is scaled.
-    scale = (misfits and app.recall("scale")) or _scale(window, frame.seen)
+    scale = (misfits and app.recall("scale")) or _scale(window, frame.info)
     app.remember("scale", scale)
     placement, lasting = await _placement(window, frame, scale, wayland)
-    root = replace(frame.seen, box=window.bounds, state=frame.seen.state | Is.SHOWING)
+    root = replace(frame.info, box=window.bounds, state=frame.info.state | Is.SHOWING)
     if not frame.children:
         return None
-    view = View(window, root, placement)
+    context = WindowContext(window, root, placement)
     if lasting and not misfits and not (untitled and len(frames) > 1):
-        app.remember(("view", window), view)
-    return view
+        app.remember(("context", window), context)
+    return context
 
 
 def is_relative(app: Application, wayland: bool) -> bool:
-    return wayland or app.toolkit is Toolkit.GTK4
+    return wayland or app.toolkit.origin == WINDOW
 
 
-def _scale(window: Window, seen: Seen) -> float:
+def _scale(window: Window, info: NodeInfo) -> float:
     """A toolkit that scales itself on X11 counts in larger units than the desktop."""
-    assert seen.box
-    ratio = window.content.width / seen.box.width
-    if ratio < 1.2 or window.content.height / seen.box.height < 1.2:
+    assert info.box
+    ratio = window.content.width / info.box.width
+    if ratio < 1.2 or window.content.height / info.box.height < 1.2:
         return 1
-    if seen.node.app.toolkit in (Toolkit.QT, Toolkit.CHROMIUM):
-        return round(ratio * 20) / 20
-    return max(round(ratio), 2)
+    return info.toolkit.round_scale(ratio)
 
 
-def _misfit(window: Window, seen: Seen, wayland: bool) -> int:
-    assert seen.box
-    scale = _scale(window, seen)
-    box = Placement(scale=scale).to_global(seen.box)
-    placed = not is_relative(seen.node.app, wayland)
+def _misfit(window: Window, info: NodeInfo, wayland: bool) -> int:
+    assert info.box
+    scale = _scale(window, info)
+    box = Placement(scale=scale).to_global(info.box)
+    placed = not is_relative(info.node.app, wayland)
 
     def error(rect: Rect) -> int:
         size = max(abs(box.width - rect.width), abs(box.height - rect.height))
@@ -139,19 +135,19 @@ def _misfit(window: Window, seen: Seen, wayland: bool) -> int:
 
 async def _placement(window: Window, frame: Frame, scale: float, wayland: bool) -> tuple[Placement, bool]:
     """And whether it holds for as long as the window stays as it is."""
-    app, content = frame.seen.node.app, window.content
-    placement = Placement(origin_for(app), scale=scale)
+    app, content = frame.info.node.app, window.content
+    placement = Placement(app.toolkit.origin, scale=scale)
     lasting = True
     if is_relative(app, wayland):
-        assert frame.seen.box
-        inner = placement.to_global(frame.seen.box)
-        if inner.width > content.width and app.toolkit not in (Toolkit.GTK4, Toolkit.QT):
+        assert frame.info.box
+        inner = placement.to_global(frame.info.box)
+        if inner.width > content.width and app.toolkit.counts_shadow:
             inner = await _within_shadow(frame, placement, inner, content.width)
         lasting = inner[2:] == content[2:]
         left, top = _margins(app.toolkit, content.width - inner.width, content.height - inner.height, scale)
         placement = replace(placement, shift=Point(content.x + left - inner.x, content.y + top - inner.y))
-    if app.toolkit is Toolkit.OFFICE:
-        return replace(placement, inset=await _office_inset(frame)), False
+    if (inset := await app.toolkit.inset(frame)) is not None:
+        return replace(placement, inset=inset), False
     return placement, lasting
 
 
@@ -159,44 +155,22 @@ async def _within_shadow(frame: Frame, placement: Placement, whole: Rect, width:
     """GTK 3 and Chromium count their shadow in, and that is deeper below than above."""
     nodes = frame.children
     for _ in range(_DEEPEST_WRAPPER):
-        level = await glance(nodes, placement, exact=True)
-        wrappers = [seen for seen in level if seen.box and seen.box.width > width]
-        drawn = hull([seen for seen in level if seen not in wrappers])
+        level = await read_info(nodes, placement, exact=True)
+        wrappers = [info for info in level if info.box and info.box.width > width]
+        drawn = hull([info for info in level if info not in wrappers])
         if drawn and 0 <= width - drawn.width <= 2 * _WIDEST_BORDER * placement.scale:
             return drawn
-        nodes = [child for seen in wrappers for child in await seen.node.follow_all(CHILDREN)]
+        nodes = [child for info in wrappers for child in await info.node.follow_all(CHILDREN)]
     return whole
 
 
 def _margins(toolkit: Toolkit, wider: int, taller: int, scale: float) -> tuple[int, int]:
     """Where the described part begins in a window that is so much larger."""
     left, top = wider // 2, taller // 2
-    is_gtk = toolkit in (Toolkit.GTK3, Toolkit.GTK4)
-    if left < 0 and not is_gtk and toolkit is not Toolkit.QT:
+    if left < 0 and toolkit.centres_overhang:
         return left, top
     border = min(left, top)
     if not 0 < border <= _WIDEST_BORDER * scale:
         # A resize that it has yet to lay out, which leaves the corner in place.
         return 0, 0
-    # Qt draws a title bar too, and doesn't describe it.
-    return border, border if is_gtk else taller - border
-
-
-async def _office_inset(frame: Frame) -> Point:
-    """How far LibreOffice's own root is from the GTK panel that it fills."""
-    app = frame.seen.node.app
-    pair = app.recall(("inset", frame.seen.node))
-    level = [(frame.seen.node, child) for child in frame.children]
-    for _ in range(3):
-        if pair:
-            break
-        roles = [role_name(role) for (role,) in await ask_each([node for _, node in level], ROLE)]
-        pair = next((found for found, role in zip(level, roles, strict=True) if role == "root_pane"), None)
-        panels = [node for (_, node), role in zip(level, roles, strict=True) if role == "panel"]
-        level = [(panel, child) for panel in panels for child in await panel.follow_all(CHILDREN)]
-    if pair:
-        (host,), (root,) = await ask_each(pair, EXTENTS[SCREEN])
-        app.remember(("inset", frame.seen.node), pair if host and root else None)
-        if host and root:
-            return Point(host[0] - root[0], host[1] - root[1])
-    return Point(0, 0)
+    return border, taller - border if toolkit.draws_title_bar else border

@@ -5,13 +5,13 @@ from __future__ import annotations
 import asyncio
 import time
 
-from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
-from daimon.backends.linux.atspi.children import clip_inside, is_drawn, is_sheet
-from daimon.backends.linux.atspi.describe import COMMANDS, Draft, describe, name_root
-from daimon.backends.linux.atspi.popups import is_popover
+from daimon.backends.linux.atspi.application import Node, ask_each
+from daimon.backends.linux.atspi.children import clip_inside
+from daimon.backends.linux.atspi.describe import Draft, describe, name_root
+from daimon.backends.linux.atspi.node_info import EVERYWHERE, NodeInfo, WindowContext, read_info
 from daimon.backends.linux.atspi.protocol import PARENT, ROOT_PATH
+from daimon.backends.linux.atspi.roles import COMMANDS
 from daimon.backends.linux.atspi.sheets import Cell
-from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Lineage, Role, State, Walk
 from daimon.model.geometry import Rect
@@ -41,71 +41,58 @@ async def ancestry(node: Node) -> list[Node]:
     return line
 
 
-async def path_to(view: View, node: Node) -> list[Seen]:
+async def path_to(context: WindowContext, node: Node) -> list[NodeInfo]:
     """Empty if the node is gone."""
-    path = await glance(await ancestry(node), view.placement)
+    path = await read_info(await ancestry(node), context.placement)
     if not path or path[-1].node != node:
         return []
-    if not view.popup and path[0].role in ("frame", "dialog", "alert", "file_chooser"):
-        # LibreOffice's own widgets name another frame than the one that holds them.
-        same = path[0].node == view.root.node or view.app.toolkit is Toolkit.OFFICE
-        path[0] = view.root if same else path[0]
+    if not context.popup and path[0].role in ("frame", "dialog", "alert", "file_chooser"):
+        same = path[0].node == context.root.node or context.app.toolkit.names_other_frame
+        path[0] = context.root if same else path[0]
     return path
 
 
-def clip_for(view: View, path: list[Seen]) -> Rect:
+def clip_for(context: WindowContext, path: list[NodeInfo]) -> Rect:
     """Where the last of the path can show."""
-    clip = view.window.bounds
-    for seen in path[:-1]:
-        if view.popup and seen.node == view.root.node:
-            clip = view.window.bounds
-        elif seen.role in ("menu", "popup_menu", "combo_box", "window"):
+    clip = context.window.bounds
+    for info in path[:-1]:
+        if context.popup and info.node == context.root.node:
+            clip = context.window.bounds
+        elif info.role in ("menu", "popup_menu", "combo_box", "window"):
             clip = EVERYWHERE
         else:
-            clip = clip_inside(seen, clip)
+            clip = clip_inside(info, clip)
     return clip
 
 
-async def shows(view: View, path: list[Seen]) -> bool:
-    for index, seen in enumerate(path[:-1]):
-        if seen.is_page and not await is_drawn(path[index + 1], view.placement):
+async def shows(context: WindowContext, path: list[NodeInfo]) -> bool:
+    for index, info in enumerate(path[:-1]):
+        if info.is_page and not await info.toolkit.is_drawn(path[index + 1], context.placement):
             return False
-    return path[-1].shows_in(clip_for(view, path))
+    return path[-1].shows_in(clip_for(context, path))
 
 
-async def lineage_of(view: View, path: list[Seen]) -> Lineage:
+async def lineage_of(context: WindowContext, path: list[NodeInfo]) -> Lineage:
     parents = [None, *path[:-1]]
     drafts = await asyncio.gather(*map(describe, path, parents, [TEXT_CHARS] * len(path)))
     last = drafts[-1]
-    if last.seen.node != view.root.node and not await shows(view, path):
+    if last.info.node != context.root.node and not await shows(context, path):
         last.states |= State.OFFSCREEN
-    elif last.bounds and last.seen.node != view.root.node:
-        last.bounds = last.bounds.overlap(clip_for(view, path))
-    _unplace(view, drafts)
-    if drafts[0].seen.node == view.root.node:
-        name_root(view, drafts[0])
+    elif last.bounds and last.info.node != context.root.node:
+        last.bounds = last.bounds.overlap(clip_for(context, path))
+    context.app.toolkit.unplace(context, drafts)
+    if drafts[0].info.node == context.root.node:
+        name_root(context, drafts[0])
     for draft, parent in zip(drafts, parents, strict=True):
-        gtk4_choice = draft.role is Role.COMBOBOX and view.app.toolkit is Toolkit.GTK4
-        if parent and is_sheet(parent) and (cell := Cell.named(parent.node, draft.name)):
+        if parent and parent.is_sheet and (cell := Cell.named(parent.node, draft.name)):
             draft.handle, draft.name = cell, cell.name
-        elif gtk4_choice or (
+        elif draft.role in context.app.toolkit.valued_by_content or (
             draft.role in _NAMELESS and not draft.name and not draft.whole and draft.child_count != 0
         ):
-            await _fill_from_content(view, draft, parent)
+            await _fill_from_content(context, draft, parent)
     return tuple(draft.element() for draft in drafts)
 
 
-def _unplace(view: View, drafts: list[Draft]) -> None:
-    """Drops positions that count from the corner of another window."""
-    if view.app.toolkit is not Toolkit.GTK4:
-        return
-    inside = False
-    for draft in drafts:
-        inside = inside or is_popover(draft.seen, draft.native_name)
-        if inside != view.popup:
-            draft.bounds, draft.states = None, draft.states & ~State.OFFSCREEN
-
-
-async def _fill_from_content(view: View, draft: Draft, parent: Seen | None) -> None:
-    if tree := await Walker(view, Walk(1, 40)).tree(draft.seen, parent, EVERYWHERE, time.monotonic() + 1):
+async def _fill_from_content(context: WindowContext, draft: Draft, parent: NodeInfo | None) -> None:
+    if tree := await Walker(context, Walk(1, 40)).tree(draft.info, parent, EVERYWHERE, time.monotonic() + 1):
         draft.role, draft.name, draft.value = tree.root.role, tree.root.name, tree.root.value

@@ -7,10 +7,10 @@ import time
 from dataclasses import dataclass, replace
 
 from daimon.backends.linux.atspi.application import Node
-from daimon.backends.linux.atspi.children import BROWSERS, children_of
+from daimon.backends.linux.atspi.children import children_of
+from daimon.backends.linux.atspi.node_info import EVERYWHERE, NodeInfo, WindowContext, read_info
 from daimon.backends.linux.atspi.protocol import Is, matches
-from daimon.backends.linux.atspi.search import UNSEARCHABLE, Search
-from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
+from daimon.backends.linux.atspi.search import Search
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Element, Role, State, Walk
 from daimon.model.errors import NotAnswering
@@ -28,17 +28,17 @@ _KEPT_SECONDS = 30
 class _Reading:
     items: tuple[Element, ...]
     nodes: list[Node]
-    bar: Seen
+    bar: NodeInfo
     made: float
 
 
-async def menu_items(view: View) -> tuple[Element, ...]:
-    app, key = view.app, ("menus", view.root.node)
-    bar = await menu_bar(view)
+async def menu_items(context: WindowContext) -> tuple[Element, ...]:
+    app, key = context.app, ("menus", context.root.node)
+    bar = await menu_bar(context)
     if bar is None:
         return ()
     nodes = []
-    if app.toolkit not in UNSEARCHABLE:
+    if app.toolkit.searchable:
         await app.catch_up()
         nodes = await bar.node.follow_all(matches())
         last: _Reading | None = app.recall(key)
@@ -51,8 +51,8 @@ async def menu_items(view: View) -> tuple[Element, ...]:
         if len(app.watched) > _MOST_WATCHED:
             app.watched.clear()
         app.watched.update(node.path for node in nodes)
-    walker = Walker(view, _WALK, closed_menus=True)
-    tree = await walker.tree(bar, view.root, EVERYWHERE, time.monotonic() + _WALK.seconds)
+    walker = Walker(context, _WALK, closed_menus=True)
+    tree = await walker.tree(bar, context.root, EVERYWHERE, time.monotonic() + _WALK.seconds)
     if tree is None or tree.cut:
         raise NotAnswering("The application did not list its menus in time. Try again.")
     items = tuple(_closed(item, top=True) for item in tree.root.children if item.role is not Role.SEPARATOR)
@@ -70,32 +70,33 @@ def _closed(element: Element, top: bool = False) -> Element:
     return replace(element, states=states | State.OFFSCREEN, bounds=None, children=children)
 
 
-async def menu_bar(view: View) -> Seen | None:
-    app, key = view.app, ("menu bar", view.root.node)
+async def menu_bar(context: WindowContext) -> NodeInfo | None:
+    app, key = context.app, ("menu bar", context.root.node)
     last = app.recall(key)
-    for seen in await glance([last] if last else [], view.placement):
-        return seen
-    if app.toolkit in BROWSERS:
-        # A bar there is the page's, not the application's.
+    for info in await read_info([last] if last else [], context.placement):
+        return info
+    if not app.toolkit.has_menu_bar:
         return None
-    if app.toolkit in UNSEARCHABLE:
+    if not app.toolkit.searchable:
         await app.catch_up()
-        if app.recall(("no menu bar", view.root.node)) == app.layout:
+        if app.recall(("no menu bar", context.root.node)) == app.layout:
             return None
-    elif (bars := await Search(view.placement, _BAR, into_long_lists=False).matches(view.root)) is not None:
-        for seen in await glance(bars[:1], view.placement):
-            app.remember(key, seen.node)
-            return seen
+    elif (
+        bars := await Search(context.placement, _BAR, into_long_lists=False).matches(context.root)
+    ) is not None:
+        for info in await read_info(bars[:1], context.placement):
+            app.remember(key, info.node)
+            return info
         return None
-    layout, level = app.layout, [view.root]
+    layout, level = app.layout, [context.root]
     for _ in range(_DEEPEST_BAR):
-        families = await asyncio.gather(*(children_of(seen, view.placement, EVERYWHERE) for seen in level))
+        families = await asyncio.gather(*(children_of(info, context.placement, EVERYWHERE) for info in level))
         level = [child for children in families for child in children]
         # A hidden bar's shortcuts still work.
-        found = sorted((seen for seen in level if seen.role == "menu_bar"), key=lambda seen: not seen.box)
+        found = sorted((info for info in level if info.role == "menu_bar"), key=lambda info: not info.box)
         if found and (found[0].box or not found[0].has(Is.SHOWING)):
             app.remember(key, found[0].node)
             return found[0]
-        level = [seen for seen in level if seen.role in _LAYOUT and seen.has(Is.SHOWING)][:12]
-    app.remember(("no menu bar", view.root.node), layout)
+        level = [info for info in level if info.role in _LAYOUT and info.has(Is.SHOWING)][:12]
+    app.remember(("no menu bar", context.root.node), layout)
     return None

@@ -126,5 +126,6 @@ DESCRIPTION = get("Accessible.Description")
 PARENT = get("Accessible.Parent")
 LENGTH = get("Text.CharacterCount")
 NUMBER = get("Value.CurrentValue")
+ACTION_NAME = common("Action.GetName", "i", 0)
 KEY_BINDING = common("Action.GetKeyBinding", "i", 0)
 EXTENTS = {origin: common("Component.GetExtents", "u", origin) for origin in (SCREEN, WINDOW)}

@@ -54,6 +54,11 @@ _NATIVE = {
     Role.SEPARATOR: "separator",
 }
 ROLES = {native: role for role, natives in _NATIVE.items() for native in natives.split()}
+COMMANDS = frozenset({Role.BUTTON, Role.TOGGLE, Role.CHECKBOX, Role.RADIO, Role.MENUITEM, Role.LINK})
+RANGES = frozenset({Role.SLIDER, Role.SCROLLBAR, Role.PROGRESSBAR, Role.SPINBUTTON})
+LISTS = frozenset({"table", "tree_table", "tree", "list", "list_box", "layered_pane"})
+"""What may have any number of children."""
+POPUP_FRAMES = ("window", "tool_tip", "popup_menu", "menu")
 
 _STATES = {
     Is.FOCUSED: State.FOCUSED,

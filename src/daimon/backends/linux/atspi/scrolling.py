@@ -7,13 +7,12 @@ import time
 from collections.abc import Callable
 
 from daimon.backends.linux.atspi.actions import perform, set_value
-from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
-from daimon.backends.linux.atspi.children import BROWSERS, INDEX, children_between
+from daimon.backends.linux.atspi.application import Node, ask_each
+from daimon.backends.linux.atspi.children import INDEX, children_between
 from daimon.backends.linux.atspi.describe import describe
-from daimon.backends.linux.atspi.frames import origin_for
 from daimon.backends.linux.atspi.lineage import ancestry
-from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, NAME, NUMBER, Is, common, get, matches
-from daimon.backends.linux.atspi.view import Placement, Seen, View, glance
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
+from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, NAME, NUMBER, Is, common, get
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Element, State, Walk
 from daimon.model.errors import Unsupported
@@ -24,11 +23,13 @@ _SCROLL_ANYWHERE = common("Component.ScrollTo", "u", 6)
 _MOST_STEPS = 400
 
 
-async def out_of_view(view: View, accept: Callable[[str], bool], deadline: float) -> list[Element]:
-    if view.app.toolkit in BROWSERS:
-        return await _down_the_page(view, accept)
-    walker = Walker(view, Walk(0, 50_000, offscreen=True))
-    tree = await walker.tree(view.root, None, view.window.bounds, deadline)
+async def out_of_view(
+    context: WindowContext, accept: Callable[[str], bool], deadline: float
+) -> list[Element]:
+    if (found := await context.app.toolkit.out_of_view(context, accept)) is not None:
+        return found
+    walker = Walker(context, Walk(0, 50_000, offscreen=True))
+    tree = await walker.tree(context.root, None, context.window.bounds, deadline)
     elements = tree.root.walk() if tree else ()
     found = [each for each in elements if State.OFFSCREEN in each.states and each.name and accept(each.name)]
     for rows, count in walker.long_lists:
@@ -38,30 +39,20 @@ async def out_of_view(view: View, accept: Callable[[str], bool], deadline: float
             nodes = await children_between(rows.node, start, min(start + _STRETCH, count))
             names = await ask_each(nodes, NAME)
             named = [node for node, (name,) in zip(nodes, names, strict=True) if name and accept(name)]
-            for seen in await glance(named[:_FEW], view.placement):
-                if not seen.shows_in(rows.box or view.window.bounds):
-                    draft = await describe(seen, rows, 200)
+            for info in await read_info(named[:_FEW], context.placement):
+                if not info.shows_in(rows.box or context.window.bounds):
+                    draft = await describe(info, rows, 200)
                     draft.states |= State.OFFSCREEN
                     found.append(draft.element())
     return found[:_FEW]
 
 
-async def _down_the_page(view: View, accept: Callable[[str], bool]) -> list[Element]:
-    nodes = await view.root.node.follow_all(matches(states=Is.VISIBLE))
-    names = await ask_each(nodes, NAME)
-    named = [node for node, (name,) in zip(nodes, names, strict=True) if name and accept(name)]
-    away = [seen for seen in await glance(named[:_STRETCH], view.placement) if not seen.has(Is.SHOWING)]
-    # A control's words are also a text inside it.
-    away = [seen for seen in away if seen.role != "static"] or away
-    return [(await describe(seen, None, 200)).element() for seen in away[:_FEW]]
-
-
 async def scroll_into_view(node: Node) -> None:
-    placement = Placement(origin_for(node.app))
-    if node.app.toolkit in (*BROWSERS, Toolkit.OFFICE) and await perform(node, _SCROLL_ANYWHERE):
+    placement = Placement(node.app.toolkit.origin)
+    if node.app.toolkit.scrolls_to and await perform(node, _SCROLL_ANYWHERE):
         return
     # GTK and Qt know no such request, but their scroll bars can be set.
-    path = await glance(await ancestry(node), placement)
+    path = await read_info(await ancestry(node), placement)
     moved = False
     for index in range(len(path) - 2, -1, -1):
         if bar := await _vertical_bar(path[index], placement):
@@ -71,13 +62,13 @@ async def scroll_into_view(node: Node) -> None:
         raise Unsupported("This element can't be scrolled to directly. Scroll with main_navigate.")
 
 
-async def _vertical_bar(pane: Seen, placement: Placement) -> Node | None:
+async def _vertical_bar(pane: NodeInfo, placement: Placement) -> Node | None:
     if pane.role not in ("scroll_pane", "filler", "panel") or (await pane.node.get(CHILD_COUNT) or 0) > 5:
         return None
-    for child in await glance(await pane.node.follow_all(CHILDREN), placement):
+    for child in await read_info(await pane.node.follow_all(CHILDREN), placement):
         # Qt wraps a bar in a container, and GTK 4 keeps its number in a child.
-        inner = await glance(await children_between(child.node, 0, 1), placement)
-        for bar in (child, *inner[: pane.node.app.toolkit is Toolkit.QT]):
+        inner = await read_info(await children_between(child.node, 0, 1), placement)
+        for bar in (child, *inner) if pane.toolkit.wraps_scroll_bars else (child,):
             if bar.role == "scroll_bar" and (
                 bar.has(Is.VERTICAL) or (bar.box and bar.box.height > bar.box.width)
             ):
@@ -85,7 +76,7 @@ async def _vertical_bar(pane: Seen, placement: Placement) -> Node | None:
     return None
 
 
-async def _scroll(path: list[Seen], bar: Node, placement: Placement) -> None:
+async def _scroll(path: list[NodeInfo], bar: Node, placement: Placement) -> None:
     pane, target = path[0].box, path[-1].node
     now, low, high = await bar.ask(NUMBER, get("Value.MinimumValue"), get("Value.MaximumValue"))
     if not pane or None in (now, low, high):
@@ -95,7 +86,7 @@ async def _scroll(path: list[Seen], bar: Node, placement: Placement) -> None:
         index, count = await target.get(INDEX) or 0, await path[-2].node.get(CHILD_COUNT) or 1
         start = max(low, low + (high - low + pane.height) * index / count - 2 * pane.height)
     for step in range(_MOST_STEPS):
-        box = next((seen.box for seen in await glance([target], placement)), None)
+        box = next((info.box for info in await read_info([target], placement)), None)
         if box:
             if box.y < pane.y or box.bottom > pane.bottom:
                 await _move(bar, min(max(now + box.centre.y - pane.centre.y, low), high))

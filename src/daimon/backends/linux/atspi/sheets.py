@@ -7,8 +7,9 @@ import re
 from typing import NamedTuple
 
 from daimon.backends.linux.atspi import text
-from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.children import COLUMNS, ROWS, children_between
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, read_info, role_name, state_bits
 from daimon.backends.linux.atspi.protocol import (
     CHILD_COUNT,
     LENGTH,
@@ -20,7 +21,6 @@ from daimon.backends.linux.atspi.protocol import (
     method,
 )
 from daimon.backends.linux.atspi.roles import states_of
-from daimon.backends.linux.atspi.view import Placement, Seen, glance, role_name, state_bits
 from daimon.model.cells import column_number
 from daimon.model.elements import Element, Role
 from daimon.model.errors import Unsupported
@@ -80,7 +80,10 @@ async def read(table: Node, rows: range, columns: range) -> list[list[str]]:
 
 async def _words_in(table: Node, nodes: list[Node | None], chars: int) -> list[str]:
     present = [node for node in nodes if node]
-    if table.app.toolkit is Toolkit.OFFICE and state_bits(await table.get(STATE)) & Is.MANAGES_DESCENDANTS:
+    if (
+        table.app.toolkit.cells_named_by_address
+        and state_bits(await table.get(STATE)) & Is.MANAGES_DESCENDANTS
+    ):
         lengths = await ask_each(present, LENGTH)
         present = [node for node, (length,) in zip(present, lengths, strict=True) if length]
         words = await asyncio.gather(*(text.raw(node, 0, chars) for node in present))
@@ -92,10 +95,10 @@ async def _words_in(table: Node, nodes: list[Node | None], chars: int) -> list[s
 
 async def _cell_words(node: Node, chars: int, depth: int = 0) -> str:
     role, name, count = await node.ask(ROLE, NAME, CHILD_COUNT)
-    if role_name(role) == "paragraph" and node.app.toolkit is Toolkit.OFFICE:
+    if role_name(role) == "paragraph" and node.app.toolkit.cells_named_by_address:
         return await text.raw(node, 0, chars)
     # Writer names a cell by its address.
-    if not count or depth > 4 or (name and node.app.toolkit is not Toolkit.OFFICE):
+    if not count or depth > 4 or (name and not node.app.toolkit.cells_named_by_address):
         return str(name or "")[:chars]
     parts = [
         await _cell_words(child, chars, depth + 1)
@@ -104,12 +107,12 @@ async def _cell_words(node: Node, chars: int, depth: int = 0) -> str:
     return " ".join(filter(None, parts))[:chars]
 
 
-async def cell_under(sheet: Seen, placement: Placement, point: Point) -> Cell | None:
+async def cell_under(sheet: NodeInfo, placement: Placement, point: Point) -> Cell | None:
     node = await sheet.node.follow(placement.hit_test(point, inset=True))
     return Cell.named(sheet.node, await node.get(NAME) or "") if node else None
 
 
-async def showing_cells(sheet: Seen, placement: Placement, clip: Rect, chars: int) -> list[Element]:
+async def showing_cells(sheet: NodeInfo, placement: Placement, clip: Rect, chars: int) -> list[Element]:
     area = sheet.box and sheet.box.overlap(clip)
     if not area:
         return []
@@ -123,7 +126,7 @@ async def showing_cells(sheet: Seen, placement: Placement, clip: Rect, chars: in
 
     async def boxes(places: list[tuple[int, int]]) -> list[Rect | None]:
         nodes = await nodes_at(sheet.node, places)
-        found = {seen.node: seen.box for seen in await glance([node for node in nodes if node], placement)}
+        found = {info.node: info.box for info in await read_info([node for node in nodes if node], placement)}
         return [found.get(node) if node else None for node in nodes]
 
     # One column gives every row's height, and one row every column's width.
@@ -147,7 +150,7 @@ async def showing_cells(sheet: Seen, placement: Placement, clip: Rect, chars: in
     return elements
 
 
-async def focused_cell(sheet: Seen, placement: Placement, clip: Rect) -> Node | None:
+async def focused_cell(sheet: NodeInfo, placement: Placement, clip: Rect) -> Node | None:
     app = sheet.node.app
     await app.catch_up()
     if cell := await _announced(sheet):
@@ -163,7 +166,7 @@ async def focused_cell(sheet: Seen, placement: Placement, clip: Rect) -> Node | 
     return None
 
 
-async def _announced(sheet: Seen) -> Cell | None:
+async def _announced(sheet: NodeInfo) -> Cell | None:
     """The cell that the cursor last moved to, if it is still there."""
     node = sheet.node.app.active_descendant
     if node is None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from daimon.backends.linux.atspi.application import Node, Toolkit
+from daimon.backends.linux.atspi.application import Node
+from daimon.backends.linux.atspi.node_info import role_name
 from daimon.backends.linux.atspi.protocol import (
     EMBEDDED,
     INTERFACES,
@@ -14,23 +15,20 @@ from daimon.backends.linux.atspi.protocol import (
     get,
     method,
 )
-from daimon.backends.linux.atspi.view import role_name
 from daimon.model.elements import Caret
 
 CARET = get("Text.CaretOffset")
 _SELECTIONS = common("Text.GetNSelections")
 _SELECTION = common("Text.GetSelection", "i", 0)
-_FIRST_DRAWN = common("Text.GetStringAtOffset", "iu", 0, 0)
-_BULLETS = "•●∙✱⬤"
+BULLETS = "•●∙✱⬤"
 _BLOCKS = ("paragraph", "section", "heading", "list_item", "list", "block_quote", "table_row")
-_COUNT_IN_UTF16 = (Toolkit.QT, Toolkit.OFFICE)
 _DEEPEST = 12
 
 
 async def raw(node: Node, start: int, end: int, length: int | None = None) -> str:
     if length is None:
         length = await node.get(LENGTH) or 0
-    if node.app.toolkit in _COUNT_IN_UTF16:
+    if node.app.toolkit.utf16_offsets:
         # A code point takes one unit or two.
         units = min(length, 2 * end + 1)
         return (await _slice(node, 0, units))[start:end]
@@ -42,26 +40,13 @@ async def unless_masked(
     node: Node, state: int, start: int, end: int, length: int | None = None
 ) -> str | None:
     """A field's text, or None if it is drawn as bullets although its role does not say so."""
-    if node.app.toolkit is Toolkit.GTK4 and not state & Is.MULTI_LINE and await is_masked(node):
+    if not state & Is.MULTI_LINE and await node.app.toolkit.is_masked(node):
         return None
-    if node.app.toolkit is Toolkit.CHROMIUM and state & Is.MULTI_LINE:
+    if node.app.toolkit.nested_text and state & Is.MULTI_LINE:
         return (await _with_children(node, end))[start:end]
     words = await raw(node, start, end, length)
-    masked = words and not state & Is.MULTI_LINE and not words.strip(_BULLETS)
+    masked = words and not state & Is.MULTI_LINE and not words.strip(BULLETS)
     return None if masked else words.replace(EMBEDDED, "")
-
-
-async def is_masked(node: Node) -> bool:
-    """GTK 4 hands out a masked entry's real text. Only this call gives what is drawn."""
-    drawn = await node.get(_FIRST_DRAWN)
-    if not drawn or not drawn[0]:
-        return False
-    if drawn[0] in _BULLETS:
-        return True
-    # A program may choose any other sign for its mask; a letter or digit is no mask.
-    return not drawn[0].isalnum() and await node.get(common("Text.GetCharacterAtOffset", "i", 0)) != ord(
-        drawn[0][0]
-    )
 
 
 async def native_caret(node: Node) -> Caret:
@@ -76,14 +61,14 @@ async def native_caret(node: Node) -> Caret:
 
 async def caret(node: Node, secret: bool) -> Caret:
     native = await native_caret(node)
-    if node.app.toolkit in _COUNT_IN_UTF16 and not secret:
+    if node.app.toolkit.utf16_offsets and not secret:
         units = (await _slice(node, 0, native.length)).encode("utf-16-le")
         start, end, length = (
             len(units[: 2 * offset].decode("utf-16-le", "ignore"))
             for offset in (native.start, native.end, native.length)
         )
         return Caret(start, end, length)
-    if node.app.toolkit is Toolkit.CHROMIUM and not secret:
+    if node.app.toolkit.nested_text and not secret:
         return await _caret_among_children(node, native)
     return native
 

@@ -8,20 +8,18 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 
 from daimon.backends.linux.atspi import sheets
-from daimon.backends.linux.atspi.application import Node, Toolkit, ask_each
+from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.children import (
-    BROWSERS,
     children_between,
     children_of,
     clip_inside,
     is_closed_menu,
     is_long,
-    is_sheet,
 )
-from daimon.backends.linux.atspi.describe import COMMANDS, Draft, describe, name_root
-from daimon.backends.linux.atspi.popups import is_popover
-from daimon.backends.linux.atspi.protocol import CHILDREN, PARENT, Is, matches
-from daimon.backends.linux.atspi.view import EVERYWHERE, Seen, View, glance
+from daimon.backends.linux.atspi.describe import Draft, describe, name_root
+from daimon.backends.linux.atspi.node_info import EVERYWHERE, NodeInfo, WindowContext, read_info
+from daimon.backends.linux.atspi.protocol import CHILDREN, Is
+from daimon.backends.linux.atspi.roles import COMMANDS
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Role, State, Tree, Walk
 from daimon.model.geometry import Rect
@@ -36,8 +34,8 @@ _SILENT = frozenset({Role.SCROLLBAR, Role.SLIDER, Role.PROGRESSBAR})
 
 @dataclass(slots=True)
 class _Branch:
-    seen: Seen
-    parent: Seen | None
+    info: NodeInfo
+    parent: NodeInfo | None
     clip: Rect
     depth: int = 0
     scrolls: bool = False
@@ -49,19 +47,19 @@ class _Branch:
 
 
 class Walker:
-    def __init__(self, view: View, walk: Walk, closed_menus: bool = False) -> None:
-        self.long_lists: list[tuple[Seen, int]] = []
+    def __init__(self, context: WindowContext, walk: Walk, closed_menus: bool = False) -> None:
+        self.long_lists: list[tuple[NodeInfo, int]] = []
         """Those of which only the showing part was read, with their lengths."""
-        self._view = view
+        self._context = context
         self._walk = walk
         self._closed_menus = closed_menus
         self._cut = ""
         self._visited: set[Node] = set()
         self._on_page: set[Node] = set()
 
-    async def tree(self, root: Seen, parent: Seen | None, clip: Rect, deadline: float) -> Tree | None:
+    async def tree(self, root: NodeInfo, parent: NodeInfo | None, clip: Rect, deadline: float) -> Tree | None:
         """None if not even the root could be read in time."""
-        top = _Branch(root, parent, clip, scrolls=parent is not None and not self._view.popup)
+        top = _Branch(root, parent, clip, scrolls=parent is not None and not self._context.popup)
         try:
             async with asyncio.timeout(deadline - time.monotonic()):
                 await self._grow(top)
@@ -85,86 +83,75 @@ class Walker:
             pending.extendleft(reversed([child for branch in wave for child in branch.children]))
 
     async def _visit(self, branch: _Branch) -> None:
-        seen, placement = branch.seen, self._view.placement
+        info, placement = branch.info, self._context.placement
         # Chromium lists its address bar twice, and a faulty tree may hold a loop.
-        if seen.node in self._visited:
+        if info.node in self._visited:
             return
-        self._visited.add(seen.node)
-        branch.draft = draft = await describe(seen, branch.parent, self._walk.value_chars)
-        if seen is self._view.root:
-            name_root(self._view, draft)
-        elif branch.depth and is_popover(seen, draft.native_name):
+        self._visited.add(info.node)
+        branch.draft = draft = await describe(info, branch.parent, self._walk.value_chars)
+        if info is self._context.root:
+            name_root(self._context, draft)
+        elif branch.depth and info.toolkit.is_popover(info, draft.native_name):
             branch.placed, branch.clip = False, EVERYWHERE
         if not branch.placed:
             draft.bounds = None
-        elif not seen.shows_in(branch.clip) and not seen.is_page and seen.node not in self._on_page:
+        elif not info.shows_in(branch.clip) and not info.is_page and info.node not in self._on_page:
             draft.states |= State.OFFSCREEN
         elif draft.bounds:
             # So that its centre can be clicked.
             draft.bounds = draft.bounds.overlap(branch.clip) or draft.bounds
-        closed = branch.depth and branch.parent and is_closed_menu(seen, branch.parent)
+        closed = branch.depth and branch.parent and is_closed_menu(info, branch.parent)
         silent = draft.whole or draft.role in _SILENT or draft.child_count == 0
         if silent or (closed and not self._closed_menus):
             return
         if branch.depth >= self._walk.max_depth:
             self._cut = self._cut or f"It is deeper than {self._walk.max_depth} levels."
             return
-        if is_sheet(seen):
-            branch.cells = await sheets.showing_cells(seen, placement, branch.clip, self._walk.value_chars)
+        if info.is_sheet:
+            branch.cells = await sheets.showing_cells(info, placement, branch.clip, self._walk.value_chars)
             return
-        clip = clip_inside(seen, branch.clip)
+        clip = clip_inside(info, branch.clip)
         if draft.role in (Role.COMBOBOX, Role.MENU, Role.MENUITEM) and branch.depth:
             clip = EVERYWHERE
-        scrolls = (branch.scrolls or seen.role in _SCROLLING) and draft.role is not Role.COMBOBOX
+        scrolls = (branch.scrolls or info.role in _SCROLLING) and draft.role is not Role.COMBOBOX
         branch.children = [
-            _Branch(child, seen, clip, branch.depth + 1, scrolls, branch.placed)
+            _Branch(child, info, clip, branch.depth + 1, scrolls, branch.placed)
             for child in await self._children(branch, draft)
-            if self._belongs(child, seen, clip, scrolls)
+            if self._belongs(child, info, clip, scrolls)
         ]
 
-    async def _children(self, branch: _Branch, draft: Draft) -> list[Seen]:
-        seen, placement, count = branch.seen, self._view.placement, draft.child_count
-        node, offscreen = seen.node, self._walk.offscreen
-        if node.app.toolkit in BROWSERS:
-            if seen.role == "document_web" and not offscreen and node not in self._on_page:
-                await self._survey_page(node)
+    async def _children(self, branch: _Branch, draft: Draft) -> list[NodeInfo]:
+        info, placement, count = branch.info, self._context.placement, draft.child_count
+        node, offscreen = info.node, self._walk.offscreen
+        if not info.toolkit.long_lists:
+            if not offscreen and node not in self._on_page:
+                self._on_page.update(await info.toolkit.showing_below(info))
             nodes = await node.follow_all(CHILDREN)
             if node in self._on_page:
                 nodes = [child for child in nodes if child in self._on_page]
-            return await glance(nodes[: self._walk.max_nodes], placement)
-        if offscreen and seen.role == "document_text" and node.app.toolkit is Toolkit.OFFICE:
-            self._cut = "LibreOffice gives only the pages that are in view. Scroll for the rest."
-        if count is not None and is_long(seen, count):
-            if offscreen and not seen.has(Is.MANAGES_DESCENDANTS) and count <= self._walk.max_nodes:
+            return await read_info(nodes[: self._walk.max_nodes], placement)
+        if offscreen:
+            self._cut = info.toolkit.missing_below(info) or self._cut
+        if count is not None and is_long(info, count):
+            if offscreen and not info.has(Is.MANAGES_DESCENDANTS) and count <= self._walk.max_nodes:
                 found = []
                 for start in range(0, count, _STRETCH):
-                    found += await glance(await children_between(node, start, start + _STRETCH), placement)
+                    found += await read_info(await children_between(node, start, start + _STRETCH), placement)
                 return found
-            self.long_lists.append((seen, count))
+            self.long_lists.append((info, count))
             if offscreen:
                 self._cut = "Only the showing rows of a long list were read."
-        return await children_of(seen, placement, branch.clip, count)
+        return await children_of(info, placement, branch.clip, count)
 
-    async def _survey_page(self, document: Node) -> None:
-        """Notes what shows, with its ancestors: a fixed bar shows although its parent has scrolled away."""
-        level = await document.follow_all(matches(states=Is.SHOWING))
-        found = {document, *level}
-        while level:
-            parents = document.app.nodes([parent for (parent,) in await ask_each(level, PARENT)])
-            level = list(set(parents) - found)
-            found.update(level)
-        self._on_page |= found
-
-    def _belongs(self, child: Seen, parent: Seen, clip: Rect, scrolls: bool) -> bool:
+    def _belongs(self, child: NodeInfo, parent: NodeInfo, clip: Rect, scrolls: bool) -> bool:
         if self._closed_menus:
-            return child.has(Is.VISIBLE) or child.node.app.toolkit is not Toolkit.GTK3
-        if parent.role == "combo_box" and child.node.app.toolkit in BROWSERS:
+            return child.has(Is.VISIBLE) or not child.toolkit.hides_menu_items
+        if parent.role == "combo_box" and child.toolkit.lists_closed_options:
             return parent.has(Is.EXPANDED)
         if child.shows_in(clip) or child.is_page or child.node in self._on_page:
             return True
         hidden_page = parent.role == "page_tab" and not parent.has(Is.SELECTED)
-        # What is hidden in GTK 4 and Qt has no size; in GTK 3, what is out of view has no place.
-        real = child.box or child.node.app.toolkit not in (Toolkit.GTK4, Toolkit.QT)
+        real = child.box or not child.toolkit.hidden_has_no_size
         in_menu = child.role in ("menu", "scroll_bar") or parent.role == "menu"
         return bool(
             self._walk.offscreen
@@ -186,18 +173,10 @@ def absorb(draft: Draft, children: list[Element], chars: int) -> Element:
     """Words are given once: by a control that is named after its content, or else by the text inside it."""
     if not children:
         return draft.element()
-    if draft.seen.node.app.toolkit is Toolkit.GTK4 and children[0].role is Role.BUTTON:
-        # It wraps a plain button in a menu button or a drop-down.
-        if draft.role is Role.COMBOBOX:
-            draft.value = children[0].name
-        elif draft.role is Role.BUTTON:
-            children[0] = replace(children[0], name=draft.name or children[0].name)
-            draft.role, draft.name, draft.states = Role.GROUP, "", draft.states & ~State.PRESSABLE
-    if draft.role is Role.TEXT and draft.seen.node.app.toolkit is Toolkit.CHROMIUM:
-        draft.role, draft.name = Role.GROUP, ""
+    draft.info.toolkit.merge(draft, children)
     if draft.role in TEXT_FIELDS:
         children = [child for child in children if child.role is not Role.TEXT]
-    holds_page = draft.role is Role.TAB and draft.seen.node.app.toolkit is Toolkit.GTK3
+    holds_page = draft.role is Role.TAB and draft.info.toolkit.tab_holds_page
     if draft.role in _NAMED_BY_CONTENT and not holds_page:
         inside = [element for child in children for element in child.walk()]
         plain = (Role.TEXT, Role.GROUP, Role.IMAGE, Role.CELL)

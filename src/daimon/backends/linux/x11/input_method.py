@@ -8,7 +8,7 @@ import os
 import re
 from pathlib import Path
 
-from daimon.backends.linux.atspi.link import Link as Bus
+from daimon.backends.linux.atspi.connection import Connection
 from daimon.backends.linux.atspi.protocol import DAEMON, DAEMON_PATH, Call
 from daimon.backends.linux.sockets import session_bus
 from daimon.model.diagnostics import ignoring, swallowed
@@ -37,17 +37,17 @@ async def _engines(ibus: list[str], xim_runs: bool) -> list[str]:
     engines = []
     for address, ask in questions:
         # An address may outlive what listened there.
-        with ignoring(OSError), contextlib.closing(await Bus.to(address)) as bus:
+        with ignoring(OSError), contextlib.closing(await Connection.to(address)) as bus:
             engines.append(await ask(bus))
     return engines
 
 
-async def _ibus_engine(bus: Bus) -> str:
+async def _ibus_engine(bus: Connection) -> str:
     description = await bus.ask(_IBUS, "/org/freedesktop/IBus", Call(_IBUS, "GetGlobalEngine"))
     return str(description[2]) if description else ""
 
 
-async def _fcitx_engine(bus: Bus) -> str:
+async def _fcitx_engine(bus: Connection) -> str:
     # A call to its name would start it.
     if not await bus.ask(DAEMON, DAEMON_PATH, Call(DAEMON, "NameHasOwner", "s", (_FCITX,))):
         return ""

@@ -42,7 +42,7 @@ class _Batch:
             self.done.set_result(self.answers)
 
 
-class Link:
+class Connection:
     def __init__(self, stream: socket.socket) -> None:
         self.open = True
         self.on_signal: Callable[[Message], None] | None = None
@@ -57,8 +57,8 @@ class Link:
         self._loop.add_reader(stream, self._receive)
 
     @classmethod
-    async def to(cls, address: str, direct: bool = False) -> Link:
-        """Raises `OSError`. A `direct` link goes to an application, with no bus between."""
+    async def to(cls, address: str, direct: bool = False) -> Connection:
+        """Raises `OSError`. A `direct` connection goes to an application, with no bus between."""
         loop = asyncio.get_running_loop()
         stream = socket.socket(socket.AF_UNIX)
         try:
@@ -75,10 +75,10 @@ class Link:
         except BaseException:
             stream.close()
             raise
-        link = cls(stream)
+        connection = cls(stream)
         if not direct:
-            link.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, "Hello"))])
-        return link
+            connection.send(DAEMON, [(DAEMON_PATH, Call(DAEMON, "Hello"))])
+        return connection
 
     @property
     def idle(self) -> bool:
@@ -102,9 +102,9 @@ class Link:
         return batch.done
 
     def act(self, peer: str, path: str, call: Call) -> tuple[asyncio.Future[list[Any]], asyncio.Future[None]]:
-        """Sends one request on an idle direct link. Gives its answer, and the end of its handling.
+        """Sends one request on an idle direct connection. Gives its answer, and the end of its handling.
 
-        ATK runs a dialog inside the request that opened it. If anything else arrives on that link meanwhile,
+        ATK runs a dialog inside the request that opened it. If anything else arrives here meanwhile,
         even its closing, the application deadlocks at the next key press. So the request carries this very
         socket, which then stays open however Daimon ends, and a pipe, which closes when the request is freed.
         """

@@ -1,4 +1,4 @@
-"""A first look at nodes: what they are, whether they show, and where."""
+"""What nodes are, whether they show and where, and the window that they lie in."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from daimon.backends.linux.atspi.application import Application, Node, Toolkit
+from daimon.backends.linux.atspi.application import Application, Node
 from daimon.backends.linux.atspi.protocol import (
     ATTRIBUTES,
     EXTENTS,
@@ -18,20 +18,22 @@ from daimon.backends.linux.atspi.protocol import (
     Is,
     method,
 )
+from daimon.backends.linux.atspi.toolkits.default import Toolkit
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 
 EVERYWHERE = Rect(-100_000, -100_000, 200_000, 200_000)
 WRAP = 1 << 16
 """X11 has 16 bits for a position."""
-_TALLEST_SCREEN = 8192
 _MOST_FILLERS = 10_000
 _NOWHERE = 1 << 30
 """Toolkits give positions past this for what has none."""
 
 
 @dataclass(slots=True)
-class Seen:
+class NodeInfo:
+    """A node's role, state and position at one moment."""
+
     node: Node
     role: str
     state: int
@@ -45,9 +47,18 @@ class Seen:
         return bool(self.state & Is.SHOWING and self.box and self.box.overlap(clip))
 
     @property
+    def toolkit(self) -> Toolkit:
+        return self.node.app.toolkit
+
+    @property
     def is_page(self) -> bool:
-        """A page of a GTK 4 stack, which has no position, and does not tell whether it is in front."""
-        return self.box is None and self.has(Is.SHOWING) and self.node.app.toolkit is Toolkit.GTK4
+        """A page of a stack, which has no position, and does not tell whether it is in front."""
+        return self.box is None and self.toolkit.is_page(self)
+
+    @property
+    def is_sheet(self) -> bool:
+        """A spreadsheet has billions of children, which it makes up on request."""
+        return self.role == "table" and self.toolkit.is_sheet(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +69,7 @@ class Placement:
     shift: Point = Point(0, 0)  # noqa: RUF009 - a tuple
     scale: float = 1.0
     inset: Point = Point(0, 0)  # noqa: RUF009
-    """LibreOffice's own widgets leave out the height of the GTK menu bar above them."""
+    """What the positions of the application's own widgets leave out. See `Toolkit.inset`."""
 
     def to_global(self, extents: Sequence[int], inset: bool = False) -> Rect:
         x, y, width, height = extents
@@ -76,11 +87,11 @@ class Placement:
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class WindowContext:
     """A window, as its application describes it."""
 
     window: Window
-    root: Seen
+    root: NodeInfo
     """The frame, or what holds a pop-up's items."""
     placement: Placement
     popup: bool = False
@@ -90,17 +101,13 @@ class View:
         return self.root.node.app
 
 
-async def glance(nodes: Sequence[Node], placement: Placement, exact: bool = False) -> list[Seen]:
-    """Those of the nodes that still exist.
-
-    A third of a GTK 3 tree is boxes, and each position costs it a trip to the X server. So unless `exact`,
-    a box is not placed.
-    """
+async def read_info(nodes: Sequence[Node], placement: Placement, exact: bool = False) -> list[NodeInfo]:
+    """Those of the nodes that still exist. Unless `exact`, the toolkit's `unplaced_role` is not placed."""
     if not nodes:
         return []
     app = nodes[0].app
     if any(node.app is not app for node in nodes):
-        return [seen for node in nodes for seen in await glance([node], placement, exact)]
+        return [info for node in nodes for info in await read_info([node], placement, exact)]
     calls = (STATE, ROLE, EXTENTS[placement.origin], ATTRIBUTES)[: 4 if any(placement.inset) else 3]
     sizes = [1 if not exact and node.path in app.fillers else len(calls) for node in nodes]
     requests = [(node.path, call) for node, size in zip(nodes, sizes, strict=True) for call in calls[:size]]
@@ -111,13 +118,17 @@ async def glance(nodes: Sequence[Node], placement: Placement, exact: bool = Fals
         state = state_bits(words)
         if words is None or state & Is.DEFUNCT or (rest and not rest[0]):
             continue
-        seen = _placed(node, state, placement, *rest) if rest else Seen(node, "filler", state, None)
-        if seen.role == "filler" and app.toolkit is Toolkit.GTK3 and not exact:
+        info = (
+            _placed(node, state, placement, *rest)
+            if rest
+            else NodeInfo(node, app.toolkit.unplaced_role, state, None)
+        )
+        if info.role == app.toolkit.unplaced_role and not exact:
             if len(app.fillers) > _MOST_FILLERS:
                 app.fillers.clear()
             app.fillers.add(node.path)
-            seen.box = EVERYWHERE
-        found.append(seen)
+            info.box = EVERYWHERE
+        found.append(info)
     return found
 
 
@@ -128,34 +139,16 @@ def _placed(
     role: int,
     extents: Sequence[int] | None,
     attributes: dict[str, str] | None = None,
-) -> Seen:
-    box = None
+) -> NodeInfo:
+    toolkit, box = node.app.toolkit, None
     if extents and extents[2] > 0 and extents[3] > 0 and abs(extents[0]) < _NOWHERE:
-        if node.app.toolkit is Toolkit.GTK3:
-            extents = _unwrapped(*extents)
-        box = placement.to_global(extents, inset="toolkit" not in (attributes or ()))
-    if node.app.toolkit is Toolkit.GTK4:
-        # Older releases mark only windows as showing.
-        shows = state & Is.VISIBLE and (box or extents is None)
-        state = state | Is.SHOWING if shows else state & ~Is.SHOWING
-    if box is None and state & Is.VISIBLE and role_name(role) == "viewport":
-        # Once scrolled by more than its height, GTK 3 takes a viewport to be out of its own view.
-        box, state = EVERYWHERE, state | Is.SHOWING
-    elif (
-        box is None
-        and state & Is.SELECTED
-        and role_name(role) == "page_tab"
-        and node.app.toolkit is Toolkit.GTK3
-    ):
-        # A notebook that hides its tabs still keeps its page inside one.
-        return Seen(node, "panel", state & ~Is.SELECTED | Is.SHOWING, EVERYWHERE)
-    return Seen(node, role_name(role), state, box)
-
-
-def _unwrapped(x: int, y: int, width: int, height: int) -> tuple[int, int, int, int]:
-    """Far down a list, GTK 3 is off by multiples of `WRAP`. It places only what is in view."""
-    lowest = -WRAP // 2 if height < WRAP // 2 else _TALLEST_SCREEN - WRAP
-    return x, (y - lowest) % WRAP + lowest, width, height
+        box = placement.to_global(toolkit.true_extents(extents), inset="toolkit" not in (attributes or ()))
+    info = NodeInfo(node, role_name(role), state, box)
+    toolkit.correct(info, has_extents=extents is not None)
+    if box is None and info.role == "viewport" and state & Is.VISIBLE:
+        # Once scrolled by more than its height, a viewport may be taken to be out of its own view.
+        info.box, info.state = EVERYWHERE, info.state | Is.SHOWING
+    return info
 
 
 def state_bits(words: Sequence[int] | None) -> int:
@@ -166,9 +159,9 @@ def role_name(number: int | None) -> str:
     return ROLE_NAMES[number] if number is not None and number < len(ROLE_NAMES) else "unknown"
 
 
-def hull(nodes: Sequence[Seen]) -> Rect | None:
+def hull(nodes: Sequence[NodeInfo]) -> Rect | None:
     whole = None
-    for seen in nodes:
-        if seen.box and seen.box is not EVERYWHERE and seen.has(Is.SHOWING):
-            whole = whole.hull(seen.box) if whole else seen.box
+    for info in nodes:
+        if info.box and info.box is not EVERYWHERE and info.has(Is.SHOWING):
+            whole = whole.hull(info.box) if whole else info.box
     return whole

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from daimon.backends.linux.atspi.application import Node, ask_each
+from daimon.backends.linux.atspi.node_info import role_name, state_bits
 from daimon.backends.linux.atspi.protocol import CHILDREN, EXTENTS, NAME, ROLE, STATE, WINDOW, Call, Is
-from daimon.backends.linux.atspi.view import role_name, state_bits
 
 POPOVER = "popover"
 _DORMANT, _LEAF, _CONTAINER = "dormant", "leaf", "container"

@@ -1,0 +1,53 @@
+"""Gecko: Firefox and Thunderbird."""
+
+from __future__ import annotations
+
+from daimon.backends.linux.atspi.application import Node
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
+from daimon.backends.linux.atspi.popups import Popup
+from daimon.backends.linux.atspi.protocol import CHILDREN, Is
+from daimon.backends.linux.atspi.toolkits.browser import Browser
+from daimon.model.elements import Role
+from daimon.model.geometry import Point
+
+_DEEPEST = 100
+
+
+class Gecko(Browser):
+    events = ()
+    titled_roles = frozenset({"list_box"})
+    """It suggests pages in a list, where Chromium has a document."""
+    search_marks = Browser.search_marks | {"urlbar-input", "urlbar-results"}
+    popups_look_like_windows = True
+    scriptable_text = ("paragraph", "static")
+    """Chromium makes a group of a scripted run of text; here it stays a run."""
+
+    def role_of(self, info: NodeInfo, parent: NodeInfo | None) -> Role:
+        role = super().role_of(info, parent)
+        if role is Role.GROUP and info.role == "panel" and parent and parent.role == "internal_frame":
+            return Role.DIALOG  # as from a page's confirm()
+        return role
+
+    async def panels(self, top: NodeInfo, placement: Placement) -> list[Popup]:
+        """Such as the list of tabs. Each is drawn in a window that doesn't say what it is."""
+        if top.box is None:
+            return []
+        # The page's own panel is a sibling of theirs, and as wide as the window.
+        widest = top.box.width * 0.9
+        children = await read_info(await top.node.follow_all(CHILDREN), placement)
+        showing = (info for info in children if info.role in ("panel", "alert") and info.has(Is.SHOWING))
+        return [Popup(info, info.box) for info in showing if info.box and info.box.width < widest]
+
+    def takes_choice(self, info: NodeInfo) -> bool:
+        """A drop-down would do nothing."""
+        return info.role != "combo_box"
+
+    async def node_at(self, context: WindowContext, document: Node, point: Point) -> Node | None:
+        """Each node answers with a child of its own."""
+        hit = await super().node_at(context, document, point)
+        for _ in range(_DEEPEST):
+            deeper = await super().node_at(context, hit, point) if hit else None
+            if deeper in (None, hit):
+                break
+            hit = deeper
+        return hit

@@ -1,0 +1,105 @@
+"""LibreOffice, whose own widgets lie among those of GTK 3."""
+
+from __future__ import annotations
+
+import asyncio
+
+from daimon.backends.linux.atspi.application import Node, ask_each
+from daimon.backends.linux.atspi.describe import Draft
+from daimon.backends.linux.atspi.focus import in_menu_window, in_popup, into_list
+from daimon.backends.linux.atspi.frames import Frame
+from daimon.backends.linux.atspi.lineage import path_to
+from daimon.backends.linux.atspi.menus import menu_bar
+from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, read_info, role_name
+from daimon.backends.linux.atspi.protocol import CHILDREN, EMBEDDED, EXTENTS, ROLE, SCREEN, Is, get
+from daimon.backends.linux.atspi.roles import LISTS
+from daimon.backends.linux.atspi.toolkits.default import FOCUS_EVENT, MENU_EVENTS, Toolkit
+from daimon.model.elements import Role
+from daimon.model.geometry import Point
+
+
+class LibreOffice(Toolkit):
+    events = (*MENU_EVENTS, "member='ActiveDescendantChanged'", FOCUS_EVENT)
+    names_other_frame = True
+    search_obstacles = LISTS | {"menu_bar"}
+    """It has thousands of menu items."""
+    searches_short_lists = False
+    cells_named_by_address = True
+    utf16_offsets = True
+    press_needs_direct_connection = True
+    scrolls_to = True
+
+    async def inset(self, frame: Frame) -> Point:
+        """Its own widgets leave out the height of the GTK menu bar above them.
+
+        That is how far its own root is from the GTK panel that it fills.
+        """
+        app = frame.info.node.app
+        pair = app.recall(("inset", frame.info.node))
+        level = [(frame.info.node, child) for child in frame.children]
+        for _ in range(3):
+            if pair:
+                break
+            roles = [role_name(role) for (role,) in await ask_each([node for _, node in level], ROLE)]
+            pair = next(
+                (found for found, role in zip(level, roles, strict=True) if role == "root_pane"), None
+            )
+            panels = [node for (_, node), role in zip(level, roles, strict=True) if role == "panel"]
+            level = [(panel, child) for panel in panels for child in await panel.follow_all(CHILDREN)]
+        if pair:
+            (host,), (root,) = await ask_each(pair, EXTENTS[SCREEN])
+            app.remember(("inset", frame.info.node), pair if host and root else None)
+            if host and root:
+                return Point(host[0] - root[0], host[1] - root[1])
+        return Point(0, 0)
+
+    def is_sheet(self, info: NodeInfo) -> bool:
+        return info.role == "table" and info.has(Is.MANAGES_DESCENDANTS) and info.has(Is.EDITABLE)
+
+    def missing_below(self, info: NodeInfo) -> str:
+        if info.role == "document_text":
+            return "LibreOffice gives only the pages that are in view. Scroll for the rest."
+        return ""
+
+    def take_prose(self, draft: Draft, words: str) -> None:
+        if draft.role is Role.CELL:
+            draft.value = words.replace(EMBEDDED, "").strip()
+        else:
+            super().take_prose(draft, words)
+
+    async def focus_despite_states(self, context: WindowContext, wayland: bool) -> list[NodeInfo]:
+        """It leaves the focused state where it was while a menu is open."""
+        app = context.app
+        menu, bar, _ = await asyncio.gather(
+            in_menu_window(context, wayland), menu_bar(context), app.catch_up()
+        )
+        if menu:
+            return menu
+        if bar and await bar.node.get(get("Selection.NSelectedChildren")):
+            return await in_popup(context, bar)
+        # Several of its nodes may claim the focus at once, so the last to announce it counts.
+        path = await path_to(context, app.last_focused) if app.last_focused and context.window.active else []
+        if len(path) > 1 and path[-2].is_sheet:
+            path.pop()
+        return await into_list(context, path) if path and path[-1].has(Is.FOCUSED) else []
+
+    def trusts_focus(self, node: Node) -> bool:
+        return False
+
+    async def focus_among(self, context: WindowContext, focused: list[NodeInfo]) -> list[NodeInfo]:
+        """The formula bar keeps the focused state after the sheet has taken the keys back."""
+        focused = sorted(focused, key=lambda info: info.is_sheet)
+        path = await path_to(context, focused[-1].node) if focused else []
+        if path:
+            context.app.last_focused = path[-1].node
+        return await into_list(context, path)
+
+    async def path_below(self, context: WindowContext, top: NodeInfo, point: Point) -> list[NodeInfo] | None:
+        if not top.is_sheet:
+            return None
+        cell = await top.node.follow(context.placement.hit_test(point, inset=True))
+        return await read_info([cell] if cell else [], context.placement)
+
+    def takes_text(self, info: NodeInfo, words: str) -> bool:
+        """In Writer, a line break makes a new node."""
+        return "\n" not in words
