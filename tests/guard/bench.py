@@ -6,10 +6,10 @@ import subprocess
 import threading
 from pathlib import Path
 
-import psutil
 import pytest
 
 from tests.support.person import Person
+from tests.support.processes import end_with_children
 from tests.support.waiting import wait_equal, wait_for
 
 APPS = Path(__file__).parent / "apps"
@@ -136,11 +136,7 @@ class Bench:
             assert self.l2.ok("vue_wait", window_title=title, timeout=50)["met"]
             yield process
         finally:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                for member in [*psutil.Process(process.pid).children(recursive=True), process]:
-                    with contextlib.suppress(psutil.NoSuchProcess):
-                        member.kill()
-            process.wait()
+            end_with_children(process)
 
 
 class Scripted:

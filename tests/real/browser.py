@@ -1,15 +1,15 @@
 """Chromium or Firefox, which the person's keyboard takes from one page to the next."""
 
 import contextlib
+import itertools
 import json
 import tempfile
-import threading
-import time
 
 from tests.real.pages import Pages
 from tests.support.applications import BROWSERS
 from tests.support.waiting import wait_for
 
+_VISITS = itertools.count(1000)
 _PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))"
 
 
@@ -60,22 +60,24 @@ class Browser:
             assert self.bench.l2.ok("vue_wait", label="Page is ready", gone=True, timeout=30)["met"]
         return pages
 
-    def visit(self, address):
-        """Returns once the browser is on its way there. Wait for something on the page."""
-        rig, arrived = self.bench.rig, threading.Event()
+    def visit(self, address, first=""):
+        """Returns once the last page is gone. Wait for something on the new one.
 
-        def forward(_):
-            arrived.set()
-            return f"<script>location.replace({json.dumps(address)})</script>"
+        `first` is JavaScript to await on the way, such as a request that signs in.
+        """
+        rig = self.bench.rig
+        go = f"await ({first or 0}); location.replace({json.dumps(address)})"
+        # A new address each time keeps the bar from completing it.
+        path = str(next(_VISITS))
+        gate = self._pages.enter_context(Pages({f"/{path}": f"<script type=module>report(); {go}</script>"}))
 
         def typed():
             self.bench.close_menus()
             rig.tool("xdotool", "windowactivate", "--sync", self.window, "mousemove", 0, 0)
-            rig.tool("xdotool", "key", "Escape", "ctrl+l", "type", "--delay", 1, f"{gate.address}{stamp}")
+            rig.tool("xdotool", "key", "Escape", "ctrl+l", "type", "--delay", 1, gate.address + path)
             rig.press("return")
-            return arrived.wait(5)
+            # A dialog that the last test left takes the first try's keys.
+            with contextlib.suppress(AssertionError):
+                return wait_for(lambda: gate.reports, seconds=5)
 
-        # A dialog that the last test left takes the keys. A new address keeps the bar from completing it.
-        stamp = time.monotonic_ns() // 10**6 % 10**6
-        gate = self._pages.enter_context(Pages({f"/{stamp}": forward}))
         wait_for(typed, f"{self.name} to leave its page", 40)

@@ -1,0 +1,3 @@
+import {EditorView, basicSetup} from "codemirror";
+import {python} from "@codemirror/lang-python";
+Object.assign(window, {EditorView, basicSetup, python});

@@ -1,0 +1,3 @@
+import flatpickr from "flatpickr";
+import "flatpickr/dist/flatpickr.css";
+Object.assign(window, {flatpickr});
