@@ -133,7 +133,8 @@ class AccessibilityReader(Protocol):
     ) -> Mapping[int, Sequence[Rect] | None]:
         """By window id, where showing password fields are, and any other element that is `wanted`.
 
-        Runs for every snapshot. No tree is an empty list; no answer in time is None. Never raises.
+        Runs for every snapshot. No tree is an empty list; no answer in time, or `NoAccessibility`, is None.
+        Never raises.
         """
 
     def text(self, element: Element, start: int, end: int) -> str:

@@ -8,7 +8,7 @@ import pytest
 from daimon.backends.linux.atspi import Atspi
 from daimon.backends.linux.atspi.application import Application
 from daimon.model.elements import Walk
-from daimon.model.errors import NoTree, StaleRef
+from daimon.model.errors import NoAccessibility, NoTree, StaleRef
 from tests.support.waiting import wait_for
 
 
@@ -43,16 +43,14 @@ def test_no_bus(bench, monkeypatch, tmp_path):
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={tmp_path}/none")
     monkeypatch.delenv("AT_SPI_BUS_ADDRESS", raising=False)
     port = Atspi()
-    with pytest.raises(NoTree, match="at-spi2-core"):
+    with pytest.raises(NoAccessibility, match="at-spi2-core"):
         port.tree(window, None, Walk(5, 100))
-    assert port.secret_fields([window], None, 5) == {window.id: []}
+    assert port.secret_fields([window], None, 5) == {window.id: None}
     assert [(check.ok, "at-spi2-core" in check.remedy) for check in port.checks()] == [(False, True)]
     port.close()
 
 
-def test_a_restarted_bus(bench, rig, port):
-    with bench.start("galculator") as app:
-        old = app.find("1")
+def restart_bus(rig):
     where = ("--session", "--print-reply", "--dest=org.freedesktop.DBus", "/org/freedesktop/DBus")
     owner = rig.tool(
         "dbus-send", *where, "org.freedesktop.DBus.GetConnectionUnixProcessID", "string:org.a11y.Bus"
@@ -64,7 +62,20 @@ def test_a_restarted_bus(bench, rig, port):
         lambda: not any(each.is_running() and each.status() != "zombie" for each in (launcher, *daemons))
     )
     rig.desktop.run([program, "--launch-immediately", "--a11y=0"])
-    wait_for(lambda: port.checks()[0].ok)
+
+
+def test_a_restarted_bus(bench, rig, port):
+    with bench.start("galculator") as app, bench.start("xterm") as plain:
+        old, stranded = app.find("1"), app.window
+        restart_bus(rig)
+        wait_for(lambda: port.checks()[0].ok)
+        with pytest.raises(NoAccessibility, match="Restart the application"):
+            port.tree(stranded, None, Walk(5, 100))
+        with pytest.raises(NoTree) as none:
+            port.tree(plain.window, None, Walk(5, 100))
+        assert not isinstance(none.value, NoAccessibility)
+        found = port.secret_fields([stranded, plain.window], None, 5)
+        assert found == {stranded.id: None, plain.window.id: []}
     assert (status(rig, "IsEnabled"), status(rig, "ScreenReaderEnabled")) == ("true", "false")
     with bench.start("galculator") as app:
         assert app.find("1").handle != old.handle

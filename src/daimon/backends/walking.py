@@ -8,13 +8,13 @@ from concurrent.futures import Future, wait
 from dataclasses import replace
 from typing import Protocol
 
+from daimon.backends import tree_rules
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Lineage, Role, State, Walk
 from daimon.model.errors import Failed, NotAnswering, StaleRef
 from daimon.model.geometry import Rect
 
 _CLIPPING = (Role.WINDOW, Role.SCROLLAREA, Role.LIST, Role.TREE, Role.TABLE)
-DEEPEST = 200
 _FEW = 5
 _TWIN_SECONDS = 0.2
 """How long a search goes on after its first match."""
@@ -86,15 +86,12 @@ class Walker:
         return replace(element, name=element.name[: self._walk.value_chars]) if cut else element
 
     def _spent(self, depth: int) -> bool:
-        if time.monotonic() > self._deadline:
-            self.cut = self.cut or "The application is slow or its tree is large, and time ran out."
-        elif len(self._seen) >= self._walk.max_nodes:
-            self.cut = f"There are more than {self._walk.max_nodes} elements."
-        elif depth >= min(self._walk.max_depth, DEEPEST):
-            self.cut = self.cut or f"Elements deeper than {depth} levels are left out."
-        else:
-            return False
-        return True
+        late = tree_rules.OUT_OF_TIME if time.monotonic() > self._deadline else ""
+        why = (
+            late or tree_rules.too_many(self._walk, len(self._seen)) or tree_rules.too_deep(self._walk, depth)
+        )
+        self.cut = self.cut or why
+        return bool(why)
 
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:
@@ -105,7 +102,7 @@ class Walker:
             swallowed()
         except NotAnswering:
             swallowed()
-            self.cut, self._deadline = "The application stopped answering.", 0
+            self.cut, self._deadline = tree_rules.STOPPED_ANSWERING, 0
         except Failed:
             swallowed()
             self.cut = self.cut or "The application refused to describe a part of its window."
@@ -160,7 +157,7 @@ def _as_container(element: Element) -> Element:
 
 def _narrowed(view: Rect | None, element: Element) -> Rect | None:
     """Menus, drop-down lists and dialogs reach outside what holds them."""
-    if element.role in (Role.MENU, Role.MENUITEM, Role.COMBOBOX, Role.DIALOG):
+    if element.role in tree_rules.OPENING or element.role is Role.DIALOG:
         return None
     if element.role not in _CLIPPING or not element.bounds:
         return view

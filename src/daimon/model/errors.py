@@ -64,6 +64,10 @@ class NoTree(Failed):
     """The window has no accessibility tree; the message says why."""
 
 
+class NoAccessibility(NoTree):
+    """The desktop's accessibility service is missing, or was lost: the window may hide anything."""
+
+
 class Unsupported(Failed):
     """This desktop or element has no way to do it, and nothing was changed."""
 

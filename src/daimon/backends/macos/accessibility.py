@@ -2,12 +2,12 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from daimon.backends import walking
+from daimon.backends import tree_rules, walking
 from daimon.backends.macos import ax, contents, roots, secrets, session
 from daimon.backends.macos.census import Census
 from daimon.backends.macos.node import Node
@@ -23,8 +23,6 @@ _SECONDS = 2.0
 _SPARE_SECONDS = 0.5
 """For the last messages of a walk, so that it ends by its own limit and keeps what it has read."""
 _MENUS = Walk(seconds=1.5, max_nodes=3000, value_chars=0)
-_BLANK = (Role.WINDOW, Role.GROUP, Role.SCROLLAREA, Role.UNKNOWN)
-_UNDESCRIBED = "The application draws its own controls there, and describes none of them."
 _HAVE_MENUS = (WindowKind.NORMAL, WindowKind.DIALOG, WindowKind.DESKTOP)
 _SEARCHERS = 8
 
@@ -43,24 +41,24 @@ class Accessibility:
             bars = roots.showing_menu_bar(window.pid) if window.kind in _HAVE_MENUS else []
             whole = walker.tree(top, bars)
             own = replace(whole, children=whole.children[: len(whole.children) - len(bars)])
-            if not walker.cut and not _describes_something(own):
-                raise NoTree(_UNDESCRIBED)
+            if not walker.cut and tree_rules.lacks_tree(_without_title_bar(own)):
+                raise tree_rules.undescribed()
             return Tree(whole, walker.cut)
 
     def at(self, window: Window, point: Point) -> Lineage:
         with _reading():
             self._roots.wake(window)
             if not (hit := ax.reached_at(point)) or not (path := Node(hit, window.pid).path()):
-                raise NoTree(_UNDESCRIBED)
+                raise tree_rules.undescribed()
             # A status item is drawn by one process and described by another.
             if window.kind is not WindowKind.PANEL and all(ax.pid_of(n.ref) != window.pid for n in path):
                 raise Refused("A click there would reach another application's window. Look again.")
             lineage = walking.lineage(path)
             last = lineage[-1]
-            is_blank = last.role in _BLANK and State.PRESSABLE not in last.states
+            is_blank = last.role in tree_rules.BLANK and State.PRESSABLE not in last.states
             # As in a browser that has not described its page yet.
             if is_blank and not path[-1].on_web and not any(map(_is_content, path[-1].children())):
-                raise NoTree(_UNDESCRIBED)
+                raise tree_rules.undescribed()
             return lineage
 
     def focus(self, window: Window) -> Lineage:
@@ -193,13 +191,11 @@ def _is_content(node: Node) -> bool:
     return node.values["AXSubrole"] not in WINDOW_BUTTONS and node.role is not Role.TEXT
 
 
-def _describes_something(root: Element) -> bool:
-    parts = (part for part in islice(root.walk(), 1, None) if part.role not in _BLANK)
-    return any(
-        part.name != root.name or part.role is not Role.TEXT
-        for part in parts
-        if _node(part).values["AXSubrole"] not in WINDOW_BUTTONS
+def _without_title_bar(root: Element) -> Iterable[Element]:
+    parts = (
+        part for part in islice(root.walk(), 1, None) if (part.role, part.name) != (Role.TEXT, root.name)
     )
+    return (part for part in parts if _node(part).values["AXSubrole"] not in WINDOW_BUTTONS)
 
 
 def _highlighted(menu: Node) -> Lineage:

@@ -6,7 +6,7 @@ from typing import Any
 
 from daimon.backends.macos import ax
 from daimon.backends.macos.roles import SHORTCUT, WINDOW_BUTTONS, role_of, shortcuts_of
-from daimon.backends.walking import DEEPEST
+from daimon.backends.tree_rules import DEEPEST
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role, State
 from daimon.model.errors import StaleRef

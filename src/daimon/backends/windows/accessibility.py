@@ -7,12 +7,12 @@ assert sys.platform == "win32"
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from daimon.backends import walking
+from daimon.backends import tree_rules, walking
 from daimon.backends.windows import api, com, handles, processes
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import uia, walk
@@ -30,7 +30,6 @@ _SECONDS = 2.0
 _PING_SECONDS = 1.0
 _PRESS_SECONDS = 0.5
 _LOOK = Walk(seconds=1.0, max_nodes=2000, value_chars=0)
-_BLANK = (Role.WINDOW, Role.DIALOG, Role.GROUP, Role.UNKNOWN)
 _RUN_BOX_FIELD = 12298
 _RUN_BOXES = ("searchhost", "searchapp")
 """The Start menu's search, which runs what is typed into it."""
@@ -233,22 +232,24 @@ def _root(window: Window) -> Node:
 
 
 def _require_tree(root: Node) -> None:
-    """Every window has a title bar and nameless panes, so those don't count."""
-    walker, frame = Walker(_LOOK), Rect(0, 0, 0, 0)
-    for element in walker.each(root):
+    walker = Walker(_LOOK)
+    if tree_rules.lacks_tree(_without_title_bar(walker.each(root))) and not walker.cut:
+        raise tree_rules.undescribed()
+
+
+def _without_title_bar(elements: Iterable[Element]) -> Iterable[Element]:
+    """Nor the menu bar, which the system draws too."""
+    frame = Rect(0, 0, 0, 0)
+    for element in elements:
         if element.native_role == "TitleBar" or element.role is Role.MENUBAR:
             frame = frame.hull(element.bounds) if frame.area and element.bounds else element.bounds or frame
-        elif element.bounds and frame.contains(element.bounds.centre):
-            continue
-        elif State.EDITABLE in element.states or (element.name and element.role not in _BLANK):
-            return
-    if not walker.cut:
-        raise NoTree("This window draws its own controls and describes none of them.")
+        elif not (element.bounds and frame.contains(element.bounds.centre)):
+            yield element
 
 
 def _lineage(window: Window, path: list[Node]) -> Lineage:
     elements = walking.lineage(path)
-    if elements[-1].role in _BLANK:
+    if elements[-1].role in tree_rules.BLANK:
         _require_tree(path[0])
     return _retyped(window, elements)
 

@@ -7,11 +7,13 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TypeVar
 
+from daimon.backends import tree_rules
 from daimon.backends.linux.atspi import actions, scrolling, sheets, text
 from daimon.backends.linux.atspi.bus import BUS_REMEDY
-from daimon.backends.linux.atspi.directory import Directory, gone, no_tree
+from daimon.backends.linux.atspi.directory import Directory, gone, lost, no_tree
 from daimon.backends.linux.atspi.focus import focus
 from daimon.backends.linux.atspi.frames import frames_of
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to
@@ -25,7 +27,7 @@ from daimon.backends.linux.atspi.walk import Walker
 from daimon.backends.linux.loop import Loop
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
-from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, Unsupported
+from daimon.model.errors import Failed, NoAccessibility, NotAnswering, NoTree, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.system import Check
 from daimon.model.windows import Window, WindowKind
@@ -248,8 +250,9 @@ class Atspi:
         top = tree.root
         if root and isinstance(root.handle, sheets.Cell):
             return Tree(replace(top, handle=root.handle), tree.cut)
-        if path[-1] is context.root and not top.children and not tree.cut and not context.popup:
-            raise no_tree("The application describes nothing in this window.")
+        whole_window = path[-1] is context.root and not tree.cut and not context.popup
+        if whole_window and tree_rules.lacks_tree(islice(top.walk(), 1, None)):
+            raise no_tree(tree_rules.UNDESCRIBED)
         return tree
 
     async def _secrets(self, window: Window, wanted: Wanted | None, seconds: float) -> list[Rect] | None:
@@ -260,16 +263,22 @@ class Atspi:
                     if app.silence >= min(seconds, _PATIENCE) / 2:
                         app.nudge()
                         return None
-                if wanted is None or (wanted.roles is not None and wanted.roles <= SOUGHT_ROLES):
-                    return await secret_boxes(
-                        await self._directory.context(window), wanted, bus.listening_since
-                    )
-                tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
-        except NoTree:
+                boxes = await self._secret_boxes(window, wanted, seconds, bus.listening_since)
+                if not bus.connection.open:
+                    raise lost()  # each request on it was answered with nothing
+                return boxes
+        except NoTree as error:
             swallowed()
-            return []
+            return None if isinstance(error, NoAccessibility) else []
         except (TimeoutError, Failed, *_MALFORMED):
             swallowed()
             return None
+
+    async def _secret_boxes(
+        self, window: Window, wanted: Wanted | None, seconds: float, events_since: float
+    ) -> list[Rect] | None:
+        if wanted is None or (wanted.roles is not None and wanted.roles <= SOUGHT_ROLES):
+            return await secret_boxes(await self._directory.context(window), wanted, events_since)
+        tree = await self._tree(window, None, Walk(seconds, _MOST_NODES))
         secret = [each for each in tree.root.walk() if each.role is Role.PASSWORD or wanted(each)]
         return None if tree.cut else [each.bounds for each in secret if each.bounds]

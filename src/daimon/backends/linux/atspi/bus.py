@@ -23,7 +23,7 @@ from daimon.backends.linux.atspi.protocol import (
 from daimon.backends.linux.atspi.toolkits.registry import toolkit_for
 from daimon.backends.linux.sockets import session_bus
 from daimon.model.diagnostics import swallowed
-from daimon.model.errors import NoTree
+from daimon.model.errors import NoAccessibility
 
 BUS_REMEDY = (
     "Install at-spi2-core, and pass the login's DBUS_SESSION_BUS_ADDRESS and XDG_RUNTIME_DIR to the server."
@@ -52,7 +52,8 @@ class Bus:
         try:
             return cls(await Connection.to(os.environ.get("AT_SPI_BUS_ADDRESS") or await _address()))
         except OSError:
-            raise NoTree(f"There is no accessibility bus. {BUS_REMEDY} Meanwhile, use vue_read.") from None
+            why = f"There is no accessibility bus. {BUS_REMEDY} Meanwhile, use vue_read."
+            raise NoAccessibility(why) from None
 
     async def applications(self) -> list[Application]:
         """Asks no application anything, so a frozen one costs nothing."""
@@ -70,6 +71,9 @@ class Bus:
 
     def known(self, pid: int) -> list[Application]:
         return [app for app in self._applications.values() if pid and app.pid == pid]
+
+    def pids(self) -> set[int]:
+        return {app.pid for app in self._applications.values() if app.pid}
 
     def close(self) -> None:
         for name in list(self._applications):

@@ -13,7 +13,7 @@ from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowCon
 from daimon.backends.linux.atspi.popups import popup_context
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element
-from daimon.model.errors import NoTree, StaleRef
+from daimon.model.errors import NoAccessibility, NoTree, StaleRef
 from daimon.model.windows import Window, WindowKind
 
 _INSTEAD = "Use vue_read, vue_find or a snapshot instead."
@@ -27,6 +27,10 @@ def gone() -> StaleRef:
     return StaleRef("That element no longer exists. Read the window again for a new ref.")
 
 
+def lost() -> NoAccessibility:
+    return NoAccessibility(f"The accessibility bus was lost. Restart the application. Until then: {_INSTEAD}")
+
+
 def no_tree(why: str) -> NoTree:
     return NoTree(f"{why} {_WHY_NONE} {_INSTEAD}")
 
@@ -36,10 +40,13 @@ class Directory:
         self.wayland = wayland
         self._bus: Bus | None = None
         self._connecting = asyncio.Lock()
+        self._stranded: set[int] = set()
+        """Processes that were on a bus that has gone. Few join the next one."""
 
     async def bus(self) -> Bus:
         async with self._connecting:
             if self._bus is None or not self._bus.connection.open:
+                self._stranded |= self._bus.pids() if self._bus else set()
                 self.close()
                 self._bus = await Bus.connect()
             return self._bus
@@ -60,13 +67,15 @@ class Directory:
         for app in owners:
             if context := await self._context_in(app, window):
                 return context
-        if known or owners:
+        if (known or owners) and bus.connection.open:
             raise no_tree("The application gives no accessibility tree for this window.")
         for app in others:
             if (app.sandboxed or not window.pid) and (
                 context := await self._context_in_stranger(app, window)
             ):
                 return context
+        if window.pid in self._stranded or not bus.connection.open:
+            raise lost()
         raise no_tree("The application has no accessibility tree.")
 
     async def node(self, element: Element) -> Node:

@@ -7,6 +7,7 @@ import time
 from collections import deque
 from dataclasses import dataclass, field, replace
 
+from daimon.backends import tree_rules
 from daimon.backends.linux.atspi import sheets
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.children import (
@@ -66,7 +67,7 @@ class Walker:
         except TimeoutError:
             swallowed()
             frozen = root.node.app.silence > 0.25
-            self._cut = "The application stopped answering." if frozen else "The time ran out."
+            self._cut = tree_rules.STOPPED_ANSWERING if frozen else tree_rules.OUT_OF_TIME
         element = self._element(top)
         return Tree(element, self._cut) if element else None
 
@@ -74,10 +75,10 @@ class Walker:
         # Children go first, so that a tree that is cut short still has its beginning.
         pending = deque([top])
         while pending:
-            room = min(_AT_ONCE, self._walk.max_nodes - len(self._visited), len(pending))
-            if room <= 0:
-                self._cut = f"It has more than {self._walk.max_nodes} elements."
+            if why := tree_rules.too_many(self._walk, len(self._visited)):
+                self._cut = why
                 return
+            room = min(_AT_ONCE, self._walk.max_nodes - len(self._visited), len(pending))
             wave = [pending.popleft() for _ in range(room)]
             await asyncio.gather(*map(self._visit, wave))
             pending.extendleft(reversed([child for branch in wave for child in branch.children]))
@@ -104,14 +105,14 @@ class Walker:
         silent = draft.whole or draft.role in _SILENT or draft.child_count == 0
         if silent or (closed and not self._closed_menus):
             return
-        if branch.depth >= self._walk.max_depth:
-            self._cut = self._cut or f"It is deeper than {self._walk.max_depth} levels."
+        if why := tree_rules.too_deep(self._walk, branch.depth):
+            self._cut = self._cut or why
             return
         if info.is_sheet:
             branch.cells = await sheets.showing_cells(info, placement, branch.clip, self._walk.value_chars)
             return
         clip = clip_inside(info, branch.clip)
-        if draft.role in (Role.COMBOBOX, Role.MENU, Role.MENUITEM) and branch.depth:
+        if draft.role in tree_rules.OPENING and branch.depth:
             clip = EVERYWHERE
         scrolls = (branch.scrolls or info.role in _SCROLLING) and draft.role is not Role.COMBOBOX
         branch.children = [

@@ -7,7 +7,7 @@ assert sys.platform == "win32"
 import contextlib
 from collections.abc import Iterator
 
-from daimon.backends import walking
+from daimon.backends import tree_rules, walking
 from daimon.backends.windows import com
 from daimon.backends.windows.elements.node import Node
 from daimon.model.geometry import Point
@@ -25,6 +25,6 @@ class Walker(walking.Walker):
 
 def descent(node: Node, point: Point) -> list[Node]:
     path = [node]
-    while len(path) < walking.DEEPEST and (child := path[-1].child_at(point)):
+    while len(path) < tree_rules.DEEPEST and (child := path[-1].child_at(point)):
         path.append(child)
     return path
