@@ -1,4 +1,4 @@
-"""Chromium or Firefox, which the person's keyboard takes from one page to the next."""
+"""Chromium or Firefox, taken from one page to the next without Daimon's hands."""
 
 import contextlib
 import itertools
@@ -20,6 +20,7 @@ class Browser:
         self.process = process
         self.tree = tree
         self._pages = contextlib.ExitStack()
+        self._shown = None
 
     @classmethod
     @contextlib.contextmanager
@@ -38,14 +39,17 @@ class Browser:
                 browser.window = bench.rig.tool(*search).split()[0]
                 bench.rig.tool("xdotool", "windowmove", browser.window, 0, 0)
                 bench.rig.tool("xdotool", "windowsize", browser.window, *size)
+                browser._shown = start
+                start.js(_PAINTED)
                 with browser._pages:
                     yield browser
 
     def show(self, html, routes=None):
         """Returns the `Pages` that serve `html` and `routes`, once it is drawn and in the tree."""
-        self._pages.close()
-        pages = self._pages.enter_context(Pages({"/": html, **(routes or {})}))
-        self.visit(pages.address)
+        with self._pages.pop_all():
+            pages = self._pages.enter_context(Pages({"/": html, **(routes or {})}))
+            self.visit(pages.address)
+        self._shown = pages
         pages.js(_PAINTED)
         # The tree is updated in order, so once a last change has reached it, so has the page.
         pages.js(
@@ -71,13 +75,24 @@ class Browser:
         path = str(next(_VISITS))
         gate = self._pages.enter_context(Pages({f"/{path}": f"<script type=module>report(); {go}</script>"}))
 
-        def typed():
-            self.bench.close_menus()
-            rig.tool("xdotool", "windowactivate", "--sync", self.window, "mousemove", 0, 0)
-            rig.tool("xdotool", "key", "Escape", "ctrl+l", "type", "--delay", 1, gate.address + path)
-            rig.press("return")
-            # A dialog that the last test left takes the first try's keys.
+        def arrived():
             with contextlib.suppress(AssertionError):
                 return wait_for(lambda: gate.reports, seconds=5)
 
-        wait_for(typed, f"{self.name} to leave its page", 40)
+        def typed():
+            rig.tool("xdotool", "windowactivate", "--sync", self.window, "key", "Escape", "ctrl+l")
+            rig.tool("xdotool", "type", "--delay", 1, gate.address + path)
+            rig.press("return")
+            return arrived()
+
+        self.bench.close_menus()
+        rig.tool("xdotool", "mousemove", 0, 0)
+        # Typing is slower. It may take a second try, as a dialog or a busy page takes the first keys.
+        if not (self._sent_by_script(gate.address + path) and arrived()):
+            wait_for(typed, f"{self.name} to leave its page", 40)
+        self._shown = None
+
+    def _sent_by_script(self, address):
+        with contextlib.suppress(AssertionError, OSError, ValueError):
+            code = f"document.hasFocus() && setTimeout(() => location.assign('{address}'))"
+            return self._shown and self._shown.js(code, seconds=2)

@@ -51,12 +51,12 @@ class Pages:
         """For each click, the id of its target or of the nearest ancestor that has one."""
         return [event["id"] for event in self.events if event["type"] == "click"]
 
-    def js(self, code):
+    def js(self, code, seconds=60):
         """The value of `code` in the page that loaded last. A promise is awaited."""
         number = next(self._numbers)
-        stream = wait_for(lambda: self._orders, "a page to load", 60)
+        stream = wait_for(lambda: self._orders, "a page to load", seconds)
         stream.write(f"data: {json.dumps({'number': number, 'code': code})}\n\n".encode())
-        answer = wait_for(lambda: self._answers.pop(number, None), f"the page to run {code}", 30)
+        answer = wait_for(lambda: self._answers.pop(number, None), f"the page to run {code}", seconds)
         assert "error" not in answer, f"{code}: {answer['error']}"
         return answer["value"]
 
