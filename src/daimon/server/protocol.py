@@ -3,7 +3,9 @@
 import asyncio
 import base64
 import os
+import select
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -21,10 +23,12 @@ from daimon.model.call import CALL_SECONDS, Call
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed
 from daimon.model.settings import Level
+from daimon.server.waits import Waits
 from daimon.server.wiring import Daimon, Reply
 from daimon.tools.base import Tool
 from daimon.tools.catalogue import INSTRUCTIONS
 from daimon.tools.replies import failure, is_error
+from daimon.tools.vue import Wait
 
 _READERS = 8
 _SECONDS_TO_STOP = 2
@@ -40,16 +44,25 @@ def listing(tool: type[Tool]) -> types.Tool:
     )
 
 
+def _when_input_closes(then: Callable[[], object]) -> None:
+    """Sees the end without reading up to it, as unread replies can keep the transport from reading on."""
+    if sys.platform != "win32":
+        watch = select.poll()
+        watch.register(os.dup(0), select.POLLHUP | getattr(select, "POLLRDHUP", 0))
+        threading.Thread(target=lambda: watch.poll() and then(), daemon=True).start()
+
+
 class _Service:
     def __init__(self, daimon: Daimon) -> None:
         self._daimon = daimon
         # One thread for the hands keeps actions in the order in which they came.
         self._hands = ThreadPoolExecutor(1)
         self._readers = ThreadPoolExecutor(_READERS)
+        self._waits = Waits(daimon)
         self._running: set[threading.Event] = set()
         self._tidying: asyncio.TimerHandle | None = None
 
-    async def serve(self) -> None:
+    async def serve(self, leave: Callable[[], object]) -> None:
         server: Server[Any] = Server(
             "daimon",
             version=__version__,
@@ -57,8 +70,18 @@ class _Service:
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
         )
+        loop = asyncio.get_running_loop()
+
+        def leave_soon() -> None:
+            """The transport can't close while it is blocked on a pipe that the client has given up."""
+            loop.call_soon_threadsafe(loop.call_later, _SECONDS_TO_STOP, leave)
+
+        _when_input_closes(leave_soon)
         async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            try:
+                await server.run(incoming, outgoing, server.create_initialization_options())
+            finally:
+                leave_soon()
 
     def stop(self) -> None:
         for cancelled in list(self._running):
@@ -85,9 +108,13 @@ class _Service:
             self._daimon.tools.get(params.name),
         )
         acts = tool is not None and tool.level > Level.L0
-        work = (self._hands if acts else self._readers).submit(
-            self._daimon.call, params.name, params.arguments or {}, call
-        )
+        arguments = params.arguments or {}
+        if tool is Wait:
+            work = self._waits.submit(arguments, call)
+        else:
+            work = (self._hands if acts else self._readers).submit(
+                self._daimon.call, params.name, arguments, call
+            )
         self._running.add(call.cancelled)
         try:
             async with asyncio.timeout(CALL_SECONDS - 0.5):
@@ -129,5 +156,5 @@ def serve(daimon: Daimon, afterwards: Callable[[], object] = int) -> NoReturn:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), leave)
     with ignoring(BrokenPipeError, ExceptionGroup):  # the client went away in mid-reply
-        asyncio.run(service.serve())
+        asyncio.run(service.serve(leave))
     leave()
