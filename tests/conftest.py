@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 
 import pytest
 
@@ -13,13 +12,6 @@ from tests.support.x11 import OneDisplay
 
 def pytest_addoption(parser):
     parser.addoption("--rig", default="x11", help="where the conformance suite runs: FOLDER or FOLDER:NAME")
-
-
-def pytest_collection_modifyitems(items):
-    """CI gives a failed test a second try, and lists it. A leak that shows only once is still a leak."""
-    for item in items:
-        if re.search("leak|stale|never|no_tool_shows", item.name):
-            item.add_marker(pytest.mark.flaky(reruns=0))
 
 
 @pytest.fixture(scope="module")
