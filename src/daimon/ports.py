@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from daimon.model.changes import Changes
+from daimon.model.changes import Changes, PageActivity
 from daimon.model.elements import Caret, Element, Lineage, Tree, Walk, Wanted
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.keys import Stroke
@@ -208,6 +208,10 @@ class Prompt(Protocol):
         """
 
 
+Pages = Callable[[Window, float], PageActivity | None]
+"""What the window's page has done since that moment. None if it shows none, or the desktop can't tell."""
+
+
 class ReadOnlyDesktop(Protocol):
     @property
     def platform(self) -> Platform: ...
@@ -223,6 +227,10 @@ class ReadOnlyDesktop(Protocol):
     def launcher(self) -> LauncherReader: ...
     @property
     def prompt(self) -> Prompt: ...
+    @property
+    def changes(self) -> Changes: ...
+    @property
+    def pages(self) -> Pages: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,3 +252,4 @@ class Desktop:
     close: Callable[[], None]
     changes: Changes = field(default_factory=Changes)
     """Wakes the core's waits. Where nothing is announced, they look again at growing intervals."""
+    pages: Pages = lambda window, since: None

@@ -1,31 +1,32 @@
 """Puts a question to the person, and leaves the desktop as it was."""
 
+from typing import TYPE_CHECKING
+
 from daimon.hands import menus
-from daimon.hands.kit import Kit
-from daimon.hands.raising import bring_forward
-from daimon.hands.target import Target
-from daimon.model.call import Call
+from daimon.model import timing
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import DaimonError, Failed, Refused
 from daimon.model.geometry import Rect
 from daimon.model.prompts import DIALOG_TITLE, Answer, Question
 from daimon.model.settings import Level
 from daimon.policy.verdict import Verdict
+from daimon.touch.target import Target
+
+if TYPE_CHECKING:
+    from daimon.hands.runner import Runner
 
 _SECONDS_TO_ACT = 5
 
 
-def confirm(
-    kit: Kit, call: Call, target: Target, worked: Target, action: str, intent: str, verdict: Verdict
-) -> None:
+def confirm(runner: "Runner", target: Target, worked: Target, action: str, verdict: Verdict) -> None:
     """Returns only if the person allowed it. `worked` is the control that the input to `target` sets off."""
     facts = _facts(worked, action, verdict)
-    picture = _picture(kit, target, worked.place or target.place)
-    reopen = menus.way_back(kit, call, target) if target.in_menu else None
+    picture = _picture(runner, target, worked.place or target.place)
+    reopen = runner.hands.menus.way_back(runner, target) if target.in_menu else None
     if target.scene.menus:
-        menus.close(kit, call)
+        menus.close(runner)
     lease = target.application if verdict.leasable else ""
-    answer = _ask(kit, call, facts, intent, picture, lease)
+    answer = _ask(runner, facts, picture, lease)
     if answer is Answer.DENIED:
         raise Refused("The person denied it. Don't try another way: ask them what they want.")
     if answer is Answer.TIMED_OUT:
@@ -33,26 +34,26 @@ def confirm(
             "The confirmation timed out: nobody answered. Ask the person to watch for it, then retry."
         )
     if answer is Answer.LEASED:
-        kit.gate.lease(lease, verdict.risk)
+        runner.hands.gate.lease(lease, verdict.risk)
     if reopen is not None:
         reopen()
 
 
-def offer_ceiling(kit: Kit, call: Call, level: Level, intent: str) -> None:
+def offer_ceiling(runner: "Runner", level: Level) -> None:
     """The settings ask for more than this server started with. An assistant may have edited them."""
     facts = {
-        "Action": f"Raise the ceiling from {kit.gate.ceiling.name} to {level.name} ({level.word})",
+        "Action": f"Raise the ceiling from {runner.hands.gate.ceiling.name} to {level.name} ({level.word})",
         "Why": "The ceiling was raised after this server started. Allow it only if you did that.",
     }
     answer = Answer.TIMED_OUT
     with ignoring(Refused):  # the ceiling then stays as it is
-        answer = _ask(kit, call, facts, intent, b"", "")
+        answer = _ask(runner, facts, b"", "")
     if answer is Answer.ALLOWED:
-        kit.gate.settings.approve_ceiling(level)
+        runner.hands.gate.settings.approve_ceiling(level)
     elif answer is Answer.DENIED:
-        kit.gate.settings.decline_ceiling(level)
+        runner.hands.gate.settings.decline_ceiling(level)
     else:
-        kit.gate.put_off_offer()
+        runner.hands.gate.put_off_offer()
 
 
 def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
@@ -68,29 +69,37 @@ def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
     }
 
 
-def _ask(kit: Kit, call: Call, facts: dict[str, str], intent: str, picture: bytes, lease: str) -> Answer:
-    seconds = min(kit.gate.settings.motor().confirm_seconds, call.seconds_left - _SECONDS_TO_ACT)
+def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str) -> Answer:
+    hands, call, intent = runner.hands, runner.call, runner.request.intent
+    seconds = min(hands.gate.settings.motor().confirm_seconds, call.seconds_left - _SECONDS_TO_ACT)
     if seconds < 1:
         raise Refused("The confirmation timed out: this call has no time left to ask. Retry it on its own.")
     question = Question(tuple((k, v) for k, v in facts.items() if v), intent, seconds, picture, lease)
-    kit.held.release_all()
-    active = kit.surveyor.scene().active
+    hands.held.release_all()
+    active = hands.surveyor.scene().active
     try:
-        answer = kit.desktop.prompt.ask(question, lambda: call.cancelled.is_set() or kit.gate.brake.stopped())
+        answer = hands.desktop.prompt.ask(
+            question, lambda: call.cancelled.is_set() or hands.gate.brake.stopped()
+        )
     except Failed as error:
         raise Refused(f"Confirmation is unavailable: the dialog could not be shown. {error}") from None
     call.check()
-    kit.gate.require_running()
-    call.poll(lambda: all(window.title != DIALOG_TITLE for window in kit.surveyor.scene().showing), 1)
-    if active is not None and kit.surveyor.scene().by_id(active.id):
-        with ignoring(Failed):  # the second look at the target then refuses
-            bring_forward(kit, call, active)
+    hands.gate.require_running()
+    call.poll(
+        lambda: all(window.title != DIALOG_TITLE for window in hands.surveyor.scene().showing),
+        timing.RESPONSE,
+    )
+    if active is not None and hands.surveyor.scene().by_id(active.id):
+        with ignoring(Failed, Refused):  # the second look at the target then refuses
+            focus = runner.focus
+            runner.bring_forward(active)
+            runner.focus = focus
     # Answering is not the person turning to other work.
-    kit.attention.acted()
+    hands.attention.acted()
     return answer
 
 
-def _picture(kit: Kit, target: Target, place: Rect | None) -> bytes:
+def _picture(runner: "Runner", target: Target, place: Rect | None) -> bytes:
     windows = [target.window, *([target.scene.active, *target.scene.menus] if target.in_menu else [])]
     areas = [window.bounds for window in windows if window] or [p.grown(300) for p in [target.place] if p]
     if not areas:
@@ -98,7 +107,7 @@ def _picture(kit: Kit, target: Target, place: Rect | None) -> bytes:
     for area in areas[1:]:
         areas[0] = areas[0].hull(area)
     try:
-        return kit.eyes.portrait(areas[0], place)
+        return runner.hands.eyes.portrait(areas[0], place)
     except DaimonError:
         swallowed()
         return b""  # the facts are still worth asking on

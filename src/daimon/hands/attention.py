@@ -1,23 +1,21 @@
-"""Remembers where Daimon last worked and what it did there, so that keys go where they are meant to."""
+"""Remembers where Daimon last worked, so that keys go where they are meant to."""
 
 import math
 import time
 
 from daimon.model.errors import Refused
 from daimon.model.windows import Window
-from daimon.policy.aftermath import Lag
-from daimon.ports import Input
+from daimon.ports import InputReader
 
 _CLOCK_SLACK = 0.03
 
 
 class Attention:
-    def __init__(self, device: Input) -> None:
+    def __init__(self, device: InputReader) -> None:
         self._device = device
         self._application: int | None = None
         self._last_action: float | None = None
         self._person_came = False
-        self._lag: tuple[Lag, int | None, float] = Lag(0), None, 0
 
     def person_came(self) -> bool:
         """Whether they have used the keyboard or mouse since Daimon last chose a window."""
@@ -47,16 +45,3 @@ class Attention:
                 "The person has moved to another application since your last action. "
                 "Name the window that the keys are for, with window_title, window_bundle or window_pid."
             )
-
-    def expect(self, lag: Lag | None, window: Window | None) -> None:
-        """Input has just gone to the window, and what it did may not show yet."""
-        if lag is not None:
-            self._lag = lag, window.id if window else None, time.monotonic() + lag.seconds
-
-    def lag(self) -> tuple[Lag, int | None, float]:
-        """The last that was expected, the id of its window, and the seconds that are left of it."""
-        lag, window, until = self._lag
-        return lag, window, until - time.monotonic()
-
-    def caught_up(self) -> None:
-        self._lag = Lag(0), None, 0

@@ -1,11 +1,10 @@
-"""Keys and the button that stay down between calls, and their release."""
+"""Keys and the button that stay down between calls. Anyone may let them go; only the device presses them."""
 
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from daimon.hands.target import Target
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError
 from daimon.model.geometry import Point
@@ -13,6 +12,7 @@ from daimon.model.keys import Chord
 from daimon.model.roles import is_control
 from daimon.ports import Button, Input
 from daimon.store.lock import HandsLock
+from daimon.touch.target import Target
 
 HOLD_SECONDS = 10
 _WATCH_SECONDS = 0.05
@@ -53,7 +53,7 @@ class Held:
     def holds(self, key: str | None) -> bool:
         return key in self._holds or any(key in hold.keys for hold in list(self._holds.values()))
 
-    def press_keys(self, chord: Chord) -> None:
+    def _press_keys(self, chord: Chord) -> None:
         with self._mutex:
             self._device.keys([(key, True) for key in chord.keys if not self.holds(key)])
             earlier = self._holds[chord.key].keys if chord.key in self._holds else ()
@@ -61,7 +61,7 @@ class Held:
                 chord.key, _Hold(time.monotonic() + HOLD_SECONDS, (*{*earlier} - {*chord.keys}, *chord.keys))
             )
 
-    def press_button(self, origin: Target) -> None:
+    def _press_button(self, origin: Target) -> None:
         with self._mutex:
             self._device.button("left", True)
             self._keep(None, _Hold(time.monotonic() + HOLD_SECONDS, origin=origin))
@@ -74,7 +74,7 @@ class Held:
                 self._release(name)
             return bool(names)
 
-    def drop(self, point: Point) -> bool:
+    def _drop(self, point: Point) -> bool:
         """False if the button was no longer down."""
         with self._mutex:
             if None not in self._holds:

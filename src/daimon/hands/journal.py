@@ -35,10 +35,15 @@ class Journal:
         self._call = call
         self._fixed = {"client": call.client[:100], "tool": tool, "intent": without(intent, call.secrets)}
         self._open: int | None = None
+        self._noted = False
 
     @property
     def begun(self) -> bool:
         return self._open is not None
+
+    def require_record(self) -> None:
+        if not self.begun and not self._noted:
+            raise Refused("The action is not in the audit log, so nothing was sent. Report this as a bug.")
 
     def decide(self, decision: str, target: Mapping[str, str], detail: str, reason: str = "") -> None:
         """Raises `Refused` if the record can't be written."""
@@ -48,6 +53,7 @@ class Journal:
     def note(self, target: Mapping[str, str], detail: str, decision: str = "allowed") -> None:
         """A step that comes before the guard's decision."""
         self._log.append(self._fixed | {"target": self._seen(target), "decision": decision, "detail": detail})
+        self._noted = True
 
     def close(self, error: DaimonError | None, target: Mapping[str, str], detail: str) -> None:
         """Only fixed words are logged as a reason: a message may quote the screen."""

@@ -1,10 +1,9 @@
 """Waits for the screen to settle after an action, and tells what changed."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from daimon.hands.kit import Kit
 from daimon.model.budget import fitting
 from daimon.model.call import Call
 from daimon.model.diagnostics import ignoring
@@ -17,13 +16,14 @@ from daimon.touch.blanks import blanks
 from daimon.touch.changes import ROOM, between
 from daimon.touch.scene import Scene
 
+if TYPE_CHECKING:
+    from daimon.hands.hands import Hands
+
 _MOST_RECTS = 8
-_CALM_SECONDS = 0.06
-_TREE_SECONDS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Glance:
+class Observation:
     scene: Scene
     window: Window | None
     lines: outline.Lines | None
@@ -32,50 +32,36 @@ class Glance:
     """Checksums of what no tree describes."""
 
 
-def glance(kit: Kit) -> Glance:
-    scene = kit.surveyor.scene()
+def observe(hands: "Hands") -> Observation:
+    scene = hands.surveyor.scene()
     window = scene.active if scene.active and scene.active.id not in scene.protected else None
     lines, mute = None, []
     with ignoring(Failed):
         if window:
-            surveys = kit.surveyor.survey_with_menus(scene, window)
+            surveys = hands.surveyor.survey_with_menus(scene, window)
             lines, mute = outline.unique_lines(surveys), blanks(surveys[-1].root)
     tiles: dict[Rect, int] = {}
     if lines is None or mute:
         with ignoring(Failed):
-            tiles = {tile: sum_ for d in kit.eyes.displays() for tile, sum_ in kit.eyes.tiles(d).items()}
+            tiles = {tile: sum_ for d in hands.eyes.displays() for tile, sum_ in hands.eyes.tiles(d).items()}
     if mute:
         tiles = {tile: sum_ for tile, sum_ in tiles.items() if any(a.contains(tile.centre) for a in mute)}
-    return Glance(scene, window, lines, tiles)
+    return Observation(scene, window, lines, tiles)
 
 
-def calm(kit: Kit, call: Call) -> None:
-    """Between the steps of a sequence: lets the application take the last one, and open what it opens."""
-    give_up = time.monotonic() + 1
-    with ignoring(DaimonError):  # the next step meets it too, and tells what ran
-        scene = kit.surveyor.scene()
-        if scene.active:
-            kit.desktop.windows.responds(scene.active, 1)
-        while time.monotonic() < give_up:
-            stack = kit.surveyor.scene().stack
-            if not call.poll(lambda: kit.surveyor.scene().stack != stack, _CALM_SECONDS):  # noqa: B023
-                return
-
-
-def changes(kit: Kit, call: Call, before: Glance) -> object:
+def changes(hands: "Hands", call: Call, before: Observation) -> object:
     try:
-        calm(kit, call)
-        settle(kit.eyes, call, quiet=0.2, seconds=2)
-        after = glance(kit)
-        if after.lines is None and after.window and not before.scene.by_id(after.window.id):
-            # A new window's tree often comes a moment after the window.
-            after = call.poll(lambda: (again := glance(kit)).lines and again, _TREE_SECONDS) or after
-        return _difference(kit, before, after) or "nothing"
+        hands.settling.await_page(call)
+        hands.settling.await_windows(call, reading=True)
+        # A page's events tell all. Elsewhere an application may draw what it does not announce.
+        if not hands.settling.is_on_page:
+            settle(hands.eyes, call, quiet=0.2, seconds=2)
+        return _difference(hands, before, hands.settling.read(call, lambda: observe(hands))) or "nothing"
     except DaimonError as error:
         return f"unknown: {error}"  # the action itself is done
 
 
-def _difference(kit: Kit, before: Glance, after: Glance) -> dict[str, object]:
+def _difference(hands: "Hands", before: Observation, after: Observation) -> dict[str, object]:
     old, new = _titles(before.scene), _titles(after.scene)
     found: dict[str, object] = {
         "opened": [title for key, title in new.items() if key not in old],
@@ -87,20 +73,22 @@ def _difference(kit: Kit, before: Glance, after: Glance) -> dict[str, object]:
     if after.lines is not None:
         # A window that was open, but not in front, is not news: only its focus is.
         raised = bool(after.window and before.window and after.window.id in old.keys() - {before.window.id})
-        found |= between(before.lines or {}, after.lines, kit.surveyor.refs, only_focus=raised)
+        found |= between(before.lines or {}, after.lines, hands.surveyor.refs, only_focus=raised)
     if after.window and after.window.id not in old and (after.lines is None or after.tiles):
-        found["text"] = _read(kit, after.window, list(after.tiles) if after.lines else [after.window.content])
+        found["text"] = _read(
+            hands, after.window, list(after.tiles) if after.lines else [after.window.content]
+        )
     elif before.tiles:
         moved = (tile for tile, sum_ in after.tiles.items() if before.tiles.get(tile) != sum_)
         rects = _merged(moved)
         found["rects"] = [rect._asdict() for rect in rects]
-        found["text"] = _read(kit, after.window, rects) if after.window and rects else []
+        found["text"] = _read(hands, after.window, rects) if after.window and rects else []
     return {key: value for key, value in found.items() if value}
 
 
-def _read(kit: Kit, window: Window, places: list[Rect]) -> list[str]:
+def _read(hands: "Hands", window: Window, places: list[Rect]) -> list[str]:
     with ignoring(DaimonError):
-        lines = kit.eyes.text_in(window.content)
+        lines = hands.eyes.text_in(window.content)
         texts = (line.text for line in lines if any(place.overlap(line.bounds) for place in places))
         # Icons are often read as a stray mark.
         return fitting((text for text in texts if len(text) > 1 or text.isdigit()), ROOM)[0]

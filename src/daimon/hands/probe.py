@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
-from daimon.hands.target import Target
+from daimon.model import timing
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Lineage, Role, State, Walk
 from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef
@@ -16,11 +16,12 @@ from daimon.model.windows import Window, WindowKind
 from daimon.policy import screen_text
 from daimon.policy.applications import TERMINALS, belongs_to
 from daimon.policy.fields import is_search
-from daimon.ports import Windows
+from daimon.ports import WindowsReader
 from daimon.touch import finder
 from daimon.touch.outline import mention, quoted
 from daimon.touch.scene import Scene
 from daimon.touch.surveyor import Surveyor
+from daimon.touch.target import Target
 from daimon.touch.unplaced import has_secrets
 from daimon.touch.veil import require_unveiled, veil_last
 
@@ -28,9 +29,7 @@ if TYPE_CHECKING:
     from daimon.sight.eyes import Eyes
 
 _MISNAMED = "The role or label given is not the target's."
-_PING_SECONDS = 1.4
-_COURTESY_SECONDS = 0.3
-_GLANCE = Walk(seconds=0.5, max_nodes=30)
+_POPUP = Walk(seconds=0.5, max_nodes=30)
 _OCR_AREA = Rect(-200, -60, 400, 120)
 
 
@@ -47,7 +46,7 @@ class Claim:
 
 
 class Probe:
-    def __init__(self, surveyor: Surveyor, windows: Windows, eyes: "Eyes") -> None:
+    def __init__(self, surveyor: Surveyor, windows: WindowsReader, eyes: "Eyes") -> None:
         self._surveyor = surveyor
         self._windows = windows
         self._eyes = eyes
@@ -60,7 +59,7 @@ class Probe:
 
     def settled(self, window: Window) -> None:
         """Returns once the application has taken all input so far."""
-        if not self._windows.responds(window, _PING_SECONDS):
+        if not self._windows.responds(window, timing.RESPONSE):
             raise NotAnswering("The application is not answering, so nothing was sent. Try again later.")
 
     def place(self, point: Point) -> Target:
@@ -74,7 +73,7 @@ class Probe:
     def passed_over(self, point: Point) -> Target:
         """For a hover or a scroll, which would miss a menu that is about to open, but commit nothing."""
         if active := self.scene().active:
-            self._windows.responds(active, _COURTESY_SECONDS)
+            self._windows.responds(active, timing.LATE)
         return self.place(point)
 
     def under(self, point: Point) -> Target:
@@ -171,7 +170,7 @@ class Probe:
         scene.require_open(before, point)
         if active and (before is None or active.pid != before.pid):
             # If it is frozen, that is no reason to leave other applications alone.
-            self._windows.responds(active, _COURTESY_SECONDS)
+            self._windows.responds(active, timing.LATE)
         if before:
             self.settled(before)
         place = self.place(point)
@@ -181,7 +180,7 @@ class Probe:
 
     def _lists_commands(self, popup: Window) -> bool:
         try:
-            root = self._surveyor.accessibility.tree(popup, None, _GLANCE).root
+            root = self._surveyor.accessibility.tree(popup, None, _POPUP).root
         except (NoTree, StaleRef):
             swallowed()
             active = self._surveyor.scene().active

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
+from daimon.model.changes import Changes
 from daimon.model.errors import Failed
 
 CALL_SECONDS = 55
 # Leaves time for a last port call and the reply.
 _WORK_SECONDS = CALL_SECONDS - 3
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.002, 0.05
 
 Found = TypeVar("Found")
 
@@ -24,6 +26,8 @@ class Call:
     """Seconds to wait for a target that is not there yet."""
     secrets: tuple[str, ...] = ()
     """Text that the call enters, and that must stay out of the log."""
+    changes: Changes = field(default_factory=Changes)
+    """The desktop's events, which wake `poll`."""
 
     @property
     def seconds_left(self) -> float:
@@ -39,11 +43,19 @@ class Call:
             raise Failed(f"The call reached its limit of {CALL_SECONDS} s. Do the rest in another call.")
 
     def poll(self, look: Callable[[], Found], seconds: float) -> Found:
-        """The first true answer, else the last one. Looks often at first, as most waits are short."""
-        end = min(time.monotonic() + seconds, self.deadline)
-        pause = 0.002
-        while not (found := look()) and (left := end - time.monotonic()) > 0:
-            if self.cancelled.wait(min(pause, left)):
+        """The first true answer, else the last one.
+
+        It looks again at each event. As some changes send none, it also does so at growing intervals.
+        """
+        end, pause = min(time.monotonic() + seconds, self.deadline), _SHORTEST_PAUSE
+        while True:
+            looked = time.monotonic()
+            if (found := look()) or (left := end - time.monotonic()) <= 0:
+                return found
+            # Events come in bursts, and looking must leave the application time to work.
+            rest = min(max(time.monotonic() - looked, _SHORTEST_PAUSE), pause, left)
+            self.cancelled.wait(rest)
+            self.changes.wait(looked, min(pause, left) - rest)
+            if self.cancelled.is_set():
                 self.check()
-            pause = min(pause * 2, 0.05)
-        return found
+            pause = min(pause * 2, _LONGEST_PAUSE)

@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Hashable
+from dataclasses import dataclass
 
 
 class Changes:
@@ -21,3 +23,21 @@ class Changes:
         """Whether one was announced after `since`. Returns as soon as one is."""
         with self._heard:
             return self._heard.wait_for(lambda: self.last > since, seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class PageActivity:
+    """What a browser's page has done since a given moment. Times are by the monotonic clock."""
+
+    page: Hashable
+    """Differs once another document has taken its place."""
+    came: float
+    """When this document was first seen."""
+    loading: bool
+    """This document, or the next, is being fetched."""
+    changed: float
+    """When its content last did; when it came, if that is later."""
+    focused: Hashable = None
+    """The handle of the last element to take the focus, if any has."""
+    working: bool = False
+    """It has put up a sign of work in progress."""

@@ -1,4 +1,4 @@
-"""How long after a key or a click the reported focus may still be the old one.
+"""What a key or a click may still be doing once it has been delivered, and for how long.
 
 A page reports its focus late. And between an application's opening a dialog and the desktop's listing it,
 the application already hands it the keys. A key that is judged in that time is judged by the wrong target.
@@ -7,6 +7,7 @@ the application already hands it the keys. A key that is judged in that time is 
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from daimon.model import timing
 from daimon.model.elements import Lineage, Role
 from daimon.model.keys import MODIFIERS, Chord
 from daimon.model.roles import is_command, nearest, takes_text
@@ -15,7 +16,7 @@ from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.policy.chords import only_moves
 from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_into
 
-_MAY_MOVE = 0.3
+_MAY_MOVE = timing.LATE
 _WILL_MOVE = 2.0
 """A wait that ends as soon as the move is reported can afford to be long."""
 _DEAF = 0.6
@@ -25,10 +26,15 @@ _EDITING = frozenset({*"acvxyz", "left", "right", "up", "down", "home", "end", "
 @dataclass(frozen=True, slots=True)
 class Lag:
     seconds: float
+    """For so long, the reported focus may be the old one."""
     leaves: Hashable = None
     """It is over once the focus has left this element..."""
     reaches: Hashable = None
     """...or has reached this one."""
+    effect: float = _MAY_MOVE
+    """How long a page may take to show anything for it. A command may have to ask its server first."""
+    quiet: float = 0
+    """How long the application must have been silent, where it acts on a timer of its own."""
 
     @property
     def is_watched(self) -> bool:
@@ -41,6 +47,11 @@ class Lag:
             return any(element.handle == self.reaches for element in focus)
         # Between two controls, the page itself may be reported.
         return self.leaves not in (None, focus[-1].handle) and focus[-1].role is not Role.DOCUMENT
+
+
+NO_LAG = Lag(0, effect=0)
+AFTER_MOTION = Lag(0)
+_AFTER_COMMAND = Lag(_MAY_MOVE, effect=timing.RESPONSE)
 
 
 def depends_on_focus(chord: Chord, lag: Lag) -> bool:
@@ -60,13 +71,18 @@ def after_key(chord: Chord, focus: Lineage) -> Lag | None:
         new_line = chord.key == "return" and (is_multiline(focus[-1]) or is_spreadsheet(focus))
         if chord.printable or new_line or (chord.key in _EDITING and "alt" not in chord.modifiers):
             return after_text(focus)
+    if chord.key == "return" or (chord.key == "space" and focus and is_command(focus[-1])):
+        return _AFTER_COMMAND
     types = chord.printable and chord.key != "space"
     return None if (types or only_moves(chord)) and not in_page(focus) else Lag(_MAY_MOVE)
 
 
 def after_text(focus: Lineage) -> Lag | None:
     """A page's combo box may be a command palette, where typing chooses the option that Return runs."""
-    return Lag(_MAY_MOVE) if in_page(focus) and focus[-1].role is Role.COMBOBOX else None
+    if in_page(focus):
+        return Lag(_MAY_MOVE) if focus[-1].role is Role.COMBOBOX else None
+    # A file chooser lists its completions a moment after the last key.
+    return Lag(0, effect=0, quiet=timing.LATE) if nearest(focus, Role.DIALOG) else None
 
 
 def deaf_seconds(window: Window | None, lineage: Lineage, idle: float) -> float:
@@ -76,9 +92,9 @@ def deaf_seconds(window: Window | None, lineage: Lineage, idle: float) -> float:
     return _DEAF if fresh else 0
 
 
-def after_click(lineage: Lineage) -> Lag | None:
+def after_click(lineage: Lineage, *, commands: bool = True) -> Lag:
     if not lineage or is_command(lineage[-1]):
-        return Lag(_MAY_MOVE)
+        return _AFTER_COMMAND if commands else Lag(_MAY_MOVE, effect=0)
     if not in_page(lineage):
-        return None
+        return AFTER_MOTION
     return Lag(_WILL_MOVE, reaches=lineage[-1].handle) if takes_text(lineage[-1]) else Lag(_MAY_MOVE)

@@ -26,7 +26,7 @@ _REPORT = "Paste this report into a bug."
 
 
 def self_test(daimon: Daimon) -> list[Check]:
-    desktop = daimon.services.hands.kit.desktop
+    desktop = daimon.services.hands.desktop
 
     def check_input() -> str:
         desktop.input.check(None)

@@ -1,7 +1,7 @@
 """Builds sight, touch and hands. Loaded on first use, as its libraries would delay the tool list."""
 
-from daimon.hands.chain import Hands
 from daimon.hands.gate import Gate
+from daimon.hands.hands import Hands
 from daimon.ports import Desktop
 from daimon.sight.eyes import Eyes
 from daimon.store.audit import AuditLog

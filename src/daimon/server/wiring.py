@@ -5,7 +5,7 @@ import importlib
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from daimon import backends
@@ -68,7 +68,7 @@ class Daimon:
                 raise InvalidArguments(f"There is no tool {name[:60]!r}. Did you mean {nearest}?")
             tool = self.tools[name].parse(arguments)
             call.check()
-            answer = tool.run(self, call)
+            answer = tool.run(self, replace(call, changes=self._desktop.changes) if self._desktop else call)
         except DaimonError as error:
             log.info("%s ended with %s", known, describe(error))
             return Reply(failure(name, error))
@@ -83,14 +83,19 @@ class Daimon:
 
     def checks(self) -> list[Check]:
         try:
-            desktop = self.services.hands.kit.desktop.checks()
+            desktop = self._opened().checks()
         except NoDesktop as error:
             desktop = [failed("desktop", error)]
         return [*desktop, *settings_checks(self.gate)]
 
+    def _opened(self) -> Desktop:
+        _ = self.services
+        assert self._desktop
+        return self._desktop
+
     def let_go(self) -> None:
         if self._services is not None:
-            self._services.hands.kit.held.release_all()
+            self._services.hands.held.release_all()
 
     def close(self) -> None:
         self.let_go()

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Protocol
 from pydantic import Field
 
 from daimon.hands import observing
-from daimon.hands.turn import Request, Result, Turn
+from daimon.hands.runner import Request, Result, Runner
 from daimon.model.call import Call
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
 
 if TYPE_CHECKING:
-    from daimon.hands.chain import Hands
     from daimon.hands.gate import Gate
+    from daimon.hands.hands import Hands
     from daimon.model.system import Check
     from daimon.sight.eyes import Eyes
     from daimon.store.profiles import Profiles
@@ -73,6 +73,17 @@ class Tool(Arguments):
         raise NotImplementedError
 
 
+class Reading(Tool):
+    """Of a window, once the last action has had its effect on it."""
+
+    def read(self, services: Services) -> object:
+        raise NotImplementedError
+
+    def run(self, host: Host, call: Call) -> object:
+        services = host.services
+        return services.hands.settling.read(call, lambda: self.read(services))
+
+
 class Action(Tool):
     read_only = False
 
@@ -91,15 +102,17 @@ class Action(Tool):
     def prepare(self, host: Host) -> None:
         """Raises on arguments that are wrong whatever the screen shows."""
 
-    def act(self, turn: Turn) -> Result:
+    def act(self, runner: Runner) -> Result:
         raise NotImplementedError
 
     def run(self, host: Host, call: Call) -> Result:
         self.prepare(host)
         hands = host.services.hands
-        before = observing.glance(hands.kit) if self.observe else None
+        if self.observe:
+            hands.settling.await_page(call)
+        before = observing.observe(hands) if self.observe else None
         reply = hands.perform(call.hiding(self.secrets), self.request, self.act)
-        return reply if before is None else reply | {"changes": observing.changes(hands.kit, call, before)}
+        return reply if before is None else reply | {"changes": observing.changes(hands, call, before)}
 
 
 class Commitment(Action):

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from daimon.hands import clipboard, filling, keyboard, typing
+from daimon.hands.gestures import clipboard, filling, keyboard, typing
 from daimon.hands.locating import Address
 from daimon.hands.probe import Claim
-from daimon.hands.turn import Result, Turn
+from daimon.hands.runner import Result, Runner
 from daimon.model.call import Call
 from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.keys import Chord, parse_chord
@@ -36,9 +36,9 @@ class Type(TargetWindow, Commitment):
     def prepare(self, host: Host) -> None:
         typing.typeable(self.text)
 
-    def act(self, turn: Turn) -> Result:
+    def act(self, runner: Runner) -> Result:
         text, claim = typing.typeable(self.text), Claim(self.role, self.label)
-        return typing.type_text(turn, text, claim, self.query, ensure_focus=self.ensure_focus)
+        return typing.type_text(runner, text, claim, self.query, ensure_focus=self.ensure_focus)
 
 
 class _WithKey(Action):
@@ -72,8 +72,8 @@ class Key(TargetWindow, _WithChord, Commitment):
 
     count: Annotated[int, Field(ge=1, le=100)] = 1
 
-    def act(self, turn: Turn) -> Result:
-        return keyboard.press(turn, self.chord, self.count, self.query, ensure_focus=self.ensure_focus)
+    def act(self, runner: Runner) -> Result:
+        return keyboard.press(runner, self.chord, self.count, self.query, ensure_focus=self.ensure_focus)
 
 
 class KeyDown(_WithChord):
@@ -82,8 +82,8 @@ class KeyDown(_WithChord):
     name_ = "main_key_down"
     level = Level.L4
 
-    def act(self, turn: Turn) -> Result:
-        return keyboard.hold(turn, self.chord)
+    def act(self, runner: Runner) -> Result:
+        return keyboard.hold(runner, self.chord)
 
 
 class KeyUp(_WithKey):
@@ -93,11 +93,11 @@ class KeyUp(_WithKey):
     level = Level.L4
 
     def run(self, host: Host, call: Call) -> Result:
-        if host.services.hands.kit.held.release_key(self.chord.key):
+        if host.services.hands.held.release_key(self.chord.key):
             return {"status": "done", "result": {"action": "key_up", "target": {}}}
         return super().run(host, call)
 
-    def act(self, turn: Turn) -> Result:
+    def act(self, runner: Runner) -> Result:
         raise Failed("That key is not down: it is let go after 10 s. There is nothing to release.")
 
 
@@ -122,9 +122,9 @@ class Fill(InWindow, Action):
         if not (self.ref or self.label.strip() or self.role):
             raise InvalidArguments("Say which field: give its label or ref.")
 
-    def act(self, turn: Turn) -> Result:
+    def act(self, runner: Runner) -> Result:
         address = Address(None, self.ref, self.label, self.role, self.query)
-        return filling.fill(turn, address, typing.typeable(self.value))
+        return filling.fill(runner, address, typing.typeable(self.value))
 
 
 class Clipboard(Action):
@@ -139,5 +139,5 @@ class Clipboard(Action):
     def secrets(self) -> tuple[str, ...]:
         return (self.text or "",)
 
-    def act(self, turn: Turn) -> Result:
-        return clipboard.read(turn) if self.text is None else clipboard.write(turn, self.text)
+    def act(self, runner: Runner) -> Result:
+        return clipboard.read(runner) if self.text is None else clipboard.write(runner, self.text)

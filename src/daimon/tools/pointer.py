@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from daimon.hands import pointer
+from daimon.hands.gestures import dragging, pointer
 from daimon.hands.locating import Address
-from daimon.hands.turn import Result, Turn
+from daimon.hands.runner import Result, Runner, done
 from daimon.model.call import Call
 from daimon.model.errors import Refused
 from daimon.model.keys import parse_modifiers
@@ -25,13 +25,13 @@ class _AtPlace(Positioned, Action):
     def prepare(self, host: Host) -> None:
         self.require_address()
 
-    def where(self, turn: Turn) -> Address:
-        return self.address(turn.kit.eyes.displays)
+    def where(self, runner: Runner) -> Address:
+        return self.address(runner.hands.eyes.displays)
 
 
 class _AtTarget(TargetWindow, _AtPlace, Commitment):
-    def where(self, turn: Turn) -> Address:
-        return replace(super().where(turn), window=self.query, ensure_focus=self.ensure_focus)
+    def where(self, runner: Runner) -> Address:
+        return replace(super().where(runner), window=self.query, ensure_focus=self.ensure_focus)
 
 
 class Click(_AtTarget):
@@ -49,8 +49,9 @@ class Click(_AtTarget):
         super().prepare(host)
         parse_modifiers(self.modifiers)
 
-    def act(self, turn: Turn) -> Result:
-        return pointer.click(turn, self.where(turn), self.button, self.count, parse_modifiers(self.modifiers))
+    def act(self, runner: Runner) -> Result:
+        modifiers = parse_modifiers(self.modifiers)
+        return done("click", pointer.click(runner, self.where(runner), self.button, self.count, modifiers))
 
 
 class Press(_AtTarget):
@@ -62,8 +63,8 @@ class Press(_AtTarget):
 
     reversible: bool = False
 
-    def act(self, turn: Turn) -> Result:
-        return pointer.press(turn, self.where(turn))
+    def act(self, runner: Runner) -> Result:
+        return pointer.press(runner, self.where(runner))
 
 
 class Hover(_AtPlace):
@@ -72,8 +73,8 @@ class Hover(_AtPlace):
     name_ = "main_hover"
     level = Level.L1
 
-    def act(self, turn: Turn) -> Result:
-        return pointer.hover(turn, self.where(turn))
+    def act(self, runner: Runner) -> Result:
+        return pointer.hover(runner, self.where(runner))
 
 
 class Navigate(_AtPlace):
@@ -94,8 +95,10 @@ class Navigate(_AtPlace):
         if self.placed:
             super().prepare(host)
 
-    def act(self, turn: Turn) -> Result:
-        return pointer.scroll(turn, self.where(turn) if self.placed else None, self.scroll_x, self.scroll_y)
+    def act(self, runner: Runner) -> Result:
+        return pointer.scroll(
+            runner, self.where(runner) if self.placed else None, self.scroll_x, self.scroll_y
+        )
 
 
 class Waypoint(Arguments):
@@ -127,15 +130,15 @@ class Drag(TargetWindow, Positioning, Commitment):
         require_place(self.to_x, self.to_y, self.to_ref, self.to_label)
         parse_modifiers(self.modifiers)
 
-    def act(self, turn: Turn) -> Result:
-        displays = turn.kit.eyes.displays
+    def act(self, runner: Runner) -> Result:
+        displays = runner.hands.eyes.displays
         start = self.place(displays, self.from_x, self.from_y, self.from_ref, self.from_label)
         end = self.place(displays, self.to_x, self.to_y, self.to_ref, self.to_label)
         via = [self.resolve(displays, point.x, point.y) for point in self.via]
         start = replace(start, window=self.query, ensure_focus=self.ensure_focus)
         # Raising the destination's window could cover the source.
         end = replace(end, ensure_focus=False)
-        return pointer.drag(turn, start, end, via, self.button, parse_modifiers(self.modifiers))
+        return dragging.drag(runner, start, end, via, self.button, parse_modifiers(self.modifiers))
 
 
 class MouseDown(_AtPlace):
@@ -144,8 +147,8 @@ class MouseDown(_AtPlace):
     name_ = "main_mouse_down"
     level = Level.L4
 
-    def act(self, turn: Turn) -> Result:
-        return pointer.hold_button(turn, self.where(turn))
+    def act(self, runner: Runner) -> Result:
+        return dragging.hold_button(runner, self.where(runner))
 
 
 class MouseUp(_AtPlace):
@@ -155,7 +158,7 @@ class MouseUp(_AtPlace):
     level = Level.L4
 
     def run(self, host: Host, call: Call) -> Result:
-        held = host.services.hands.kit.held
+        held = host.services.hands.held
         if not held.holds(None):
             return super().run(host, call)
         try:
@@ -165,5 +168,5 @@ class MouseUp(_AtPlace):
             held.release_all()
             raise Refused(f"{refusal} The button was let go without dropping.") from None
 
-    def act(self, turn: Turn) -> Result:
-        return pointer.release_button(turn, self.where(turn))
+    def act(self, runner: Runner) -> Result:
+        return dragging.release_button(runner, self.where(runner))

@@ -1,6 +1,5 @@
 """Several steps in one call. Each takes the whole chain, as it would alone."""
 
-import time
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Any
@@ -8,9 +7,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from daimon.hands import observing
-from daimon.hands.turn import Result
+from daimon.hands.runner import Result
 from daimon.model.budget import REPLY_BYTES, weight
 from daimon.model.call import Call
+from daimon.model.diagnostics import describe, ignoring, log
 from daimon.model.errors import DaimonError, InvalidArguments, NotAnswering
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
@@ -18,7 +18,7 @@ from daimon.tools.base import Action, Host, Name, Tool
 from daimon.tools.replies import failure
 from daimon.tools.vue import Snapshot
 
-_PATIENCE, _PAUSE = 3, 0.05
+_PATIENCE = 3
 _CUT = {"truncated": "This reply did not fit. Repeat the reading in a call of its own."}
 
 
@@ -49,14 +49,15 @@ class Sequence(Tool):
         secrets = tuple(secret for tool in tools if isinstance(tool, Action) for secret in tool.secrets)
         call = replace(call, patience=_PATIENCE).hiding(secrets)
         hands = host.services.hands
-        before = observing.glance(hands.kit) if self.observe else None
+        before = observing.observe(hands) if self.observe else None
         replies: list[object] = []
         outcome: Result = {"status": "done"}
         acts = any(isinstance(tool, Action) for tool in tools)
         with hands.exclusively(call) if acts else nullcontext():
             for number, tool in enumerate(tools, 1):
-                if number > 1 and isinstance(tools[number - 2], Action):
-                    observing.calm(hands.kit, call)
+                if number > 1 and isinstance(tool, Action):
+                    with ignoring(DaimonError):  # the step meets it too, and tells what ran
+                        hands.settling.await_windows(call, reading=False)
                 reply = _attempt(tool, host, call)
                 if stop := _stop(reply):
                     status, reason = stop
@@ -68,7 +69,7 @@ class Sequence(Tool):
                     break
                 replies.append(_brief(reply) if isinstance(tool, Action) else reply)
         outcome["completed"] = len(replies) - (outcome["status"] != "done")
-        changes = {} if before is None else {"changes": observing.changes(hands.kit, call, before)}
+        changes = {} if before is None else {"changes": observing.changes(hands, call, before)}
         return outcome | {"steps": _within(replies, REPLY_BYTES - 50 - weight(outcome | changes))} | changes
 
     def _checked(self, host: Host, number: int, step: Step) -> Tool:
@@ -87,16 +88,22 @@ class Sequence(Tool):
 
 
 def _attempt(tool: Tool, host: Host, call: Call) -> Any:
-    give_up = time.monotonic() + _PATIENCE
-    while True:
+    reply = None
+
+    def is_final() -> bool:
+        nonlocal reply
         try:
             call.check()
-            return tool.run(host, call)
+            reply = tool.run(host, call)
         except DaimonError as error:
+            log.info("the step %s ended with %s", tool.name_, describe(error))
+            reply = failure(tool.name_, error)
             # A reading can be repeated. An action has waited already, and may have been sent in part.
-            if isinstance(tool, Action) or not isinstance(error, NotAnswering) or time.monotonic() > give_up:
-                return failure(tool.name_, error)
-        call.cancelled.wait(_PAUSE)
+            return isinstance(tool, Action) or not isinstance(error, NotAnswering)
+        return True
+
+    call.poll(is_final, _PATIENCE)
+    return reply
 
 
 def _stop(reply: Any) -> tuple[str, str] | None:

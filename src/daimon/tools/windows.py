@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from daimon.hands import launching, menu_path, windows
-from daimon.hands.turn import Result, Turn
+from daimon.hands.gestures import launching, menu, windows
+from daimon.hands.runner import Result, Runner
 from daimon.model.errors import InvalidArguments
 from daimon.model.settings import Level
 from daimon.tools.base import Action, Host, Name
@@ -39,8 +39,8 @@ class Activate(_OnNamedWindow):
 
     name_ = "main_activate"
 
-    def act(self, turn: Turn) -> Result:
-        return windows.activate(turn, self.query)
+    def act(self, runner: Runner) -> Result:
+        return windows.activate(runner, self.query)
 
 
 class Minimize(_OnWindow):
@@ -48,8 +48,8 @@ class Minimize(_OnWindow):
 
     name_ = "main_window_minimize"
 
-    def act(self, turn: Turn) -> Result:
-        return windows.minimize(turn, self.query)
+    def act(self, runner: Runner) -> Result:
+        return windows.minimize(runner, self.query)
 
 
 class Hide(_OnWindow):
@@ -57,8 +57,8 @@ class Hide(_OnWindow):
 
     name_ = "main_window_hide"
 
-    def act(self, turn: Turn) -> Result:
-        return windows.hide(turn, self.query)
+    def act(self, runner: Runner) -> Result:
+        return windows.hide(runner, self.query)
 
 
 class Show(_OnNamedWindow):
@@ -66,8 +66,8 @@ class Show(_OnNamedWindow):
 
     name_ = "main_window_show"
 
-    def act(self, turn: Turn) -> Result:
-        return windows.show(turn, self.query)
+    def act(self, runner: Runner) -> Result:
+        return windows.show(runner, self.query)
 
 
 class Place(_OnWindow):
@@ -89,8 +89,8 @@ class Place(_OnWindow):
         if not self.wanted and "maximize" not in self.model_fields_set:
             raise InvalidArguments("Give x, y, width, height or maximize.")
 
-    def act(self, turn: Turn) -> Result:
-        return windows.place(turn, self.query, self.wanted, maximize=self.maximize)
+    def act(self, runner: Runner) -> Result:
+        return windows.place(runner, self.query, self.wanted, maximize=self.maximize)
 
 
 class Close(_OnWindow):
@@ -99,8 +99,8 @@ class Close(_OnWindow):
     name_ = "main_window_close"
     level = Level.L2
 
-    def act(self, turn: Turn) -> Result:
-        return windows.close(turn, self.query)
+    def act(self, runner: Runner) -> Result:
+        return windows.close(runner, self.query)
 
 
 class Menu(InWindow, Action):
@@ -111,8 +111,8 @@ class Menu(InWindow, Action):
 
     path: Annotated[list[Label], Field(min_length=1, max_length=10)]
 
-    def act(self, turn: Turn) -> Result:
-        return menu_path.follow(turn, self.path, self.query)
+    def act(self, runner: Runner) -> Result:
+        return menu.follow(runner, self.path, self.query)
 
 
 class Launch(Action):
@@ -125,5 +125,5 @@ class Launch(Action):
     app: Label
     open: Annotated[str, Field(max_length=8_000, description="An absolute path or a web address")] = ""
 
-    def act(self, turn: Turn) -> Result:
-        return launching.launch(turn, self.app, self.open)
+    def act(self, runner: Runner) -> Result:
+        return launching.launch(runner, self.app, self.open)

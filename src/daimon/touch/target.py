@@ -31,6 +31,12 @@ class Target:
         return self.lineage[-1] if self.lineage else None
 
     @property
+    def aimed(self) -> Point:
+        """The point, of a target that the pointer is to reach."""
+        assert self.point
+        return self.point
+
+    @property
     def application(self) -> str:
         return self.window.bundle if self.window else ""
 

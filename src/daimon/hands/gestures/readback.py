@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import takewhile
 from operator import eq
 
-from daimon.hands.target import Target
-from daimon.hands.turn import Turn
+from daimon.hands.runner import Runner
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Role
 from daimon.model.errors import Failed, StaleRef, Unsupported
 from daimon.model.roles import takes_text
+from daimon.touch.target import Target
 from daimon.touch.veil import may_read
 
 QUIET_SECONDS = 0.7
@@ -36,22 +36,22 @@ class Bookmark:
         return self.before.length - (self.before.end - self.before.start)
 
 
-def bookmark(turn: Turn, target: Target) -> Bookmark | None:
+def bookmark(runner: Runner, target: Target) -> Bookmark | None:
     field = target.element
     if field is None or not takes_text(field) or field.role in (Role.TERMINAL, Role.CELL, Role.TABLE):
         return None
     try:
         return Bookmark(
-            field, turn.kit.surveyor.accessibility.caret(field), may_read(target.scene, target.lineage)
+            field, runner.desktop.accessibility.caret(field), may_read(target.scene, target.lineage)
         )
     except (Unsupported, StaleRef):
         swallowed()
         return None
 
 
-def verify(turn: Turn, mark: Bookmark, text: str) -> str | None:
+def verify(runner: Runner, mark: Bookmark, text: str) -> str | None:
     """Empty if it arrived exactly, else what the field made of it. None if that can't be read."""
-    accessibility, start = turn.kit.surveyor.accessibility, mark.before.start
+    accessibility, start = runner.desktop.accessibility, mark.before.start
 
     def added() -> str:
         caret = accessibility.caret(mark.field)
@@ -68,7 +68,7 @@ def verify(turn: Turn, mark: Bookmark, text: str) -> str | None:
     try:
         seen = added()
         # Wait for as long as the field is still filling.
-        while not seen.startswith(expected) and turn.call.poll(lambda: added() != seen, QUIET_SECONDS):  # noqa: B023
+        while not seen.startswith(expected) and runner.call.poll(lambda: added() != seen, QUIET_SECONDS):  # noqa: B023
             seen = added()
         if seen.startswith(expected):
             return seen if len(seen) > len(text) and mark.readable else ""

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from daimon.hands.target import Finding, Target
-from daimon.hands.turn import Result, Turn
+from daimon.hands.runner import Result, Runner, Step
+from daimon.model import timing
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Role
 from daimon.model.errors import Failed, InvalidArguments, Refused
@@ -19,44 +19,50 @@ from daimon.policy.applications import BROWSERS, TERMINALS, belongs_to, spelling
 from daimon.policy.controls import judge_label
 from daimon.touch.reader import name_window
 from daimon.touch.scene import PROTECTED, Scene
+from daimon.touch.target import Target
 
 _WINDOW_SECONDS = 40
-_PAGE_SECONDS = 8
-_STEADY_SECONDS = 0.25
 _REUSE_SECONDS = 4
 """An application that is already running may open nothing new."""
 
 
-def launch(turn: Turn, name: str, document: str) -> Result:
-    kit = turn.kit
-    application = _named(kit.desktop.launcher.applications(), name)
+def launch(runner: Runner, name: str, document: str) -> Result:
+    application = _named(runner.desktop.launcher.applications(), name)
     names = spellings(application.name, *application.names)
     document = _checked(document)
     if document and not names.isdisjoint(TERMINALS):
         raise InvalidArguments("A terminal would run that file. Launch it without `open`.")
 
-    def examine() -> Finding:
-        scene = kit.probe.scene()
+    pids: list[int] = []
+
+    def aim() -> Target:
+        scene = runner.probe.scene()
         if privacy.protects_names(scene.rules, names):
             raise Refused(PROTECTED.format("that application"))
-        return Finding(Target(scene, None), lambda: judge_label(application.name))
+        return Target(scene, None)
 
-    before = turn.clear(f"launch {application.name}", examine).scene
-    pid = kit.desktop.launcher.launch(application, document)
+    step = Step(
+        f"launch {application.name}",
+        aim=aim,
+        judge=lambda target: judge_label(application.name),
+        send=lambda device, target: pids.append(device.launch(application, document)),
+        is_input=False,
+    )
+    before = runner.run(step).scene
     if before.unplaced:
         return {"action": "launch", "target": {"title": application.name}, "window": None}
-    window = _await_window(turn, before, pid, names)
+    window = _await_window(runner, before, pids[0], names)
     if not window.active:
-        turn.bring_forward(window)
-    kit.attention.turn_to(window)
+        runner.bring_forward(window)
+    runner.hands.attention.turn_to(window)
     if document and belongs_to(window, BROWSERS):
-        turn.call.poll(lambda: _shows_page(turn, window), _PAGE_SECONDS)
-    scene = kit.surveyor.scene()
+        runner.call.poll(lambda: _shows_page(runner, window), timing.LOADING)
+    scene = runner.surveyor.scene()
     shown = name_window(scene, scene.by_id(window.id) or window)
     return {"action": "launch", "target": {"title": application.name}, "window": shown}
 
 
-def _await_window(turn: Turn, before: Scene, pid: int, names: frozenset[str]) -> Window:
+def _await_window(runner: Runner, before: Scene, pid: int, names: frozenset[str]) -> Window:
     old = {(window.id, window.title) for window in before.stack}
     old_ids = {window.id for window in before.stack}
 
@@ -64,27 +70,27 @@ def _await_window(turn: Turn, before: Scene, pid: int, names: frozenset[str]) ->
         return [window for window in scene.listed if window.pid == pid != 0 or belongs_to(window, names)]
 
     def fresh() -> Window | None:
-        turn.proceed()
-        scene = turn.kit.surveyor.scene()
+        runner.proceed()
+        scene = runner.surveyor.scene()
         new = [window for window in own(scene) if (window.id, window.title) not in old]
         # Its window may go by another name than its launcher. A splash screen never takes the focus.
         new += [window for window in scene.listed if window.id not in old_ids and window.active]
         return next((window for window in new if window.title and not window.minimized), None)
 
     running = own(before)
-    while window := turn.call.poll(fresh, _REUSE_SECONDS if running else _WINDOW_SECONDS):
-        steady = not turn.call.poll(lambda: fresh() != window, _STEADY_SECONDS)
-        if steady and turn.kit.desktop.windows.responds(window, 1.5):
+    while window := runner.call.poll(fresh, _REUSE_SECONDS if running else _WINDOW_SECONDS):
+        steady = not runner.call.poll(lambda: fresh() != window, timing.LATE)
+        if steady and runner.desktop.windows.responds(window, timing.RESPONSE):
             return window
     if running:
         return running[0]
     raise Failed("The application was started, but showed no window. See touche_windows in a moment.")
 
 
-def _shows_page(turn: Turn, window: Window) -> bool:
+def _shows_page(runner: Runner, window: Window) -> bool:
     """A browser's window comes before its page does."""
     try:
-        root = turn.kit.surveyor.survey(turn.kit.surveyor.scene(), window).root
+        root = runner.surveyor.survey(runner.surveyor.scene(), window).root
     except (Failed, Refused):
         swallowed()
         return False

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from daimon.hands import keyboard, menus, pointer
-from daimon.hands.locating import Address, Spot, locate, locate_once, observe
+from daimon.hands import aiming, menus
+from daimon.hands.device import Device
+from daimon.hands.gestures import keyboard, pointer
+from daimon.hands.gestures.typing import Typist
+from daimon.hands.locating import Address, Spot, locate
 from daimon.hands.probe import Claim, require_enabled
-from daimon.hands.target import Finding, Target, done
-from daimon.hands.turn import Result, Turn
-from daimon.hands.typing import Typist
+from daimon.hands.runner import Result, Runner, Step, done
+from daimon.model import timing
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Element, Role, State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoTree, Unsupported
@@ -17,37 +20,55 @@ from daimon.model.keys import Chord
 from daimon.model.labels import fold
 from daimon.model.roles import FILLABLE, SWITCHES, nearest, takes_text
 from daimon.model.windows import Window
+from daimon.policy import aftermath
 from daimon.policy.chords import shortcut
 from daimon.policy.fields import is_multiline
 from daimon.policy.verdict import HARMLESS, Verdict, irreversible
 from daimon.touch.outline import mention, quoted
+from daimon.touch.target import Target
 from daimon.touch.veil import may_read, veil_last
 
 _MOST_REPLACED = 500
 _MOST_PREVIOUS = 1500
-_SECONDS = 1.5
 _TRUTH = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
 _TRUTH |= dict.fromkeys(("false", "off", "no", "0", "unchecked"), False)
 
 
-def fill(turn: Turn, address: Address, value: str) -> Result:
-    spot = locate(turn, replace(address, among=FILLABLE))
-    if not spot.lineage or spot.window is None:
-        raise NoTree("That window has no accessibility tree to fill. Use main_click, then main_type.")
-    return _Filling(turn, spot, spot.window).run(value, address.claim)
+def fill(runner: Runner, address: Address, value: str) -> Result:
+    def find() -> tuple[Spot, Target]:
+        spot = locate(runner, replace(address, among=FILLABLE))
+        if not spot.lineage or spot.window is None:
+            raise NoTree("That window has no accessibility tree to fill. Use main_click, then main_type.")
+        return spot, _field_at(runner, spot)
+
+    runner.hands.settling.await_page(runner.call)
+    spot, target = runner.patiently(find)
+    runner.probe.verify(target, address.claim)
+    assert spot.window
+    return _Filling(runner, spot, runner.probe.scene().by_id(spot.window.id) or spot.window).run(
+        target, value
+    )
+
+
+def _field_at(runner: Runner, spot: Spot) -> Target:
+    """The field itself, though a click on it would reach a part of it."""
+    assert spot.window
+    seen = aiming.target_at(runner, spot)
+    lineage = runner.desktop.accessibility.lineage(seen.window or spot.window, spot.lineage[-1])
+    target = runner.probe.named(replace(seen, lineage=lineage))
+    require_enabled(target)
+    return target
 
 
 class _Filling:
-    def __init__(self, turn: Turn, spot: Spot, window: Window) -> None:
-        self._turn = turn
+    def __init__(self, runner: Runner, spot: Spot, window: Window) -> None:
+        self._runner = runner
         self._spot = spot
         self._window = window
-        self._accessibility = turn.kit.surveyor.accessibility
+        self._accessibility = runner.desktop.accessibility
         self._report: Result = {}
 
-    def run(self, value: str, claim: Claim) -> Result:
-        target = self._turn.patiently(self._look)
-        self._turn.kit.probe.verify(target, claim)
+    def run(self, target: Target, value: str) -> Result:
         field = target.lineage[-1]
         previous = self._value(field)
         if field.role in SWITCHES:
@@ -67,17 +88,11 @@ class _Filling:
             return done("fill", target)
         return done("fill", target, previous=previous, **self._report)
 
-    def _look(self) -> Target:
-        seen = observe(self._turn, self._spot)
-        target = replace(seen, lineage=self._accessibility.lineage(self._window, self._spot.lineage[-1]))
-        target = self._turn.kit.probe.named(target)
-        require_enabled(target)
-        return target
-
-    def _clear(self, judge: Callable[[], Verdict] = lambda: HARMLESS) -> None:
-        target = self._turn.clear("fill", lambda: Finding(self._look(), judge))
-        self._turn.input.check(target.window)
-        self._turn.kit.attention.turn_to(target.window)
+    def _run(self, send: Callable[[Device], object], judge: Callable[[], Verdict] = lambda: HARMLESS) -> None:
+        aim = partial(_field_at, self._runner, self._spot)
+        self._runner.run(
+            Step("fill", aim, lambda device, _: send(device), lambda _: judge(), lag=_choice_lag)
+        )
 
     def _now(self) -> Element:
         return self._accessibility.lineage(self._window, self._spot.lineage[-1])[-1]
@@ -96,7 +111,7 @@ class _Filling:
         return field.value
 
     def _await(self, taken: Callable[[Element], bool]) -> None:
-        if not self._turn.call.poll(lambda: taken(self._now()), _SECONDS):
+        if not self._runner.call.poll(lambda: taken(self._now()), timing.RESPONSE):
             raise Failed(
                 "The control did not take that value. Read it with touche_find to see what it holds."
             )
@@ -106,16 +121,15 @@ class _Filling:
         if wanted is None or (field.role is Role.RADIO and not wanted and State.CHECKED in field.states):
             raise InvalidArguments('Give "true" or "false". To switch a radio button off, choose another.')
         if (State.CHECKED in field.states) == wanted and State.MIXED not in field.states:
-            return self._clear()
-        pointer.click_spot(self._turn, self._spot, Address())
+            return self._run(lambda device: None)
+        pointer.click(self._runner, self._spot)
         return self._await(lambda now: (State.CHECKED in now.states) == wanted)
 
     def _number(self, value: str) -> None:
         number = _as_number(value)
         if not math.isfinite(number):
             raise InvalidArguments("A slider takes a number, such as 40 or 0.5.")
-        self._clear()
-        self._accessibility.set_number(self._spot.lineage[-1], number)
+        self._run(lambda device: device.set_number(self._spot.lineage[-1], number))
         self._await(lambda now: math.isclose(_as_number(now.value), number, rel_tol=1e-4, abs_tol=1e-6))
 
     def _choice(self, target: Target, value: str) -> None:
@@ -137,48 +151,49 @@ class _Filling:
             raise InvalidArguments(f"There is no such choice. The first choices are: {names}.")
         # In a page, an item of a list may do what its label says.
         item = replace(target, lineage=(*target.lineage, *matches[:1]))
-        self._clear(lambda: self._turn.kit.guard.click(item) if field.role is Role.LIST else HARMLESS)
+
+        def judge() -> Verdict:
+            return self._runner.hands.guard.click(item) if field.role is Role.LIST else HARMLESS
 
         def chosen(now: Element) -> bool:
             selected = (o.name for o in self._accessibility.options(now) if State.SELECTED in o.states)
             return fold(now.value) == fold(value) or fold(value) in map(fold, selected)
 
-        try:
-            if not matches:
-                raise Unsupported
-            self._accessibility.choose(field, matches[0])
-        except Unsupported:
-            swallowed()
-            self._pick_by_hand(value)
+        if matches:
+            with ignoring(Unsupported):
+                self._run(lambda device: device.choose(field, matches[0]), judge)
+                return self._await(chosen)
+        self._pick_by_hand(value)
         return self._await(chosen)
 
     def _pick_by_hand(self, value: str) -> None:
-        turn = self._turn
-        pointer.click_spot(turn, self._spot, Address())
+        runner = self._runner
+        pointer.click(runner, self._spot)
         option = Address(label=value, among=frozenset({Role.LISTITEM, Role.MENUITEM, Role.CELL}))
+        aim = partial(runner.patiently, partial(aiming.control_at, runner, option), timing.RESPONSE)
         try:
-            pointer.click_spot(turn, turn.patiently(lambda: locate_once(turn, option), _SECONDS), option)
+            runner.run(pointer.click_step(runner, aim))
         except DaimonError:
-            menus.close(turn.kit, turn.call)
+            menus.close(runner)
             raise
 
     def _entry_of(self, combo: Element) -> Element | None:
-        root = self._turn.kit.surveyor.survey(self._turn.kit.probe.scene(), self._window, combo).root
+        root = self._runner.surveyor.survey(self._runner.probe.scene(), self._window, combo).root
         return next((element for element in root.walk() if takes_text(element)), None)
 
     def _cell(self, value: str) -> None:
         _require_one_line(value)
-        pointer.click_spot(self._turn, self._spot, Address())
+        pointer.click(self._runner, self._spot)
         self._await(lambda now: State.FOCUSED in now.states)
-        keyboard.strike(self._turn, Chord("delete"), self._window)
+        keyboard.strike(self._runner, Chord("delete"), self._window)
         if value:
-            Typist(self._turn, self._window, value + "\n").run(Claim())
+            Typist(self._runner, self._window, value + "\n").run(Claim())
         self._await(lambda now: bool(now.value) == bool(value))
         if (shown := self._now().value) != value:
             self._report["field_made_it"] = shown
 
     def _text(self, field: Element, value: str) -> None:
-        turn, accessibility = self._turn, self._accessibility
+        runner, accessibility = self._runner, self._accessibility
         if not is_multiline(field):
             _require_one_line(value)
         if State.EDITABLE not in field.states:
@@ -188,14 +203,16 @@ class _Filling:
             length = accessibility.caret(field).length
             return irreversible(f"it replaces {length} characters") if length > _MOST_REPLACED else HARMLESS
 
-        self._clear(judge)
-        self._focus(field)
-        if accessibility.caret(field).length:
-            self._select_all(field)
-            if not value:
-                turn.input.keys(Chord("backspace").strokes)
-                self._await(lambda now: not accessibility.caret(field).length)
-        typist = Typist(turn, self._window, value, literal=True)
+        def empty(device: Device) -> None:
+            self._focus(device, field)
+            if accessibility.caret(field).length:
+                self._select_all(device, field)
+                if not value:
+                    device.press_keys(Chord("backspace"))
+                    self._await(lambda now: not accessibility.caret(field).length)
+
+        self._run(empty, judge)
+        typist = Typist(runner, self._window, value, literal=True)
         typist.run(Claim())
         self._report |= typist.report
         if not typist.report and accessibility.caret(field).length != len(value):
@@ -204,43 +221,50 @@ class _Filling:
             # A spin button takes its text as a number only when the focus leaves.
             with ignoring(Unsupported):
                 if math.isfinite(number := _as_number(value)):
-                    accessibility.set_number(field, number)
+                    self._run(lambda device: device.set_number(field, number))
 
-    def _select_all(self, field: Element) -> None:
-        turn = self._turn
+    def _select_all(self, device: Device, field: Element) -> None:
+        runner = self._runner
 
         def is_whole() -> bool:
             caret = self._accessibility.caret(field)
             return caret.end - caret.start >= caret.length
 
-        ways = [[shortcut("a", turn.kit.desktop.platform)]]
+        ways = [[shortcut("a", runner.desktop.platform)]]
         if not is_multiline(field):
             # An application may have taken the shortcut for itself.
             ways.append([Chord("end"), Chord("home", frozenset({"shift"}))])
         # Twice, as a file chooser that has just opened selects a part of the name again.
         for chords in ways * 2:
-            turn.input.keys([stroke for chord in chords for stroke in chord.strokes])
-            if turn.call.poll(is_whole, _SECONDS / 3) and not turn.call.poll(lambda: not is_whole(), 0.05):
+            device.press_keys(*chords)
+            if runner.call.poll(is_whole, timing.RESPONSE / 3) and not runner.call.poll(
+                lambda: not is_whole(), timing.QUIET
+            ):
                 return
         raise Failed("The field's text could not be selected. Clear it with keys, then use main_type.")
 
-    def _focus(self, field: Element) -> None:
-        turn = self._turn
+    def _focus(self, device: Device, field: Element) -> None:
+        runner = self._runner
 
         def has_focus() -> bool:
-            return any(e.handle == field.handle for e in turn.kit.probe.focused().lineage)
+            return any(e.handle == field.handle for e in runner.probe.focused().lineage)
 
         if not self._window.active:
-            turn.bring_forward(self._window)
+            runner.bring_forward(self._window)
         if has_focus():
             return
         with ignoring(Unsupported):
-            self._accessibility.grab_focus(field)
-            if turn.call.poll(has_focus, 0.5):
+            device.grab_focus(field)
+            if runner.call.poll(has_focus, timing.RESPONSE / 3):
                 return
-        pointer.click_spot(turn, self._spot, Address())
-        if not turn.call.poll(has_focus, _SECONDS):
+        pointer.click(runner, self._spot)
+        if not runner.call.poll(has_focus, timing.RESPONSE):
             raise Failed("The field would not take the focus. Click it, then use main_type.")
+
+
+def _choice_lag(target: Target) -> aftermath.Lag | None:
+    """A page may answer a choice with more fields, or with another page. Text is read back."""
+    return None if target.takes_text else aftermath.AFTER_MOTION
 
 
 def _require_one_line(value: str) -> None:

@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from daimon.hands import keyboard, readback
+from daimon.hands.device import Device
+from daimon.hands.gestures import keyboard, readback
+from daimon.hands.gestures.readback import Bookmark, Shortfall
 from daimon.hands.probe import Claim
-from daimon.hands.readback import Bookmark, Shortfall
-from daimon.hands.target import Finding, Target, done
-from daimon.hands.turn import Result, Turn
+from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
@@ -19,7 +19,9 @@ from daimon.model.windows import Window
 from daimon.policy import aftermath
 from daimon.policy.chords import shortcut
 from daimon.policy.fields import is_display, is_multiline, writes_into
+from daimon.policy.verdict import HARMLESS, Verdict
 from daimon.touch.scene import WindowQuery
+from daimon.touch.target import Target
 from daimon.touch.veil import may_read
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -43,9 +45,9 @@ def typeable(text: str) -> str:
     return text
 
 
-def type_text(turn: Turn, text: str, claim: Claim, query: WindowQuery, *, ensure_focus: bool) -> Result:
-    window = keyboard.aim(turn, query, ensure_focus=ensure_focus)
-    typist = Typist(turn, window, text)
+def type_text(runner: Runner, text: str, claim: Claim, query: WindowQuery, *, ensure_focus: bool) -> Result:
+    window = keyboard.aim(runner, query, ensure_focus=ensure_focus)
+    typist = Typist(runner, window, text)
     target = typist.run(claim)
     return done("type", target, **typist.report)
 
@@ -59,12 +61,12 @@ class _Line(NamedTuple):
 
 
 class Typist:
-    def __init__(self, turn: Turn, window: Window | None, text: str, *, literal: bool = False) -> None:
+    def __init__(self, runner: Runner, window: Window | None, text: str, *, literal: bool = False) -> None:
         """With `literal`, a newline or tab is a character of the text rather than a key, if it can be."""
         self._literal = literal and ("\n" in text or "\t" in text)
         self._keys_only: set[object] = set()
         self._sending: set[object] = set()
-        self._turn = turn
+        self._runner = runner
         self._window = window
         self._text = text
         self._sent = 0
@@ -75,123 +77,122 @@ class Typist:
         self.report: Result = {}
 
     def run(self, claim: Claim) -> Target:
-        turn = self._turn
+        first: list[Target] = []
 
-        def examine() -> Finding:
-            target = keyboard.focused(turn, self._window)
-            turn.kit.probe.verify(target, claim)
-            return Finding(target)
+        def aim() -> Target:
+            if first:
+                return self._look()
+            target = keyboard.focused(self._runner, self._window)
+            self._runner.probe.verify(target, claim)
+            return target
 
-        target = turn.clear(f"type {len(self._text)} characters", examine)
-        turn.input.check(target.window)
-        self._window = target.scene.active
-        turn.kit.attention.turn_to(target.window)
-        turn.kit.openers.clear()
+        def send(device: Device, target: Target) -> None:
+            if not first:
+                first.append(target)
+                self._window = target.scene.active
+            self._advance(device, target)
+
+        def lag(target: Target) -> aftermath.Lag | None:
+            return aftermath.after_text(target.lineage) if writes_into(target.lineage) else None
+
+        step = Step(f"type {len(self._text)} characters", aim, send, self._judge, lag=lag, looks=False)
         try:
             with self._session:
-                while self._sent < len(self._text):
-                    self._advance(self._look() if self._sent else target)
+                while not first or self._sent < len(self._text):
+                    if first and not self._literal and self._text[self._sent] in "\n\t":
+                        keyboard.strike(self._runner, parse_chord(self._text[self._sent]), self._window)
+                        self._sent += 1
+                    else:
+                        self._runner.run(step)
                     if self._line and self._sent >= self._line.start + len(self._line.text):
                         self._read_line_back(*self._line)
-            if self._text and target.element and is_display(target.element):
-                self._verify_display(target)
+            if self._text and first[0].element and is_display(first[0].element):
+                self._verify_display(first[0])
         except DaimonError as error:
+            if not first:
+                raise
             raise midway(error, f"{self._sent} of {len(self._text)} characters were typed.") from None
-        return target
+        return first[0]
 
-    def _advance(self, target: Target) -> None:
-        character = self._text[self._sent]
-        writes = not target.lineage or writes_into(target.lineage)
-        if writes and self._literal and self._put(target, self._text[self._sent :], paste=True):
+    def _judge(self, target: Target) -> Verdict:
+        """Where the focus takes no text, or can't be seen, a space or a letter may work a button."""
+        line = self._next(_LINE)
+        if not line or writes_into(target.lineage):
+            return HARMLESS
+        return self._runner.hands.guard.characters(target, line[0] if target.lineage else line)
+
+    def _advance(self, device: Device, target: Target) -> None:
+        """Sends the next piece: all that is left, a paragraph, a line, or one character that may command."""
+        writes, start = not target.lineage or writes_into(target.lineage), self._sent
+        self._literal = self._literal and writes and self._put(device, target, self._text[start:], paste=True)
+        if self._literal or not self._next(_LINE):
             return
-        if character in "\n\t":
-            self._strike(parse_chord(character))
-        elif not writes:
-            self._spell(character)
-        elif not self._insert(target):
-            start = self._sent
+        if not writes:
+            self._send(device, target, self._text[start])
+        elif not self._insert(device, target):
             try:
-                self._type_line(target)
+                self._type_line(device, target)
             except Unsupported:
                 # An input method is composing, or no key gives the character.
-                if self._sent > start or not self._put(target, self._next(_LINE), paste=True):
+                if self._sent > start or not self._put(device, target, self._next(_LINE), paste=True):
                     raise
-            self._turn.kit.attention.expect(aftermath.after_text(target.lineage), self._window)
 
     def _look(self) -> Target:
         """What has the keyboard now, which must be in the window where typing began."""
-        self._turn.proceed()
-        now = keyboard.focused(self._turn, self._window)
+        self._runner.proceed()
+        now = keyboard.focused(self._runner, self._window)
         if self._window and self._window.id != _id(now.scene.active):
             raise Failed("The focus moved to another window. Look again before you go on.")
         return now
 
-    def _strike(self, chord: Chord) -> None:
-        keyboard.strike(self._turn, chord, self._window)
-        self._sent += 1
-
-    def _spell(self, character: str) -> None:
-        """Focus is on something that takes no text, so each character may be a command."""
-        self._send(self._clear(character), character)
-
-    def _clear(self, characters: str) -> Target:
-
-        def examine() -> Finding:
-            target = keyboard.focused(self._turn, self._window)
-            return Finding(target, lambda: self._turn.kit.guard.characters(target, characters))
-
-        return self._turn.clear("type into something that is no text field", examine)
-
-    def _insert(self, target: Target) -> bool:
+    def _insert(self, device: Device, target: Target) -> bool:
         """Long text goes in at once where that is the same as typing it. False if it must be typed."""
         field = target.element
         if field is None or len(self._text) - self._sent < _LONG or field.handle in self._keys_only:
             return False
         breaks_lines = is_multiline(field) and field.handle not in self._sending
         text = self._next(_PARAGRAPHS if breaks_lines else _LINE)
-        if "\n" in text and self._turn.kit.guard.key(target, Chord("return")):
+        if "\n" in text and self._runner.hands.guard.key(target, Chord("return")):
             self._sending.add(field.handle)
             text = self._next(_LINE)
-        return len(text) >= _LONG and self._put(target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE)
+        return len(text) >= _LONG and self._put(
+            device, target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE
+        )
 
-    def _put(self, target: Target, text: str, *, paste: bool) -> bool:
+    def _put(self, device: Device, target: Target, text: str, *, paste: bool) -> bool:
         """By accessibility, else by the clipboard. False, with nothing changed, if neither works."""
-        turn, start = self._turn, self._sent
-        mark = None if target.is_terminal else readback.bookmark(turn, target)
+        runner, start = self._runner, self._sent
+        mark = None if target.is_terminal else readback.bookmark(runner, target)
         if mark is not None and mark.readable and State.EDITABLE in mark.field.states:
             try:
                 for offset in range(0, len(text), _INSERTION):
                     if offset:
                         self._require_still(target)
-                    turn.proceed()
-                    turn.kit.surveyor.accessibility.insert_text(
-                        mark.field, text[offset : offset + _INSERTION]
-                    )
+                    device.insert_text(mark.field, text[offset : offset + _INSERTION])
                     self._sent = start + min(offset + _INSERTION, len(text))
             except Unsupported:
                 if self._sent > start:
                     raise
-                if not paste or self._paste(target, mark, text):
+                if not paste or self._paste(device, target, mark, text):
                     return paste
             else:
                 self._verify(mark, text, start)
                 return True
         self._keys_only.add(_handle(target))
-        self._literal = False
         return False
 
-    def _paste(self, target: Target, mark: Bookmark, text: str) -> bool:
-        desktop = self._turn.kit.desktop
+    def _paste(self, device: Device, target: Target, mark: Bookmark, text: str) -> bool:
+        desktop = self._runner.desktop
         with contextlib.ExitStack() as stack:
             try:
                 # Once put back, a secret would no longer be its owner's to clear, nor known as one.
                 if target.scene.guards(desktop.clipboard.origin()):
                     return False
-                stack.enter_context(desktop.clipboard.borrowed(text))
+                stack.enter_context(device.borrowed_clipboard(text))
             except Unsupported:
                 swallowed()
                 return False
-            self._turn.input.keys(shortcut("v", desktop.platform).strokes)
+            device.press_keys(shortcut("v", desktop.platform))
             try:
                 self._verify(mark, text, self._sent)
             except Shortfall:
@@ -200,12 +201,9 @@ class Typist:
                 raise
         return True
 
-    def _type_line(self, target: Target) -> None:
+    def _type_line(self, device: Device, target: Target) -> None:
         text, start = self._next(_LINE), self._sent
-        if not target.lineage:
-            # With no focus to be seen, a space or a letter may work a button.
-            target = self._clear(text)
-        mark = None if target.is_terminal else readback.bookmark(self._turn, target)
+        mark = None if target.is_terminal else readback.bookmark(self._runner, target)
         self._line = self._line or _Line(mark, text, start)
         # A short field may pass the focus on when it is full, and a space would then press a button.
         by_word = target.element is not None and mark is not None and not is_multiline(target.element)
@@ -213,7 +211,7 @@ class Typist:
             if self._sent > start and not self._is_still(target):
                 return
             gap = rest.find(" ", 1) if by_word else -1
-            self._send(target, rest[:gap] if gap > 0 else rest)
+            self._send(device, target, rest[:gap] if gap > 0 else rest)
 
     def _read_line_back(self, mark: Bookmark | None, text: str, start: int) -> None:
         """In the field where the line began, though a list of completions may have come and gone since."""
@@ -230,9 +228,8 @@ class Typist:
         self._sent = start + len(text)
         return self._unverified()
 
-    def _send(self, target: Target, text: str) -> None:
+    def _send(self, device: Device, target: Target, text: str) -> None:
         """In chunks sized to the application's pace, so that a stop or a change of focus is seen soon."""
-        device = self._turn.input
         self._keys = self._keys or self._session.enter_context(device.typing(target.window))
         began = time.monotonic()
         self._keys(text)
@@ -240,7 +237,7 @@ class Typist:
         pace = len(text) * _CHUNK_SECONDS / max(time.monotonic() - began, 1e-4)
         self._chunk = max(min(int(pace), _LARGEST_CHUNK), 1)
         if target.is_terminal:
-            self._turn.kit.guard.note_typed(target, text)
+            self._runner.hands.guard.note_typed(target, text)
 
     def _is_still(self, target: Target) -> bool:
         """False if the focus has moved within the window. Raises if it has left it."""
@@ -253,7 +250,7 @@ class Typist:
 
     def _verify(self, mark: Bookmark, text: str, start: int) -> None:
         try:
-            shown = readback.verify(self._turn, mark, text)
+            shown = readback.verify(self._runner, mark, text)
         except Shortfall as shortfall:
             self._sent = start + shortfall.arrived
             raise
@@ -268,7 +265,7 @@ class Typist:
             now = self._look()
             return now if now.element != before.element else None
 
-        after = self._turn.call.poll(changed, readback.QUIET_SECONDS)
+        after = self._runner.call.poll(changed, readback.QUIET_SECONDS)
         if after is None:
             self._sent = 0
             raise Shortfall(0)

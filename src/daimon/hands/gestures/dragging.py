@@ -1,0 +1,97 @@
+"""Drags, in one call or with the button held between calls."""
+
+import itertools
+import time
+from collections.abc import Sequence
+from functools import partial
+
+from daimon.hands import aiming
+from daimon.hands.device import Device
+from daimon.hands.locating import Address
+from daimon.hands.probe import Blocked
+from daimon.hands.runner import Result, Runner, Step, done
+from daimon.model import timing
+from daimon.model.errors import Failed
+from daimon.model.geometry import Point
+from daimon.policy.aftermath import AFTER_MOTION
+from daimon.policy.chords import require_native
+from daimon.policy.verdict import Verdict
+from daimon.ports import Button
+from daimon.touch.target import Target
+
+_STEPS = 12
+_STEP_SECONDS = 0.012
+_NOT_DOWN = "The button is not down: it is let go after 10 s. Start again with main_mouse_down."
+
+
+def drag(
+    runner: Runner, start: Address, end: Address, via: Sequence[Point], button: Button, keys: frozenset[str]
+) -> Result:
+    require_native(keys, runner.desktop.platform)
+    origins: list[Target] = []
+
+    def aim() -> Target:
+        origin, target = aiming.control_at(runner, start), aiming.target_at(runner, end)
+        if end.point is None and aiming.control_at(runner, start).point != origin.point:
+            raise Blocked("The two ends do not show at once. Drag in stages, or make the window larger.")
+        for point in via:
+            runner.probe.place(point)
+        if origins and origin.identity != origins[0].identity:
+            raise Blocked("What was to be dragged has changed. Look again, then retry.")
+        origins[:] = [runner.probe.named(origin)]
+        return target
+
+    def send(device: Device, target: Target) -> None:
+        origin = origins[0]
+        runner.probe.require_in_place(origin)
+        runner.desktop.input.check(origin.window)
+        with device.dragging(origin, button, keys):
+            _travel(device, [origin.aimed, *via, target.aimed])
+            # Pressing may have opened a menu, or raised a window, over the place that was judged.
+            if origin.window is not None:
+                runner.probe.settled(origin.window)
+            now = runner.probe.place(target.aimed).window
+            if (now and now.id) != (target.window and target.window.id):
+                raise Failed(
+                    "Another window came over the drop point, so the drag was cancelled. Look again."
+                )
+        runner.hands.attention.turn_to(origin.window)
+
+    def judge(target: Target) -> Verdict:
+        return runner.hands.guard.drag(origins[0], target, button)
+
+    target = runner.run(Step("drag and drop", aim, send, judge, lag=lambda target: AFTER_MOTION))
+    return done("drag", target, source=origins[0].summary())
+
+
+def hold_button(runner: Runner, address: Address) -> Result:
+    if runner.hands.held.holds(None):
+        raise Failed("The button is already down. Let go with main_mouse_up first.")
+    step = Step("mouse down", partial(aiming.control_at, runner, address), Device.hold_button)
+    return done("mouse_down", runner.run(step))
+
+
+def release_button(runner: Runner, address: Address) -> Result:
+    if not runner.hands.held.holds(None):
+        raise Failed(_NOT_DOWN)
+
+    def send(device: Device, target: Target) -> None:
+        _travel(device, [runner.desktop.input.pointer() or target.aimed, target.aimed])
+        if not device.drop(target.aimed):
+            raise Failed(_NOT_DOWN)
+
+    step = Step("mouse up", partial(aiming.place_at, runner, address), send, lag=lambda target: AFTER_MOTION)
+    return done("mouse_up", runner.run(step))
+
+
+def _travel(device: Device, stops: Sequence[Point]) -> None:
+    """Toolkits start a drag only after real motion, and find the drop target from later motion."""
+    if len(set(stops)) == 1:
+        return
+    steps = max(_STEPS // (len(stops) - 1), 2)
+    for start, end in itertools.pairwise(stops):
+        for step in range(1, steps + 1):
+            device.move(Point(*(a + round((b - a) * step / steps) for a, b in zip(start, end, strict=True))))
+            time.sleep(_STEP_SECONDS)
+    time.sleep(2 * timing.QUIET)
+    device.move(stops[-1])

@@ -1,0 +1,158 @@
+"""Clicks, presses, hovers and scrolls."""
+
+from collections.abc import Callable
+from functools import partial
+
+from daimon.hands import aiming, menus
+from daimon.hands.device import Device
+from daimon.hands.locating import Address, Spot
+from daimon.hands.runner import Result, Runner, Step, done
+from daimon.model import timing
+from daimon.model.diagnostics import ignoring
+from daimon.model.elements import Role, State
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoTree, StaleRef, Unsupported, midway
+from daimon.model.roles import is_command, is_control, nearest
+from daimon.policy import aftermath
+from daimon.policy.applications import BROWSERS, belongs_to
+from daimon.policy.chords import require_native
+from daimon.ports import Button
+from daimon.touch.target import Target
+
+_TICKS = State.CHECKED | State.MIXED
+
+
+def click(
+    runner: Runner,
+    where: Address | Spot,
+    button: Button = "left",
+    count: int = 1,
+    modifiers: frozenset[str] = frozenset(),
+) -> Target:
+    require_native(modifiers, runner.desktop.platform)
+    aim = partial(aiming.control_at, runner, where)
+    target = runner.run(click_step(runner, aim, button, range(1, count + 1), modifiers))
+    if count > 1 and _acts_on_each_click(target):
+        again = partial(aiming.control_at, runner, Spot(target.point))
+        try:
+            runner.run(click_step(runner, again, button, range(2, 3), modifiers))
+        except DaimonError as error:
+            raise midway(error, "The first of the two clicks was sent.") from None
+    return target
+
+
+def click_step(
+    runner: Runner,
+    aim: Callable[[], Target],
+    button: Button = "left",
+    clicks: range = range(1, 2),
+    modifiers: frozenset[str] = frozenset(),
+) -> Step:
+    double = clicks[-1] > 1
+    words = [*sorted(modifiers), "double" if double else "", "" if button == "left" else button, "click"]
+    plain = button == "left" and not double and not modifiers
+
+    def send(device: Device, target: Target) -> None:
+        device.click(target.aimed, button, clicks[:1] if _acts_on_each_click(target) else clicks, modifiers)
+
+    def lag(target: Target) -> aftermath.Lag | None:
+        first_of_two = len(clicks) > 1 and _acts_on_each_click(target)
+        commands = button == "left" and not first_of_two
+        return None if target.is_terminal else aftermath.after_click(target.lineage, commands=commands)
+
+    return Step(
+        " ".join(filter(None, words)),
+        aim=lambda: _reachable(runner, aim),
+        judge=lambda target: runner.hands.guard.click(target, button),
+        send=send,
+        verify=lambda target: _require_ticked(runner, target) if plain else None,
+        lag=lag,
+        repeatable=True,
+        opens_menus=button == "right",
+    )
+
+
+def press(runner: Runner, address: Address) -> Result:
+    way: Result = {}
+
+    def send(device: Device, target: Target) -> None:
+        # A menu stays open when its item is pressed through accessibility.
+        if target.element and State.PRESSABLE in target.element.states and not target.in_menu:
+            with ignoring(Unsupported):
+                return device.press(target.element)
+        runner.probe.require_in_place(target)
+        way["by"] = "click"
+        return device.click(target.aimed)
+
+    step = click_step(runner, partial(aiming.control_at, runner, address))
+    pressing = Step("press", step.aim, send, runner.hands.guard.press, step.verify, step.lag)
+    return done("press", runner.run(pressing), **way)
+
+
+def hover(runner: Runner, address: Address) -> Result:
+    aim = partial(aiming.place_at, runner, address)
+    step = Step("hover", aim, _move, lag=lambda target: aftermath.AFTER_MOTION, repeatable=True)
+    return done("hover", runner.run(step))
+
+
+def scroll(runner: Runner, address: Address | None, dx: int, dy: int) -> Result:
+    point = None if address else runner.desktop.input.pointer()
+    if address is None and point is None:
+        raise InvalidArguments("This desktop does not tell where the pointer is. Give x and y, or a label.")
+
+    def send(device: Device, target: Target) -> None:
+        if address is not None:
+            _move(device, target)
+        device.scroll(dx, dy)
+
+    aim = partial(aiming.place_at, runner, address or Spot(point))
+    step = Step("scroll", aim, send, lag=lambda target: aftermath.AFTER_MOTION, repeatable=True)
+    return done("scroll", runner.run(step))
+
+
+def _move(device: Device, target: Target) -> None:
+    device.move(target.aimed)
+
+
+def _acts_on_each_click(target: Target) -> bool:
+    """As a button does. The first of two clicks may then change what the second does."""
+    return target.element is not None and is_command(target.element)
+
+
+def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
+    """Clears away what would swallow a click that the hit test lets through."""
+    target = aim()
+    if _would_only_dismiss(target):
+        menus.close(runner)
+        target = aim()
+    if seconds := aftermath.deaf_seconds(target.window, target.lineage, runner.hands.attention.seconds_idle):
+        runner.call.cancelled.wait(seconds)
+        target = aim()
+    return target
+
+
+def _would_only_dismiss(target: Target) -> bool:
+    """A menu or a list of completions holds the pointer: a click elsewhere closes it, and goes no further."""
+    element, window, scene = target.element, target.window, target.scene
+    if element is None or window is None or target.in_menu or not is_control(element):
+        return False
+    opener = nearest(target.lineage, Role.MENUBAR, Role.MENUITEM, Role.COMBOBOX)
+    # A browser's pop-ups mostly let the click through, and Escape might reach the page.
+    return bool(scene.menus_of(window)) and opener is None and not belongs_to(window, BROWSERS)
+
+
+def _require_ticked(runner: Runner, target: Target) -> None:
+    box, window = target.element, target.window
+    if box is None or window is None or target.in_menu or box.role not in (Role.CHECKBOX, Role.RADIO):
+        return
+
+    def has_answered() -> bool:
+        scene = runner.surveyor.scene()
+        if scene.active and not target.scene.by_id(scene.active.id):
+            return True  # with a dialog
+        with ignoring(StaleRef, NoTree):  # it has gone, as a task does once it is ticked
+            now = runner.desktop.accessibility.lineage(window, box)[-1].states & _TICKS
+            return State.CHECKED in now if box.role is Role.RADIO else now != box.states & _TICKS
+        return True
+
+    if not runner.call.poll(has_answered, timing.RESPONSE):
+        raise Failed(f"The click was sent, but the {box.role} did not change. See touche_tree for why.")

@@ -1,0 +1,214 @@
+"""The one loop. Every input and every accessibility write is a `Step`, and `Runner.run` takes it through.
+
+A click, from top to bottom:
+
+1. `gestures.pointer` makes the step.
+2. What the action before is still doing is waited for.
+3. `step.aim` finds the target, and checks that it is actionable and that a hit test gives it. While that may
+   yet change, it is tried again.
+4. `step.judge` gives the guard's verdict. If the person must be asked, the target is found and judged anew
+   after their answer, and must be the same.
+5. The decision is recorded. Only then does the device let anything through.
+6. `step.send` acts, and `step.verify` checks the outcome.
+"""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from daimon.hands import asking
+from daimon.hands.device import Device
+from daimon.hands.journal import Journal
+from daimon.hands.probe import Blocked
+from daimon.model import timing
+from daimon.model.call import Call
+from daimon.model.diagnostics import describe, log, swallowed
+from daimon.model.errors import DaimonError, Failed, NotAnswering, Refused, StaleRef
+from daimon.model.settings import Level
+from daimon.model.windows import Window
+from daimon.policy.aftermath import Lag
+from daimon.policy.verdict import HARMLESS, Risk, Ruling, Verdict, irreversible, worst
+from daimon.touch.finder import Missing
+from daimon.touch.reader import name_window
+from daimon.touch.scene import NoWindow
+from daimon.touch.target import Target
+
+if TYPE_CHECKING:
+    from daimon.hands.hands import Hands
+
+Found = TypeVar("Found")
+Result = dict[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    tool: str
+    level: Level
+    intent: str
+    reversible: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    action: str
+    """For the log and the dialog."""
+    aim: Callable[[], Target]
+    send: Callable[[Device, Target], object]
+    judge: Callable[[Target], Verdict] = lambda target: HARMLESS
+    """Not called at L4, where nothing asks."""
+    verify: Callable[[Target], object] = lambda target: None
+    """Raises unless the step had its effect."""
+    lag: Callable[[Target], Lag | None] = lambda target: None
+    """What it may still be doing afterwards."""
+    looks: bool = True
+    """Its target depends on what the window shows, and not on the focus alone."""
+    is_input: bool = True
+    """As against a request to the window manager, the launcher or the clipboard."""
+    repeatable: bool = False
+    """If it led into a menu, it may be sent again to reopen that menu."""
+    opens_menus: bool = False
+    """It does nothing else, as a right click."""
+
+
+class Runner:
+    """Runs the steps of one action."""
+
+    def __init__(
+        self, hands: "Hands", device: Device, call: Call, request: Request, journal: Journal
+    ) -> None:
+        self.hands, self.call, self.request = hands, call, request
+        self.desktop, self.surveyor, self.probe = hands.desktop, hands.surveyor, hands.probe
+        self.focus: Mapping[str, object] | None = None
+        """The window that was brought forward, if any."""
+        self._device, self._journal = device, journal
+        self._recorded: tuple[Mapping[str, str], str] = {}, ""
+        self._declared = HARMLESS if request.reversible else irreversible("the call declares it so")
+
+    def run(self, step: Step) -> Target:
+        hands = self.hands
+        self.proceed()
+        hands.settling.await_page(self.call, looks=step.looks)
+        target = self.patiently(step.aim)
+        aimed = time.monotonic()
+        verdict = self._verdict(step, target)
+        target = self._authorise(step, self.probe.named(target), verdict)
+        if not step.is_input:
+            step.send(self._device, target)
+        else:
+            page = hands.settling.require_staying(target)
+            if time.monotonic() - aimed > timing.QUIET:
+                self.probe.require_in_place(target)
+            self.desktop.input.check(target.window)
+            hands.menus.remember(step, target, harmless=not verdict)
+            if self.request.level >= Level.L2:
+                hands.attention.turn_to(target.window)
+            sent = time.monotonic()
+            try:
+                step.send(self._device, target)
+            finally:
+                hands.settling.sent(target, step.lag(target), page, sent)
+                hands.attention.acted()
+        log.debug("%s: a step was judged and sent in %.0f ms", self.request.tool, _ms_since(aimed))
+        step.verify(target)
+        return target
+
+    def patiently(self, look: Callable[[], Found], seconds: float = 0) -> Found:
+        """In a sequence, or just after an action, a target that is missing, blocked or busy is waited for."""
+        failures: list[DaimonError] = []
+
+        def attempt() -> list[Found]:
+            try:
+                return [look()]
+            except (Missing, NoWindow, Blocked, NotAnswering) as error:
+                log.info("%s waits for its target: %s", self.request.tool, describe(error))
+                failures[:] = [error]
+                self.proceed()
+                return []
+
+        aftermath = timing.RESPONSE / 2 - self.hands.attention.seconds_idle
+        found = self.call.poll(attempt, max(seconds, self.call.patience, aftermath))
+        if not found:
+            raise failures[0]
+        return found[0]
+
+    def prepare(self, window: Window | None, action: str) -> Device:
+        """For what is harmless, and must come before the target can be judged or after a step has failed."""
+        self.proceed()
+        if not self._journal.begun:
+            self._journal.note({"app": window.bundle} if window else {}, action)
+        return self._device
+
+    def bring_forward(self, window: Window) -> None:
+        def in_front() -> bool:
+            scene = self.surveyor.scene()
+            active, now = scene.active, scene.by_id(window.id)
+            fronts = (active.id, active.modal and active.owner) if active else ()
+            return now is not None and not now.minimized and window.id in fronts
+
+        scene = self.surveyor.scene()
+        scene.require_open(window)
+        self.prepare(window, "bring forward").activate(window)
+        if not self.call.poll(in_front, timing.RESPONSE):
+            raise Failed(
+                "The window would not come forward. Close any open menu, or ask the person to raise it."
+            )
+        self.hands.attention.turn_to(window)
+        self.focus = name_window(scene, window)
+
+    def proceed(self) -> None:
+        self.call.check()
+        self.hands.gate.require(self.request.level)
+
+    def close(self, error: DaimonError | None) -> None:
+        self._journal.close(error, *self._recorded)
+
+    def _verdict(self, step: Step, target: Target) -> Verdict:
+        self._recorded = self._recorded[0], step.action
+        return HARMLESS if self.hands.gate.ceiling is Level.L4 else worst(step.judge(target), self._declared)
+
+    def _authorise(self, step: Step, target: Target, verdict: Verdict) -> Target:
+        """Refuses, or asks if need be, and records."""
+        gate = self.hands.gate
+        worked = self.probe.named(target, verdict.control) if verdict.control else target
+        self._recorded = worked.record(), step.action
+        ruling = gate.ruling(verdict, target.window)
+        if ruling is Ruling.REFUSE:
+            gate.require(Level.L3, verdict.why)
+        if ruling is not Ruling.ACT:
+            self._journal.note(*self._recorded, "asked")
+            asking.confirm(self, target, worked, step.action, verdict)
+            target = self.probe.named(self._unchanged(step, target, verdict))
+            self._declared = HARMLESS  # said once for the whole call
+        if verdict.risk is Risk.IRREVERSIBLE:
+            gate.require(Level.L3, verdict.why)
+        self.proceed()
+        # A long text or a repeated key gets one record, and one more for each risky part.
+        if verdict or not self._journal.begun:
+            decision = "allowed" if ruling is Ruling.ACT else "confirmed"
+            self._journal.decide(decision, *self._recorded, verdict.why)
+        return target
+
+    def _unchanged(self, step: Step, shown: Target, verdict: Verdict) -> Target:
+        def look() -> Target | None:
+            try:
+                again = step.aim()
+            except (Missing, Blocked, StaleRef):
+                swallowed()
+                return None
+            same = again.identity == shown.identity and self._verdict(step, again).repeats(verdict)
+            return again if same else None
+
+        # The window needs a moment to take the focus back and redraw.
+        if target := self.call.poll(look, timing.RESPONSE):
+            return target
+        raise Refused("The target changed while the person was being asked. Look again, then retry.")
+
+
+def done(action: str, target: Target, **more: object) -> Result:
+    """The `result` of an action."""
+    return {"action": action, "target": target.summary(), **more}
+
+
+def _ms_since(moment: float) -> float:
+    return 1000 * (time.monotonic() - moment)

@@ -1,0 +1,10 @@
+"""How long the core gives an application. Each wait ends as soon as what it waits for is seen."""
+
+QUIET = 0.06
+"""This long with no event, and an application has done all that the last input set off."""
+LATE = 0.3
+"""How long after an input its effect may still be unreported, as a page's is, or a window not yet listed."""
+RESPONSE = 1.5
+"""For an application to show the response that an input must have."""
+LOADING = 10.0
+"""For a page to give way to the next."""

@@ -1,0 +1,223 @@
+"""Waits for what the last input set off, so that no step or reading runs on what is being taken away."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from daimon.model import timing
+from daimon.model.call import Call
+from daimon.model.changes import PageActivity
+from daimon.model.diagnostics import describe, ignoring, log
+from daimon.model.elements import Lineage, State
+from daimon.model.errors import DaimonError, Failed, NotAnswering, NoTree, StaleRef
+from daimon.model.windows import Window
+from daimon.policy.aftermath import NO_LAG, Lag
+from daimon.policy.applications import BROWSERS, belongs_to
+from daimon.policy.fields import in_page
+from daimon.ports import ReadOnlyDesktop
+from daimon.touch.scene import NoWindow, Scene
+from daimon.touch.surveyor import Surveyor
+from daimon.touch.target import Target
+
+Found = TypeVar("Found")
+
+_LOADING = "The page is being left, and the next has not come. Use vue_wait, or stop it in the browser."
+
+
+@dataclass(frozen=True, slots=True)
+class _Input:
+    time: float = -math.inf
+    target: Target | None = None
+    window: Window | None = None
+    """For a menu, the window that it serves."""
+    lag: Lag = NO_LAG
+    page: PageActivity | None = None
+    """As it was just before."""
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.time
+
+
+class Settling:
+    """An action answers as soon as it is delivered. Whatever comes next does the waiting."""
+
+    def __init__(self, desktop: ReadOnlyDesktop, surveyor: Surveyor) -> None:
+        self._desktop, self._surveyor = desktop, surveyor
+        self._last = self._focus_move = self._page_settled = self._windows_settled = _Input()
+        self._idle_command: object = None
+        """The last that showed no effect in all the time that it was given."""
+
+    @property
+    def focus_lag(self) -> Lag:
+        return self._focus_move.lag
+
+    @property
+    def is_on_page(self) -> bool:
+        """Whether the last input went to a page whose activity can be followed."""
+        return self._last.page is not None
+
+    def sent(self, target: Target, lag: Lag | None, page: PageActivity | None, when: float) -> None:
+        window = target.scene.active if target.in_menu else target.window
+        self._last = _Input(when, target, window, lag or NO_LAG, page)
+        if lag is not None and lag.seconds:
+            self._focus_move = replace(self._last, time=time.monotonic())
+
+    def require_staying(self, target: Target) -> PageActivity | None:
+        """Raises if the target is on a page that the last input is taking away. Gives that page's state."""
+        window, last = target.scene.active if target.in_menu else target.window, self._last
+        if window is None or not (in_page(target.lineage) or belongs_to(window, BROWSERS)):
+            return None
+        now = self._activity(window, math.inf)
+        if in_page(target.lineage) and _is_leaving(last.page, now) and last.age < 3 * timing.LOADING:
+            raise Failed(_LOADING)
+        return now
+
+    def await_page(self, call: Call, *, looks: bool = True, seconds: float = timing.LOADING) -> None:
+        """Until the page has answered the last input, or given way to the next. Keys need no `looks`."""
+        last = self._last
+        if last is self._page_settled or last.age > 3 * timing.LOADING:
+            return
+        if last.page is None:
+            if last.target and in_page(last.target.lineage) and looks:
+                self.await_focus(call, blindly=True)  # this desktop does not tell what a page is doing
+            return
+
+        def is_settled() -> bool:
+            if reason := self._page_is(last, looks):
+                log.info("waits for a page that is %s", reason)
+            return not reason
+
+        if call.poll(is_settled, seconds) and looks:
+            self._page_settled = last
+
+    def await_windows(self, call: Call, *, reading: bool) -> None:
+        """Until the application has taken the last input, and has stopped opening and changing things."""
+        last, changes = self._last, self._desktop.changes
+        if last is self._windows_settled or last.window is None or last.age > timing.RESPONSE:
+            return
+        self._desktop.windows.responds(last.window, timing.RESPONSE * 2 / 3)
+        stack, since = self._surveyor.scene().stack, time.monotonic()
+        # A reading can't tell an old state from a new one, so it waits for a sign of the new.
+        expected = last.lag.effect if reading and last.page is None else 0
+
+        def is_quiet() -> bool:
+            nonlocal stack, since
+            if (now := self._surveyor.scene().stack) != stack:
+                stack, since = now, time.monotonic()
+            if changes.last < last.time and last.age < min(expected, timing.LATE):
+                return False
+            return time.monotonic() - max(since, changes.last) >= max(timing.QUIET, last.lag.quiet)
+
+        call.poll(is_quiet, 2 * timing.LATE)
+        self._windows_settled = last
+
+    def await_focus(self, call: Call, *, blindly: bool) -> None:
+        """Until what the last key or click did to the focus can be seen. `blindly`: even with no sign."""
+        move = self._focus_move
+
+        def is_over() -> bool:
+            active = self._surveyor.scene().active
+            if active is None or move.window is None or active.id != move.window.id:
+                return active is not None
+            return move.lag.is_watched and move.lag.is_over(self._focus_in(active))
+
+        if move.age < move.lag.seconds and (move.lag.is_watched or blindly):
+            log.debug("waits for the focus")
+            call.poll(is_over, move.lag.seconds - move.age)
+        self._focus_move = _Input()
+
+    def read(self, call: Call, reading: Callable[[], Found]) -> Found:
+        """Makes a reading once things have settled, and again if its window or page went meanwhile."""
+        self.await_page(call)
+        last = self._last
+        if last is not self._page_settled and last.window and last.page:  # noqa: SIM102
+            if last.age < 3 * timing.LOADING and _is_leaving(
+                last.page, self._activity(last.window, math.inf)
+            ):
+                raise Failed(_LOADING)
+        self.await_windows(call, reading=True)
+        if last.age < timing.RESPONSE and last.target:
+            known = last.target.scene
+            call.poll(lambda: self._is_readable(known), timing.RESPONSE - last.age)
+        try:
+            return reading()
+        except (StaleRef, NoWindow) as error:
+            if last.age > timing.LOADING:
+                raise
+            log.info("reads again after %s", describe(error))
+            return reading()
+
+    def _is_readable(self, before: Scene) -> bool:
+        """Between two windows none is in front, and a new window's tree comes a moment after the window."""
+        scene = self._surveyor.scene()
+        if (window := scene.active) is None:
+            return before.active is None
+        if before.by_id(window.id) is None and window.id not in scene.protected:
+            try:
+                self._desktop.accessibility.focus(window)
+            except (NoTree, StaleRef, NotAnswering) as error:
+                log.info("waits for a new window's tree: %s", describe(error))
+                return False
+        return True
+
+    def _page_is(self, last: _Input, looks: bool) -> str:
+        """What it is still busy with, if anything."""
+        assert last.window
+        assert last.target
+        assert last.page
+        scene = self._surveyor.scene()
+        window = scene.by_id(last.window.id)
+        if window is None or (scene.active and not last.target.scene.by_id(scene.active.id)):
+            return ""
+        now = self._activity(window, last.time)
+        if now is None:
+            return "not there yet" if last.age < timing.RESPONSE else ""
+        if _is_leaving(last.page, now):
+            return "being left"
+        if now.page != last.page.page:
+            quiet = time.monotonic() - now.changed
+            busy = quiet < 2 * timing.QUIET or (now.loading and quiet < timing.RESPONSE)
+            return "loading" if busy and time.monotonic() - now.came < 2 * timing.RESPONSE else ""
+        lag, lineage = last.lag, last.target.lineage
+        commands = lag.effect > timing.LATE
+        if not (looks or commands) or not lag.effect:
+            return ""
+        if commands and last.age < 2 * timing.RESPONSE and now.working:
+            return "showing progress"
+        # A click gives its own control the focus, which says nothing of what the command does.
+        moved = now.focused is not None and not (commands and any(e.handle == now.focused for e in lineage))
+        if now.changed < last.time and not moved and len(scene.menus) <= len(last.target.scene.menus):
+            command = lineage[-1].handle if commands and lineage else None
+            if last.age < (timing.LATE if command and command == self._idle_command else lag.effect):
+                return "yet to answer"
+            self._idle_command = command
+            return ""
+        if last.age > timing.RESPONSE:
+            return ""
+        if commands and self._was_disabled(window, lineage):
+            return "keeping the command disabled"
+        restless = time.monotonic() - max(now.changed, last.time) < 2 * timing.QUIET
+        return "changing" if restless and last.age < lag.effect + timing.LATE else ""
+
+    def _was_disabled(self, window: Window, lineage: Lineage) -> bool:
+        with ignoring(DaimonError):
+            now = self._desktop.accessibility.lineage(window, lineage[-1]) if lineage else ()
+            return bool(now) and State.DISABLED in now[-1].states
+        return False
+
+    def _activity(self, window: Window, since: float) -> PageActivity | None:
+        with ignoring(Failed, StaleRef):  # the step itself then meets it, and says so
+            return self._desktop.pages(window, since)
+        return None
+
+    def _focus_in(self, window: Window) -> Lineage:
+        with ignoring(NoTree, StaleRef):
+            return self._desktop.accessibility.focus(window)
+        return ()
+
+
+def _is_leaving(before: PageActivity | None, now: PageActivity | None) -> bool:
+    return bool(before and now and now.loading and not before.loading and now.page == before.page)
