@@ -9,7 +9,7 @@ from daimon.model.keys import MODIFIERS, Chord
 from daimon.policy import chords, controls, keystrokes, screen_text, terminals, words
 from daimon.policy.applications import FILE_MANAGERS, belongs_to
 from daimon.policy.verdict import HARMLESS, Risk, Verdict, cannot_tell, irreversible, worst
-from daimon.ports import Button, Desktop
+from daimon.ports import Button, ReadOnlyDesktop
 from daimon.touch.target import Target
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Guard:
-    def __init__(self, desktop: Desktop, eyes: "Eyes") -> None:
+    def __init__(self, desktop: ReadOnlyDesktop, eyes: "Eyes") -> None:
         self._desktop = desktop
         self._eyes = eyes
         self._command_lines: dict[int, terminals.Line] = {}

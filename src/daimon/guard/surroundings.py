@@ -10,7 +10,7 @@ from daimon.model.errors import Failed, NoTree
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import terminals
 from daimon.policy.verdict import HARMLESS, Verdict, cannot_tell, irreversible
-from daimon.ports import Desktop
+from daimon.ports import ReadOnlyDesktop
 from daimon.touch.target import Target
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _UNPLACED_REACH = 300
 class WindowReader:
     """Implements `policy.controls.Surroundings` for one judgement."""
 
-    def __init__(self, desktop: Desktop, eyes: "Eyes", target: Target) -> None:
+    def __init__(self, desktop: ReadOnlyDesktop, eyes: "Eyes", target: Target) -> None:
         self._desktop = desktop
         self._eyes = eyes
         self._target = target

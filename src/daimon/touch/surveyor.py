@@ -10,7 +10,7 @@ from daimon.model.settings import Exclusions
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import privacy
 from daimon.policy.layout import captions
-from daimon.ports import Accessibility, Windows
+from daimon.ports import AccessibilityReader, WindowsReader
 from daimon.store.settings import LiveSettings
 from daimon.touch.refs import Refs, identity, stale
 from daimon.touch.scene import Scene
@@ -30,7 +30,9 @@ class Survey:
 
 
 class Surveyor:
-    def __init__(self, windows: Windows, accessibility: Accessibility, settings: LiveSettings) -> None:
+    def __init__(
+        self, windows: WindowsReader, accessibility: AccessibilityReader, settings: LiveSettings
+    ) -> None:
         self.accessibility = accessibility
         self.refs = Refs()
         self.windows = windows
