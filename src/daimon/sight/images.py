@@ -1,12 +1,16 @@
 """Hands pixels to the imaging libraries, to be scaled or drawn on."""
 
 import numpy as np
-from cykooz_resizer import FilterType, ResizeAlg, ResizeOptions, Resizer
 from PIL import Image
 
 from daimon.sight.exposure import Pixels
 
-_SMOOTH = ResizeOptions(ResizeAlg.convolution(FilterType.bilinear), use_alpha=False)
+try:
+    from cykooz_resizer import FilterType, ResizeAlg, ResizeOptions, Resizer
+
+    _SMOOTH = ResizeOptions(ResizeAlg.convolution(FilterType.bilinear), use_alpha=False)
+except ImportError:  # it has no wheel for some platforms, where Pillow does the same more slowly
+    _SMOOTH = None
 
 
 def scaled(pixels: Pixels, width: int, height: int) -> Pixels:
@@ -14,6 +18,8 @@ def scaled(pixels: Pixels, width: int, height: int) -> Pixels:
         return pixels
     # CMYK stands for any four channels without alpha, and shares the buffer rather than copying it.
     source = Image.frombuffer("CMYK", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "CMYK", 0, 1)
+    if _SMOOTH is None:
+        return np.array(source.resize((width, height), Image.Resampling.BILINEAR))
     target = Image.new("CMYK", (width, height), None)
     Resizer().resize_pil(source, target, _SMOOTH)
     return np.array(target)

@@ -3,12 +3,16 @@
 import struct
 
 import numpy as np
-from isal import isal_zlib
 from PIL import Image
 
 from daimon.sight.camera import TINT
 from daimon.sight.exposure import Pixels
 from daimon.sight.images import to_image
+
+try:
+    from isal.isal_zlib import compress, crc32
+except ImportError:  # it has no wheel for Windows on ARM
+    from zlib import compress, crc32
 
 _TRUE_COLOUR, _INDEXED = 2, 3
 _NO_FILTER, _UP_FILTER = 0, 2
@@ -58,10 +62,10 @@ def _indexed(pixels: Pixels, colours: int) -> bytes:
 
 def _file(width: int, height: int, depth: int, colour_type: int, rows: Pixels, palette: bytes = b"") -> bytes:
     header = _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0))
-    data = _chunk(b"IDAT", isal_zlib.compress(rows.data, 1))
+    data = _chunk(b"IDAT", compress(rows.data, 1))
     return b"".join((b"\x89PNG\r\n\x1a\n", header, palette, data, _chunk(b"IEND", b"")))
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:
-    checksum = isal_zlib.crc32(data, isal_zlib.crc32(kind))
+    checksum = crc32(data, crc32(kind))
     return b"".join((struct.pack(">I", len(data)), kind, data, struct.pack(">I", checksum)))
