@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 from daimon.model.changes import Changes, PageActivity
 from daimon.model.elements import Caret, Element, Lineage, Tree, Walk, Wanted
-from daimon.model.geometry import Display, Point, Rect
+from daimon.model.geometry import Alignment, Display, Point, Rect
 from daimon.model.keys import Stroke
 from daimon.model.prompts import Answer, Question
 from daimon.model.system import Application, Check, ClipboardOrigin
@@ -114,7 +114,13 @@ class AccessibilityReader(Protocol):
         """What is showing, open menus included. The cost follows what shows, not the size of a list."""
 
     def at(self, window: Window, point: Point) -> Lineage:
-        """The deepest showing element under the point."""
+        """The deepest showing element under the point. In a page, a label is followed by its check box."""
+
+    def areas(self, window: Window, element: Element, words: str = "") -> list[Rect]:
+        """Where a click may reach an element of a page whose box misleads: its labels, else its text.
+
+        With `words`, where those are in it. Empty if nothing better than the box is known.
+        """
 
     def focus(self, window: Window) -> Lineage:
         """Where keys go now, such as the highlighted item of an open menu. Empty if nothing has focus."""
@@ -158,7 +164,8 @@ class Accessibility(AccessibilityReader, Protocol):
 
     def grab_focus(self, element: Element) -> None: ...
 
-    def scroll_into_view(self, element: Element) -> None: ...
+    def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
+        """A back end that has no choice of alignment may ignore it."""
 
     def insert_text(self, element: Element, text: str) -> None:
         """As typing would: in place of the selection, leaving the caret after it."""

@@ -119,6 +119,9 @@ class Still:
     def menus(self, window):
         return ()
 
+    def areas(self, window, element, words=""):
+        return []
+
     def out_of_view(self, window, accept, seconds):
         return []
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Alignment = Literal["nearest", "middle", "top", "bottom"]
+"""Where in the view an element is scrolled to."""
 
 
 class Point(NamedTuple):

@@ -94,6 +94,9 @@ class Input(Remote):
 class Accessibility(Remote):
     part = "accessibility"
 
+    def areas(self, window, element, words=""):
+        return []
+
     def out_of_view(self, window, accept, seconds):
         return [element for element in self.offscreen(window) if accept(element.name)]
 

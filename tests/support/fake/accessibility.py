@@ -217,7 +217,7 @@ class Accessibility:
         stage, name = self._owner(element)
         stage.do_focus(name)
 
-    def scroll_into_view(self, element):
+    def scroll_into_view(self, element, align="nearest"):
         stage, name = self._owner(element)
         if name.startswith("item"):
             stage.scrolled["buttons"] = int(name.removeprefix("item")) - 1

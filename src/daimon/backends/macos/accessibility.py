@@ -16,7 +16,7 @@ from daimon.backends.walking import Walker
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NoTree, Refused, StaleRef, Unsupported
-from daimon.model.geometry import Point, Rect
+from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.windows import Window, WindowKind
 
 _SECONDS = 2.0
@@ -79,6 +79,9 @@ class Accessibility:
         with _reading(_MENUS.seconds + _SPARE_SECONDS):
             return walking.menu_items(roots.menu_bar(window.pid), _MENUS)
 
+    def areas(self, window: Window, element: Element, words: str = "") -> list[Rect]:
+        return []
+
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         with _reading(seconds + _SPARE_SECONDS):
             return walking.out_of_view(self._roots.of(window), accept, seconds)
@@ -117,7 +120,7 @@ class Accessibility:
         with _changing(element) as node:
             ax.put(node.ref, "AXFocused", True)
 
-    def scroll_into_view(self, element: Element) -> None:
+    def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
         with _changing(element) as node:
             if "AXScrollToVisible" in ax.actions(node.ref):
                 ax.perform(node.ref, "AXScrollToVisible")

@@ -21,7 +21,7 @@ from daimon.backends.windows.elements.node import Node
 from daimon.backends.windows.elements.walk import Walker
 from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
 from daimon.model.errors import NotAnswering, NoTree, PermissionDenied, StaleRef
-from daimon.model.geometry import Point, Rect
+from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.windows import Window, WindowKind
 
 Result = TypeVar("Result")
@@ -87,6 +87,9 @@ class Accessibility:
 
         return _in_window(window, read, 2 * _LOOK.seconds + _PING_SECONDS)
 
+    def areas(self, window: Window, element: Element, words: str = "") -> list[Rect]:
+        return []
+
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         def read() -> list[Element]:
             return walking.out_of_view(_root(window), accept, seconds, Walker)
@@ -129,7 +132,7 @@ class Accessibility:
     def grab_focus(self, element: Element) -> None:
         _act(element, lambda node: node.grab_focus())
 
-    def scroll_into_view(self, element: Element) -> None:
+    def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
         _act(element, lambda node: node.scroll_into_view())
 
     def insert_text(self, element: Element, text: str) -> None:

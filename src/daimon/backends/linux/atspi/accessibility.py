@@ -28,7 +28,7 @@ from daimon.backends.linux.loop import Loop
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NoAccessibility, NotAnswering, NoTree, Refused, Unsupported
-from daimon.model.geometry import Point, Rect
+from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.system import Check
 from daimon.model.windows import Window, WindowKind
 
@@ -54,6 +54,12 @@ class Atspi:
 
     def at(self, window: Window, point: Point) -> Lineage:
         return self._lineage(window, lambda context: path_at(context, point))
+
+    def areas(self, window: Window, element: Element, words: str = "") -> list[Rect]:
+        async def read(context: WindowContext) -> list[Rect]:
+            return await context.app.toolkit.areas(context, (await self._path(context, element))[-1], words)
+
+        return self._in_window(window, read, _LONG_JOB)
 
     def focus(self, window: Window) -> Lineage:
         return self._in_window(window, lambda context: focus(context, self._wayland), _PATIENCE)
@@ -115,8 +121,8 @@ class Atspi:
     def grab_focus(self, element: Element) -> None:
         self._on_element(element, actions.grab_focus)
 
-    def scroll_into_view(self, element: Element) -> None:
-        self._on_element(element, lambda info: scrolling.scroll_into_view(info.node))
+    def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
+        self._on_element(element, lambda info: scrolling.scroll_into_view(info, align))
 
     def insert_text(self, element: Element, text: str) -> None:
         self._on_element(element, lambda info: actions.insert_text(info, text))

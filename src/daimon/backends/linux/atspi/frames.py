@@ -93,8 +93,8 @@ async def context_of(
     (misfits, untitled, *_), frame = ranked[0]
     app = frame.info.node.app
     # A window that has just been maximised is no reason to think that it is scaled.
-    scale = (misfits and app.recall("scale")) or _scale(window, frame.info)
-    app.remember("scale", scale)
+    last: Placement | None = app.recall("placement")
+    scale = last.scale if misfits and last else _scale(window, frame.info)
     placement, lasting = await _placement(window, frame, scale, wayland)
     root = replace(frame.info, box=window.bounds, state=frame.info.state | Is.SHOWING)
     if not frame.children:
@@ -112,10 +112,7 @@ def is_relative(app: Application, wayland: bool) -> bool:
 def _scale(window: Window, info: NodeInfo) -> float:
     """A toolkit that scales itself on X11 counts in larger units than the desktop."""
     assert info.box
-    ratio = window.content.width / info.box.width
-    if ratio < 1.2 or window.content.height / info.box.height < 1.2:
-        return 1
-    return info.toolkit.round_scale(ratio)
+    return info.toolkit.scale(window.content.width / info.box.width, window.content.height / info.box.height)
 
 
 def _misfit(window: Window, info: NodeInfo, wayland: bool) -> int:
@@ -136,14 +133,18 @@ def _misfit(window: Window, info: NodeInfo, wayland: bool) -> int:
 async def _placement(window: Window, frame: Frame, scale: float, wayland: bool) -> tuple[Placement, bool]:
     """And whether it holds for as long as the window stays as it is."""
     app, content = frame.info.node.app, window.content
-    placement = Placement(app.toolkit.origin, scale=scale)
-    lasting = True
+    page_scale = await app.toolkit.page_scale(frame, scale, wayland)
+    placement = Placement(
+        app.toolkit.origin, scale=scale, page_scale=None if page_scale == scale else page_scale
+    )
+    app.remember("placement", placement)
+    lasting = page_scale is not None
     if is_relative(app, wayland):
         assert frame.info.box
         inner = placement.to_global(frame.info.box)
         if inner.width > content.width and app.toolkit.counts_shadow:
             inner = await _within_shadow(frame, placement, inner, content.width)
-        lasting = inner[2:] == content[2:]
+        lasting &= inner[2:] == content[2:]
         left, top = _margins(app.toolkit, content.width - inner.width, content.height - inner.height, scale)
         placement = replace(placement, shift=Point(content.x + left - inner.x, content.y + top - inner.y))
     if (inset := await app.toolkit.inset(frame)) is not None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from daimon.backends.linux.atspi.application import Application, Node
@@ -70,6 +70,11 @@ class Placement:
     scale: float = 1.0
     inset: Point = Point(0, 0)  # noqa: RUF009
     """What the positions of the application's own widgets leave out. See `Toolkit.inset`."""
+    page_scale: float | None = None
+    """The scale of web content, where that counts in other units than the widgets around it."""
+
+    def in_page(self) -> Placement:
+        return replace(self, scale=self.page_scale, page_scale=None) if self.page_scale else self
 
     def to_global(self, extents: Sequence[int], inset: bool = False) -> Rect:
         x, y, width, height = extents
@@ -112,6 +117,7 @@ async def read_info(nodes: Sequence[Node], placement: Placement, exact: bool = F
     sizes = [1 if not exact and node.path in app.fillers else len(calls) for node in nodes]
     requests = [(node.path, call) for node, size in zip(nodes, sizes, strict=True) for call in calls[:size]]
     answers = iter(await app.ask(requests))
+    paged = await app.toolkit.in_pages(nodes) if placement.page_scale else ()
     found = []
     for node, size in zip(nodes, sizes, strict=True):
         words, *rest = islice(answers, size)
@@ -119,7 +125,7 @@ async def read_info(nodes: Sequence[Node], placement: Placement, exact: bool = F
         if words is None or state & Is.DEFUNCT or (rest and not rest[0]):
             continue
         info = (
-            _placed(node, state, placement, *rest)
+            _placed(node, state, placement.in_page() if node in paged else placement, *rest)
             if rest
             else NodeInfo(node, app.toolkit.unplaced_role, state, None)
         )

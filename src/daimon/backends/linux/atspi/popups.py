@@ -58,7 +58,7 @@ async def popup_context(
 ) -> WindowContext | None:
     if app.recall(("unplaced", window.content)):
         return None
-    placement = Placement(app.toolkit.origin, scale=app.recall("scale") or 1)
+    placement = app.recall("placement") or Placement(app.toolkit.origin)
     relative, content = is_relative(app, wayland), window.content
     candidates = []
     for frame in frames:

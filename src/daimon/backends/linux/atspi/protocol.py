@@ -68,6 +68,7 @@ class Is:
 
 
 class Relation(IntEnum):
+    LABEL_FOR = 1
     LABELLED_BY = 2
 
 
@@ -108,6 +109,14 @@ def matches(roles: frozenset[str] = frozenset(), states: int = 0, limit: int = 0
     rule = (_words(states, 2), match_all, no_attributes, match_all, *by_role, list[str](), match_all, False)
     call = method("Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, reading_order, limit, True)
     return replace(call, common=True)
+
+
+def matches_after(search: Call, path: str) -> Call:
+    """Goes on with a search that stopped at its limit, after the node at `path`."""
+    rule, order, limit, deep = search.body
+    whole_tree = 2
+    signature = "o(aiia{ss}iaiiasib)uuib"
+    return method("Collection.GetMatchesFrom", signature, path, rule, order, whole_tree, limit, deep)
 
 
 def _words(bits: int, count: int) -> list[int]:

@@ -16,10 +16,11 @@ from daimon.backends.linux.atspi.protocol import CHILD_COUNT, CHILDREN, NAME, NU
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.model.elements import Element, State, Walk
 from daimon.model.errors import Unsupported
+from daimon.model.geometry import Alignment
 
 _FEW = 8
 _STRETCH = 400
-_SCROLL_ANYWHERE = common("Component.ScrollTo", "u", 6)
+_SCROLL_TYPES = {"top": 2, "bottom": 3, "nearest": 6, "middle": 6}
 _MOST_STEPS = 400
 
 
@@ -47,9 +48,13 @@ async def out_of_view(
     return found[:_FEW]
 
 
-async def scroll_into_view(node: Node) -> None:
-    placement = Placement(node.app.toolkit.origin)
-    if node.app.toolkit.scrolls_to and await perform(node, _SCROLL_ANYWHERE):
+async def request_scroll(node: Node, align: Alignment) -> bool:
+    return bool(await perform(node, common("Component.ScrollTo", "u", _SCROLL_TYPES[align])))
+
+
+async def scroll_into_view(info: NodeInfo, align: Alignment) -> None:
+    node, placement = info.node, Placement(info.toolkit.origin)
+    if await info.toolkit.scroll_to(info, align):
         return
     # GTK and Qt know no such request, but their scroll bars can be set.
     path = await read_info(await ancestry(node), placement)

@@ -56,7 +56,7 @@ class Walker:
         self._closed_menus = closed_menus
         self._cut = ""
         self._visited: set[Node] = set()
-        self._on_page: set[Node] = set()
+        self._on_page: dict[Node, list[Node]] = {}
 
     async def tree(self, root: NodeInfo, parent: NodeInfo | None, clip: Rect, deadline: float) -> Tree | None:
         """None if not even the root could be read in time."""
@@ -127,9 +127,7 @@ class Walker:
         if not info.toolkit.long_lists:
             if not offscreen and node not in self._on_page:
                 self._on_page.update(await info.toolkit.showing_below(info))
-            nodes = await node.follow_all(CHILDREN)
-            if node in self._on_page:
-                nodes = [child for child in nodes if child in self._on_page]
+            nodes = self._on_page[node] if node in self._on_page else await node.follow_all(CHILDREN)
             return await read_info(nodes[: self._walk.max_nodes], placement)
         if offscreen:
             self._cut = info.toolkit.missing_below(info) or self._cut

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from daimon.backends.linux.atspi import areas
+from daimon.backends.linux.atspi.actions import perform
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.describe import Draft, describe
 from daimon.backends.linux.atspi.lineage import ancestry
-from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, read_info
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.protocol import (
     ACTION_NAME,
     ATTRIBUTES,
@@ -17,13 +19,23 @@ from daimon.backends.linux.atspi.protocol import (
     Call,
     Is,
     matches,
+    matches_after,
+    method,
 )
+from daimon.backends.linux.atspi.roles import ROLES
+from daimon.backends.linux.atspi.scrolling import request_scroll
 from daimon.backends.linux.atspi.toolkits.default import Toolkit
 from daimon.model.elements import Element, Role
-from daimon.model.geometry import Point
+from daimon.model.geometry import Alignment, Point, Rect
+from daimon.model.roles import CONTROLS
 
 _SCRIPTABLE = frozenset({Role.GROUP, Role.IMAGE, Role.LISTITEM, Role.CELL, Role.HEADING})
 """What a page may have given an action."""
+_CONTROLS = frozenset(
+    native for native, role in ROLES.items() if role in CONTROLS - {Role.CELL, Role.LISTITEM}
+)
+_OTHERS = frozenset(ROLES) - _CONTROLS - {"static"}
+_STRETCH = 1000
 _FEW = 8
 _MOST_NAMESAKES = 400
 
@@ -36,34 +48,35 @@ class Browser(Toolkit):
     """A bar there is the page's, not the application's."""
     combo_named_by_value = False
     chooses_by_press = True
-    scrolls_to = True
     scriptable_text: tuple[str, ...] = ("paragraph",)
     """The roles of runs of text that a page may have given an action."""
 
-    async def showing_below(self, info: NodeInfo) -> set[Node]:
+    async def showing_below(self, info: NodeInfo) -> dict[Node, list[Node]]:
         """With the ancestors, since a fixed bar shows although its parent has scrolled away."""
         if info.role != "document_web":
-            return set()
-        level = await info.node.follow_all(matches(states=Is.SHOWING))
-        found = {info.node, *level}
+            return {}
+        level = showing = await info.node.follow_all(matches(states=Is.SHOWING))
+        parents: dict[Node, Node | None] = {info.node: None}
         while level:
-            parents = info.node.app.nodes([parent for (parent,) in await ask_each(level, PARENT)])
-            level = list(set(parents) - found)
-            found.update(level)
-        return found
+            answers = await ask_each(level, PARENT)
+            parents |= {node: node.app.node(parent) for node, (parent,) in zip(level, answers, strict=True)}
+            level = list({parent for node in level if (parent := parents[node]) and parent not in parents})
+        # Asking for the children would also list each row of a long table that does not show.
+        children: dict[Node, list[Node]] = {node: [] for node in parents}
+        for node in showing:
+            while parent := parents.pop(node, None):
+                children[parent].append(node)
+                node = parent
+        return children
 
     async def out_of_view(self, context: WindowContext, accept: Callable[[str], bool]) -> list[Element]:
-        nodes = await context.root.node.follow_all(matches(states=Is.VISIBLE))
-        names = await ask_each(nodes, NAME)
-        named = [node for node, (name,) in zip(nodes, names, strict=True) if name and accept(name)]
-        away = [
-            each
-            for each in await read_info(named[:_MOST_NAMESAKES], context.placement)
-            if not each.has(Is.SHOWING)
-        ]
-        # A control's words are also a text inside it.
-        away = [info for info in away if info.role != "static"] or away
-        return [(await describe(info, None, 200)).element() for info in away[:_FEW]]
+        """Controls first: they are a small part of a large page, and their words are also a text in them."""
+        for roles in (_CONTROLS, _OTHERS, frozenset({"static"})):
+            named = await _named(context.root.node, matches(roles, Is.VISIBLE, _STRETCH), accept)
+            found = await read_info(named[:_MOST_NAMESAKES], context.placement)
+            if away := [info for info in found if not info.shows_in(context.window.bounds)]:
+                return [(await describe(info, None, 200)).element() for info in away[:_FEW]]
+        return []
 
     def is_field(self, info: NodeInfo, parent: NodeInfo | None) -> bool:
         """The outermost editable part of a page is the field."""
@@ -86,17 +99,49 @@ class Browser(Toolkit):
         """No input handler would run."""
         return False
 
+    async def scroll_to(self, info: NodeInfo, align: Alignment) -> bool:
+        placement = Placement(self.origin)
+        info = next(iter(await areas.labels_of(info, placement)), info)
+        above = await read_info(await ancestry(info.node), placement) if align == "middle" else []
+        page = next((each.box for each in above if each.role == "document_web"), None)
+        if not (page and info.box):
+            return await request_scroll(info.node, align)
+        x = info.box.x if page.x <= info.box.x <= page.right - info.box.width else page.centre.x
+        y = page.y + max(page.height - info.box.height, 0) // 2
+        return bool(await perform(info.node, method("Component.ScrollToPoint", "uii", self.origin, x, y)))
+
     # The hit test in a page
 
     async def path_below(self, context: WindowContext, top: NodeInfo, point: Point) -> list[NodeInfo] | None:
+        """A label is followed by the check box or radio button that it passes a click on to."""
         if top.role != "document_web":
             return None
-        hit = await self.node_at(context, top.node, point)
+        hit = await self.node_at(top.node, context.placement.in_page().hit_test(point))
         line = await ancestry(hit) if hit else []
-        return (
-            await read_info(line[line.index(top.node) + 1 :], context.placement) if top.node in line else []
+        below = line[line.index(top.node) + 1 :] if top.node in line else []
+        path = await read_info(below, context.placement)
+        inner = next(
+            (each for each in reversed(path) if each.role in _CONTROLS or each.role == "label"), None
         )
+        switch = await areas.switch_of(inner.node) if inner and inner.role == "label" else None
+        return path + await read_info([switch] if switch else [], context.placement)
 
-    async def node_at(self, context: WindowContext, document: Node, point: Point) -> Node | None:
+    async def node_at(self, document: Node, hit_test: Call) -> Node | None:
         """The innermost node of the page under the point."""
-        return await document.follow(context.placement.hit_test(point))
+        return await document.follow(hit_test)
+
+    async def areas(self, context: WindowContext, info: NodeInfo, words: str) -> list[Rect]:
+        labels = await areas.labels_of(info, context.placement)
+        boxes = [label.box for label in labels if label.box]
+        return boxes or await areas.text_boxes(info, context.placement, words)
+
+
+async def _named(top: Node, search: Call, accept: Callable[[str], bool]) -> list[Node]:
+    """A stretch at a time, as the cost of one answer grows with the square of its length."""
+    found: list[Node] = []
+    nodes = await top.follow_all(search)
+    while nodes:
+        names = await ask_each(nodes, NAME)
+        found += [node for node, (name,) in zip(nodes, names, strict=True) if name and accept(name)]
+        nodes = await top.follow_all(matches_after(search, nodes[-1].path)) if len(nodes) == _STRETCH else []
+    return found

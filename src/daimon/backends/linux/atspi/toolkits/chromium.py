@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import asyncio
+from collections.abc import Sequence
 
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.focus import in_menu_window
 from daimon.backends.linux.atspi.frames import Frame
-from daimon.backends.linux.atspi.lineage import ancestry, path_to
-from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext
-from daimon.backends.linux.atspi.protocol import EMBEDDED, EXTENTS, Is, matches
+from daimon.backends.linux.atspi.lineage import path_to
+from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, role_name
+from daimon.backends.linux.atspi.protocol import EMBEDDED, EXTENTS, PARENT, ROLE, Call, Is, matches
+from daimon.backends.linux.atspi.toolkits import chromium_hit_test
 from daimon.backends.linux.atspi.toolkits.browser import Browser
 from daimon.backends.linux.atspi.toolkits.default import FOCUS_EVENT
 from daimon.model.elements import Element, Role
-from daimon.model.geometry import Point, Rect
 
-_RENDERER_SECONDS = 0.03
+_ROUNDING = 0.01
+"""How far a ratio of sizes in whole units may be off."""
+_MOST_KNOWN = 50_000
 
 
 class Chromium(Browser):
@@ -25,8 +27,33 @@ class Chromium(Browser):
     search_marks = Browser.search_marks | {"OmniboxViewViews"}
     nested_text = True
 
+    def scale(self, across: float, down: float) -> float:
+        """It takes any factor, such as 1.1 or 0.9. A frame that differs alike both ways is scaled."""
+        if abs(across - down) < _ROUNDING * across and abs(across - 1) > 3 * _ROUNDING:
+            return across
+        return super().scale(across, down)
+
     def round_scale(self, ratio: float) -> float:
         return round(ratio * 20) / 20
+
+    async def page_scale(self, frame: Frame, scale: float, wayland: bool) -> float | None:
+        """A page counts in device pixels, which are points on X11. Elsewhere the view that it fills tells."""
+        if not wayland:
+            return 1
+        for page in await frame.info.node.follow_all(matches(frozenset({"document_web"}), Is.SHOWING, 1)):
+            view = await page.follow(PARENT)
+            (inner,), (outer,) = await ask_each([page, view or page], EXTENTS[self.origin])
+            if inner and outer and min(inner[2], outer[2]) > 0:
+                ratio: float = outer[2] / inner[2]
+                return scale if abs(ratio - 1) < _ROUNDING else scale * ratio
+        return None
+
+    async def in_pages(self, nodes: Sequence[Node]) -> set[Node]:
+        app = nodes[0].app
+        known: dict[Node, bool] = app.recall("in pages") or {}
+        app.remember("in pages", known if len(known) < _MOST_KNOWN else None)
+        await _learn_pages(nodes, known)
+        return {node for node in nodes if known.get(node)}
 
     def is_popup(self, frame: Frame) -> bool:
         return super().is_popup(frame) or frame.may_be_popup
@@ -60,19 +87,20 @@ class Chromium(Browser):
                 return path
         return None
 
-    async def node_at(self, context: WindowContext, document: Node, point: Point) -> Node | None:
-        """It answers with a guess by boxes, and has the truth only once its renderer has replied."""
-        await super().node_at(context, document, point)
-        showing = await document.follow_all(matches(states=Is.SHOWING))
-        boxes = await ask_each(showing, EXTENTS[context.placement.origin])
-        under = {
-            node
-            for node, (extents,) in zip(showing, boxes, strict=True)
-            if extents and Rect(*context.placement.to_global(extents)).contains(point)
-        }
-        hit = await super().node_at(context, document, point)
-        if not hit or not under <= set(await ancestry(hit)):
-            for _ in range(3):
-                await asyncio.sleep(_RENDERER_SECONDS)
-                hit = await super().node_at(context, document, point)
-        return hit
+    async def node_at(self, document: Node, hit_test: Call) -> Node | None:
+        return await chromium_hit_test.node_at(document, hit_test)
+
+
+async def _learn_pages(nodes: Sequence[Node], known: dict[Node, bool]) -> None:
+    """Notes whether each lies in a document. A node never moves into one, or out of it."""
+    parents: dict[Node, Node | None] = {}
+    level = list({node for node in nodes if node not in known})
+    while level:
+        for node, (role, parent) in zip(level, await ask_each(level, ROLE, PARENT), strict=True):
+            if role_name(role) in ("document_web", "application"):
+                known[node] = role_name(role) == "document_web"
+            else:
+                parents[node] = node.app.node(parent)
+        level = list({up for up in parents.values() if up and up not in known and up not in parents})
+    while settled := {node: known[up] for node, up in parents.items() if node not in known and up in known}:
+        known |= settled

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from daimon.backends.linux.atspi.frames import Frame
     from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext
     from daimon.backends.linux.atspi.popups import Popup
-    from daimon.model.geometry import Point, Rect
+    from daimon.model.geometry import Alignment, Point, Rect
 
 FOCUS_EVENT = "member='StateChanged',arg0='focused'"
 LAYOUT_EVENTS = ("member='ChildrenChanged'", "member='StateChanged',arg0='showing'")
@@ -73,9 +73,20 @@ class Toolkit:
     unplaced_role = ""
     """Nodes of this role are not asked for their position unless it is needed."""
 
+    def scale(self, across: float, down: float) -> float:
+        """The scale factor of a window that is so many times as wide and as high as its frame says."""
+        return self.round_scale(across) if min(across, down) >= 1.2 else 1
+
     def round_scale(self, ratio: float) -> float:
-        """The scale factor of a window that is `ratio` times as large as its frame says."""
         return max(round(ratio), 2)
+
+    async def page_scale(self, frame: Frame, scale: float, wayland: bool) -> float | None:
+        """The scale of web content in a window of that scale. None while it can't be told."""
+        return scale
+
+    async def in_pages(self, nodes: Sequence[Node]) -> set[Node]:
+        """Those that are web content. Asked only where its scale differs."""
+        return set()
 
     def is_popup(self, frame: Frame) -> bool:
         return frame.info.role in POPUP_FRAMES
@@ -123,9 +134,12 @@ class Toolkit:
     ) -> list[NodeInfo]:
         return children
 
-    async def showing_below(self, info: NodeInfo) -> set[Node]:
-        """The node with all that shows below it and their ancestors, where one search can tell."""
-        return set()
+    async def showing_below(self, info: NodeInfo) -> dict[Node, list[Node]]:
+        """The node, all that shows below it and their ancestors, each with its children among them.
+
+        Only where one search can tell.
+        """
+        return {}
 
     def missing_below(self, info: NodeInfo) -> str:
         """Why a walk can't reach what is out of view in the node, if so."""
@@ -255,6 +269,9 @@ class Toolkit:
         """From a child of `top` to what lies under the point."""
         return None
 
+    async def areas(self, context: WindowContext, info: NodeInfo, words: str) -> list[Rect]:
+        return []
+
     # Pop-ups
 
     popups_look_like_windows = False
@@ -287,9 +304,11 @@ class Toolkit:
     press_needs_direct_connection = False
     """On the bus, a dialog that a press opened would hang the application."""
     chooses_by_press = False
-    scrolls_to = False
-    """It answers `Component.ScrollTo`."""
     wraps_scroll_bars = False
+
+    async def scroll_to(self, info: NodeInfo, align: Alignment) -> bool:
+        """Whether it took the request. If not, its scroll bars are set."""
+        return False
 
     def press_action(self, names: list[str]) -> int | None:
         """The first is not always a press: it may be `SetFocus`, `clipboard.copy` or `window.close`."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
+
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.popups import Popup
-from daimon.backends.linux.atspi.protocol import CHILDREN, Is
+from daimon.backends.linux.atspi.protocol import CHILDREN, Call, Is
 from daimon.backends.linux.atspi.toolkits.browser import Browser
 from daimon.model.elements import Role
 from daimon.model.geometry import Point
 
 _DEEPEST = 100
+_POLL_SECONDS = 0.005
 
 
 class Gecko(Browser):
@@ -42,12 +45,25 @@ class Gecko(Browser):
         """A drop-down would do nothing."""
         return info.role != "combo_box"
 
-    async def node_at(self, context: WindowContext, document: Node, point: Point) -> Node | None:
+    async def path_below(self, context: WindowContext, top: NodeInfo, point: Point) -> list[NodeInfo] | None:
+        """It begins to keep the positions in its pages only once one has been asked for."""
+        if top.role == "internal_frame" and not context.app.recall("placed"):
+            pages = await top.node.follow_all(CHILDREN)
+            while any(_is_unplaced_page(info) for info in await read_info(pages, context.placement)):
+                await asyncio.sleep(_POLL_SECONDS)
+            context.app.remember("placed", True)
+        return await super().path_below(context, top, point)
+
+    async def node_at(self, document: Node, hit_test: Call) -> Node | None:
         """Each node answers with a child of its own."""
-        hit = await super().node_at(context, document, point)
+        hit = await document.follow(hit_test)
         for _ in range(_DEEPEST):
-            deeper = await super().node_at(context, hit, point) if hit else None
+            deeper = await hit.follow(hit_test) if hit else None
             if deeper in (None, hit):
                 break
             hit = deeper
         return hit
+
+
+def _is_unplaced_page(info: NodeInfo) -> bool:
+    return info.role == "document_web" and info.has(Is.SHOWING) and info.box is None

@@ -13,9 +13,10 @@ from daimon.backends.linux.atspi.menus import menu_bar
 from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, read_info, role_name
 from daimon.backends.linux.atspi.protocol import CHILDREN, EMBEDDED, EXTENTS, ROLE, SCREEN, Is, get
 from daimon.backends.linux.atspi.roles import LISTS
+from daimon.backends.linux.atspi.scrolling import request_scroll
 from daimon.backends.linux.atspi.toolkits.default import FOCUS_EVENT, MENU_EVENTS, Toolkit
 from daimon.model.elements import Role
-from daimon.model.geometry import Point
+from daimon.model.geometry import Alignment, Point
 
 
 class LibreOffice(Toolkit):
@@ -27,7 +28,6 @@ class LibreOffice(Toolkit):
     cells_named_by_address = True
     utf16_offsets = True
     press_needs_direct_connection = True
-    scrolls_to = True
 
     async def inset(self, frame: Frame) -> Point:
         """Its own widgets leave out the height of the GTK menu bar above them.
@@ -93,6 +93,9 @@ class LibreOffice(Toolkit):
         if path:
             context.app.last_focused = path[-1].node
         return await into_list(context, path)
+
+    async def scroll_to(self, info: NodeInfo, align: Alignment) -> bool:
+        return await request_scroll(info.node, align)
 
     async def path_below(self, context: WindowContext, top: NodeInfo, point: Point) -> list[NodeInfo] | None:
         if not top.is_sheet:
