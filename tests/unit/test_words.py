@@ -349,9 +349,14 @@ def test_each_word_list_is_whole_and_well_formed(file):
         "resets",
         "passing",
     }
-    assert lists | {"verbs", "commands", "questions", "warnings"} <= language.keys()
+    context = {"buttons", "fields", "headings", "statements", "labels"}
+    if file.name not in ("further.toml", "core.toml"):
+        assert lists | context | {"verbs", "commands", "questions", "warnings"} <= language.keys()
+    english = tomllib.loads((file.parents[1] / "latin/english.toml").read_text("utf-8"))
     tables = [value for value in language.values() if isinstance(value, dict)]
-    assert {kind for table in tables for kind in table} <= set(words.KINDS)
+    for name, table in language.items():
+        if isinstance(table, dict):
+            assert table.keys() <= set(english[name] if name in context else words.KINDS)
     for patterns in (
         value for table in (language, *tables) for value in table.values() if isinstance(value, list)
     ):

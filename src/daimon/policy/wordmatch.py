@@ -5,6 +5,7 @@ else the rest of a word too. Each Chinese, Japanese or Korean character is a wor
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -18,6 +19,11 @@ _Glob = tuple[str, ...]
 # What may stand at one place in a pattern, each with the longest text that it needs.
 _Place = tuple[tuple[str, _Glob], ...]
 
+_STARTS, _SCRIPTS = zip(
+    ("", "latin"), ("\u0370", "other"), ("\u0400", "cyrillic"), ("\u0530", "other"), ("\u3000", "east_asian"),
+    ("\ua000", "other"), ("\uac00", "east_asian"), ("\ud7b0", "other"),
+    strict=True,
+)  # fmt: skip
 _SYLLABLES = "\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"[^\W\d_{_SYLLABLES}]"
 _WORD = re.compile(rf"[{_SYLLABLES}]|{_LETTER}+")
@@ -40,7 +46,8 @@ def is_syllable(word: str) -> bool:
 
 
 def script(word: str) -> str:
-    return "east_asian" if word >= "\u3000" else "cyrillic" if word >= "\u0400" else "latin"
+    """The folder of `wordlists/` that may hold it."""
+    return _SCRIPTS[bisect_right(_STARTS, word) - 1]
 
 
 def length(words: Words) -> float:

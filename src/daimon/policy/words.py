@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, Literal
 
 from daimon.model.labels import fold
 from daimon.policy.wordmatch import Patterns, Words, is_syllable, length, script, split
@@ -52,7 +52,7 @@ def command_risk(label: str) -> str | None:
     whole = _whole(label)
     if not 0 < length(whole) <= _LONGEST_COMMAND or _ICON.fullmatch(label):
         return None
-    if _matches("harmless", whole) or _is_trivial(whole):
+    if _matches("harmless", whole) or _is_trivial(whole) or "other" in map(script, whole):
         return None
     from daimon.policy import classifier  # it needs NumPy, which listing the tools must not wait for
 
@@ -84,6 +84,36 @@ def page_risk(label: str) -> str | None:
     return _first(_meanings("page_commands", _whole(label)))
 
 
+def is_foreign(label: str) -> bool:
+    """In a script of which the lists have too few words to call it harmless. A lone letter is a sign."""
+    whole = _whole(label)
+    letters = sum(len(word) for word in whole if script(word) == "other")
+    return letters > 1 and not (_matches("harmless", whole) or _matches("retreat", whole))
+
+
+@lru_cache(maxsize=1024)
+def meanings(table: Literal["buttons", "fields", "headings", "labels"], label: str) -> frozenset[str]:
+    """Its keys in one of the lists' tables. A field's name may say what it is in an aside."""
+    if table == "fields":
+        return frozenset(_meanings(table, _words(fold(label[:_LABEL_CHARACTERS]))))
+    return frozenset(_meanings(table, _whole(label)))
+
+
+@lru_cache(maxsize=1024)
+def stated(text: str) -> frozenset[str]:
+    """The keys of `statements` that any of its sentences has."""
+    return frozenset(key for words, _ in _sentences(text) for key in _meanings("statements", words))
+
+
+def is_question(text: str) -> bool:
+    return any(marked or _matches("asking", words) for words, marked in _sentences(text))
+
+
+def runs_code(label: str) -> bool:
+    found = meanings("labels", label)
+    return "run" in found and "not_run" not in found and length(_whole(label)) <= _LONGEST_COMMAND
+
+
 def label_words(label: str) -> Words:
     """Without the names that it quotes, its asides and its shortcut."""
     return tuple(split(_label_text(label[:_LABEL_CHARACTERS])))
@@ -91,6 +121,10 @@ def label_words(label: str) -> Words:
 
 def question_risk(text: str) -> str | None:
     """The kind of irreversible thing that assent to a dialog commits. Title and text are a line each."""
+    return _first(question_risks(text))
+
+
+def question_risks(text: str) -> set[str]:
     sentences = _sentences(text)
     questions = [words for words, marked in sentences if marked or _matches("asking", words)]
     kinds = {kind for words, _ in sentences for kind in _meanings("warnings", words)}
@@ -105,7 +139,7 @@ def question_risk(text: str) -> str | None:
     if questions and all(map(_offers_to_save, questions)):
         # The loss that such a dialog warns of comes from saying no.
         kinds -= {"discard", "irreversible"}
-    return _first(kinds)
+    return kinds
 
 
 def asks_to_save(text: str) -> bool:
@@ -253,7 +287,7 @@ def _without_names(text: str) -> str:
 
 
 def _words(folded: str) -> Words:
-    if script(max(folded, default="")) == "east_asian":
+    if max(folded, default="") >= "\u3000":
         for compound in _vocabulary("compounds", "east_asian"):
             # The mark keeps the compound's place, and is a word of no list.
             folded = folded.replace(compound, " 々 ")
@@ -309,7 +343,7 @@ def _table(name: str, writing: str) -> Patterns:
 
 
 def _entries(language: dict[str, Any], name: str) -> Iterator[tuple[str, str]]:
-    anywhere = name in ("questions", "warnings", "asking", "precious", "not_saving")
+    anywhere = name in ("questions", "warnings", "asking", "precious", "not_saving", "fields", "statements")
     listed = language.get(name, [])
     for meaning, patterns in listed.items() if isinstance(listed, dict) else [(name, listed)]:
         for pattern in patterns:
