@@ -1,7 +1,10 @@
 """The shell's animations, overlays and layouts."""
 
+import contextlib
+
 import pytest
 
+from daimon.backends.linux.wayland.compositor import Login
 from daimon.model.errors import Unsupported
 from tests.conformance.helpers import bounds_of, cut, is_flat
 from tests.support.client import Server
@@ -46,6 +49,17 @@ def layout(rig, *names):
         lambda: rig.desktop.eval("imports.misc.keyboardManager.getKeyboardManager().currentLayout.id"),
         names[0],
     )
+
+
+def test_a_place_that_only_a_copy_of_the_stage_shows_is_known(rig, vault, enter):
+    """The shell draws a stream's frame anew, between two frames of the display."""
+    with rig.inside():
+        shell = enter(contextlib.closing(Login())).compositor().manager
+    whole = "new imports.gi.cairo.RectangleInt({x: 0, y: 0, width: 1280, height: 800})"
+    copy = f"global.stage.paint_to_content({whole}, 1, 0)"
+    steps = f"{VAULT}.move_frame(true, 111, 222); {copy}; {VAULT}.move_frame(true, 930, 300); null"
+    frame = shell.capture(lambda: (rig.desktop.eval(steps), shell.stack()))
+    assert (111, 222) in [window.bounds[:2] for window in frame.trail if window.title == "Vault main"]
 
 
 def test_nothing_leaks_through_an_animation(rig, server, vault, animated):

@@ -30,7 +30,9 @@ class Bracket:
     def __init__(self, stack: Callable[[], Sequence[Window]], lag: float) -> None:
         self._stack = stack
         self._lag = lag
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._captures: list[float] = []
+        """When each one under way began."""
         self._drawn: list[Window] | None = None
         self._left: dict[Window, float] = {}
         self._arrived: dict[int, float] = {}
@@ -54,22 +56,37 @@ class Bracket:
             self._drawn = drawn
 
     def capture(self, grab: Callable[[], NDArray[np.uint8]]) -> Frame:
+        with self._lock:
+            self._captures.append(began := time.monotonic())
         try:
-            self.note(self._stack())
-        except Unsupported:
-            swallowed()
-            return Frame(grab(), None)
-        with self._lock:
-            left, arrived = dict(self._left), dict(self._arrived)
-        pixels = grab()
-        stack = self._stack()
-        self.note(stack)
-        with self._lock:
-            left |= self._left
-            arrived |= self._arrived
+            try:
+                self._list()
+            except Unsupported:
+                swallowed()
+                return Frame(grab(), None)
+            pixels = grab()
+            stack = self._list()
+            with self._lock:
+                left, arrived = tuple(self._left), set(self._arrived)
+        finally:
+            with self._lock:
+                self._captures.remove(began)
         # What has just opened, moved or risen may not hide what is beneath it yet.
         settled = (replace(window, opaque=False) if window.id in arrived else window for window in stack)
-        return Frame(pixels, tuple(settled), tuple(left), exact=False)
+        return Frame(pixels, tuple(settled), left, exact=False)
+
+    def _list(self) -> Sequence[Window]:
+        before = self._drawn
+        stack = self._stack()
+        with self._lock:
+            meanwhile = self._drawn
+            self.note(stack)
+            # An event that overtook the listing has the last word.
+            if meanwhile is not before and meanwhile is not None:
+                self.note(meanwhile)
+        return stack
 
     def _recent(self, times: dict[Key, float], now: float) -> dict[Key, float]:
-        return {key: when for key, when in times.items() if now - when < self._lag}
+        """Nothing is forgotten during a capture, however long it takes."""
+        since = min(self._captures, default=now) - self._lag
+        return {key: when for key, when in times.items() if when > since}

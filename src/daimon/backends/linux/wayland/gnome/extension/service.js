@@ -9,10 +9,11 @@ import Shell from 'gi://Shell';
 
 import {Client} from './client.js';
 import {Clipboard} from './clipboard.js';
+import {watchPainting} from './painting.js';
 import {Scene, isOpening, windowById} from './scene.js';
 
-// Raised with each change to the messages, here and in shell.py.
-const PROTOCOL = 1;
+// Raised with each change to the messages, here and in link.py.
+const PROTOCOL = 2;
 
 // The shell handles input and drawing first.
 const idle = () => new Promise(resolve => {
@@ -96,7 +97,7 @@ export class Service {
     _forget(client) {
         this._clients.delete(client);
         if (this._watchers.delete(client) && !this._watchers.size) {
-            global.stage.disconnect(this._onPaint);
+            this._unwatch();
             composite(false);
         }
         if (this._stopKey && !this._clients.size) {
@@ -108,7 +109,7 @@ export class Service {
 
     _watch(client) {
         if (!this._watchers.size) {
-            this._onPaint = global.stage.connect('before-paint', (_, view) => this._painting(view));
+            this._unwatch = watchPainting(view => this._painting(view));
             composite(true);
         }
         this._watchers.set(client, '');
@@ -125,10 +126,13 @@ export class Service {
     _painting(view) {
         try {
             const scene = JSON.stringify(this._scene.read());
-            const paint = [view.layout.x, view.layout.y, GLib.get_monotonic_time()];
+            const paint = view ? [view.layout.x, view.layout.y, GLib.get_monotonic_time()] : undefined;
             for (const [client, known] of this._watchers) {
                 this._watchers.set(client, scene);
-                client.send(scene === known ? {paint} : {paint, scene});
+                if (scene !== known)
+                    client.send({paint, scene});
+                else if (paint)
+                    client.send({paint});
             }
         } catch (error) {
             // Silence would pass for a scene that has not changed.
