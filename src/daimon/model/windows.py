@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from daimon.model.geometry import Rect
+from daimon.model.geometry import Point, Rect
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,6 +24,8 @@ class WindowKind(StrEnum):
     """A menu, a drop-down list or another pop-up that may hold the keyboard and pointer."""
     TOOLTIP = "tooltip"
     """Also a drag icon: anything that clicks pass through."""
+    OVERLAY = "overlay"
+    """A mostly see-through window that lets clicks pass, such as a screen filter or a recorder's frame."""
     NOTIFICATION = "notification"
     PANEL = "panel"
     """A task bar, dock or system menu bar."""
@@ -59,6 +61,16 @@ class Window:
     """Points along the edge of an opaque window that may be see-through, as with rounded corners."""
     private: bool = False
     """The back end knows that it must be protected whatever the rules, such as a shell's overview."""
+    hit_test: Callable[[Point], bool] | None = field(default=None, compare=False, repr=False)
+    """Asks the system whether it takes a click at a point. For a window that may have holes."""
+
+    def takes_click(self, point: Point) -> bool:
+        """If no window in front of it does."""
+        if not self.bounds.contains(point):
+            return False
+        if self.hit_test:
+            return self.hit_test(point)
+        return self.kind not in (WindowKind.TOOLTIP, WindowKind.OVERLAY)
 
 
 @dataclass(frozen=True, slots=True)

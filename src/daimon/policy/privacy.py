@@ -13,7 +13,9 @@ from daimon.policy.applications import BROWSERS, MANAGER_BRANDS, PROTECTED_BY_DE
 
 PAGES = frozenset({Role.TAB, Role.DOCUMENT})
 
-_SATELLITES = frozenset({WindowKind.MENU, WindowKind.TOOLTIP, WindowKind.DIALOG, WindowKind.NOTIFICATION})
+_SATELLITES = frozenset(
+    {WindowKind.MENU, WindowKind.TOOLTIP, WindowKind.DIALOG, WindowKind.NOTIFICATION, WindowKind.OVERLAY}
+)
 _PAGE_LISTS = frozenset({"tab search", "omnibox popup"})
 _BRANDS = "|".join(map(re.escape, sorted(MANAGER_BRANDS)))
 # The brand as a whole part of a title, so that an article about it stays visible.

@@ -75,8 +75,7 @@ class Scene:
 
     def at(self, point: Point) -> Window | None:
         """The window that a click there would reach."""
-        solid = (window for window in self.showing if window.kind is not WindowKind.TOOLTIP)
-        return next((window for window in solid if window.bounds.contains(point)), None)
+        return next((window for window in self.showing if window.takes_click(point)), None)
 
     def shows(self, window: Window, point: Point) -> bool:
         """Whether what is drawn there is the window's own, or its menu's or dialog's."""
@@ -110,7 +109,11 @@ class Scene:
 
     def is_desktops(self, window: Window) -> bool:
         """A panel, or a pop-up of no application's window: what it shows is about the others."""
-        if window.kind in _LISTED or window.kind in (WindowKind.DESKTOP, WindowKind.SPLASH):
+        if window.kind in _LISTED or window.kind in (
+            WindowKind.DESKTOP,
+            WindowKind.SPLASH,
+            WindowKind.OVERLAY,
+        ):
             return False
         kin = {w.kind for w in self.stack if w.id == window.owner or w.pid == window.pid != 0}
         # On Windows the task bar's process is the file manager's too.
