@@ -3,6 +3,7 @@
 import contextlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from daimon.model.geometry import Rect
@@ -115,10 +116,12 @@ def test_its_task_bar_entry_is_tinted_and_the_others_are_not(rig, stage, vault, 
 
 
 def test_the_window_switcher_does_not_name_it(rig, stage, vault, server):
-    middle = Rect(800, 495, 320, 90)
     rig.tool("xdotool", "keydown", "alt", "key", "Tab")
     try:
-        wait_for(lambda: text_in(screen(rig), middle).count("main") == 2, "the switcher")
+        middle = window(rig, "--class", "OPENBOX_FOCUS_CYCLE_POPUP")
+        # Its words are no sign that it is drawn, as the command misreads them in some fonts.
+        titles = Rect.between(middle.x + 60, middle.y + 12, middle.right - 12, middle.bottom - 12)
+        wait_for(lambda: np.ptp(part(screen(rig), titles)[..., 0]) > 150, "its text")
         assert tinted(part(server.ok("vue_snapshot", max_width=0).pixels, middle)) == 1
     finally:
         rig.tool("xdotool", "key", "Escape", "keyup", "alt")
