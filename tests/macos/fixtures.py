@@ -10,7 +10,7 @@ from tests.macos.standin import world
 standin.install()
 
 from daimon.backends.guardian import Guardian  # noqa: E402
-from daimon.backends.macos import cocoa, companion, events, mainloop, open_desktop  # noqa: E402
+from daimon.backends.macos import capture_tool, cocoa, companion, events, mainloop, open_desktop, session  # noqa: E402
 
 _CHILD = companion._Child
 
@@ -29,7 +29,14 @@ class _InProcess:
 
 
 @pytest.fixture
-def mac(monkeypatch):
+def mac(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for remembered in (
+        capture_tool._lock,
+        session._prompt_for_accessibility,
+        session._prompt_for_screen_recording,
+    ):
+        remembered.cache_clear()
     world.mac.__init__()
     world.mac.wants_pools = True
     monkeypatch.setattr(companion, "_Child", _InProcess)

@@ -299,7 +299,7 @@ def test_a_choice(mac, ports, read):
 @pytest.mark.parametrize(
     ("framework", "electron", "told"),
     [
-        ("Electron Framework", True, {"AXManualAccessibility"}),
+        ("Electron Framework", True, set()),
         ("Google Chrome Framework", False, {"AXEnhancedUserInterface"}),
         ("Sparkle", True, set()),
     ],
@@ -311,3 +311,47 @@ def test_only_chromium_is_told_to_describe_its_pages(mac, ports, show, tmp_path,
     app.settable |= {"AXManualAccessibility"} if electron else set()
     ports.accessibility.tree(window, None, WALK)
     assert {name for name, value in app.attributes.items() if value is True} == told
+    assert "AXRole" in app.read
+
+
+@pytest.fixture
+def electron(show, tmp_path):
+    (tmp_path / "A.app/Contents/Frameworks/Electron Framework.framework").mkdir(parents=True)
+    return lambda *children: replace(show(*children), names=(str(tmp_path / "A.app"),))
+
+
+def test_electron_hears_of_a_screen_reader_only_if_it_stays_undescribed(mac, ports, electron, monkeypatch):
+    window = electron(Ui("Group", FRAME))
+    app = mac.shown.app.ui
+    app.settable.add("AXManualAccessibility")
+    for seconds, told in ((60, None), (0, True)):
+        monkeypatch.setattr("daimon.backends.macos.roots._WAKING_SECONDS", seconds)
+        ports.accessibility.secret_fields([window], None, 5)
+        assert "AXManualAccessibility" not in app.attributes
+        with pytest.raises(NoTree):
+            ports.accessibility.tree(window, None, WALK)
+        assert app.attributes.get("AXManualAccessibility") is told
+
+
+def test_chromium_s_first_answer_to_a_hit_test_is_not_believed(ports, electron, monkeypatch):
+    guess, real = Ui("Button", SPOT, Title="Details"), Ui("Button", SPOT, Title="Delete")
+    window, answers = electron(real, guess), iter([guess, real, real])
+    monkeypatch.setattr("daimon.backends.macos.ax.reached_at", lambda _: next(answers))
+    assert ports.accessibility.at(window, Point(130, 150))[-1].name == "Delete"
+
+
+def test_a_huge_history_menu_leaves_the_shortcuts_readable(mac, ports, menus):
+    def pages(count):
+        return [Ui("MenuItem", Title=f"Page {number}") for number in range(count)]
+
+    days = [Ui("MenuItem", None, [Ui("Menu", children=pages(300))], Title=f"Day {day}") for day in range(20)]
+    clear = Ui("MenuItem", Title="Clear history", MenuItemCmdChar="K", MenuItemCmdModifiers=0)
+    history = Ui("Menu", children=[*pages(3000), *days, clear])
+    mac.shown.app.ui.attributes["AXMenuBar"].add(
+        Ui("MenuBarItem", (90, 0, 40, 24), [history], Title="History")
+    )
+    mac.messages = 0
+    items = {item.name: item.shortcuts for top in ports.accessibility.menus(menus[0]) for item in top.walk()}
+    assert items["Clear history"] == (parse_chord("cmd+k"),)
+    assert items["Delete all"]
+    assert mac.messages < 3000

@@ -17,7 +17,7 @@ from tests.support.waiting import wait_for
 DOWN, UP, FLAGS = 10, 11, 12
 CAPS, SHIFT, CONTROL, OPTION, COMMAND = (1 << bit for bit in range(16, 21))
 MODIFIERS = CAPS | SHIFT | CONTROL | OPTION | COMMAND
-CLICKS, DELTA_X, DELTA_Y = 1, 4, 5
+NUMBER, CLICKS, DELTA_X, DELTA_Y = 0, 1, 4, 5
 LAYOUTS = {
     "us": US,
     "fr": (
@@ -152,7 +152,9 @@ def test_a_drag_has_deltas_and_its_modifiers(mac, ports, button, kinds):
     ports.input.button(button, False)
     drag = mac.posted[2:]
     assert [(event.kind, event.flags & MODIFIERS) for event in drag] == [(kind, SHIFT) for kind in kinds]
-    assert drag[1].fields == {DELTA_X: 30, DELTA_Y: -5}
+    assert drag[1].fields == {NUMBER: 1, DELTA_X: 30, DELTA_Y: -5}
+    ports.input.button(button, True)
+    assert [event.fields[NUMBER] for event in mac.posted[2:]] == [1, 1, 1, 2]
 
 
 def test_a_pointer_that_does_not_arrive_is_an_error(mac, ports):

@@ -28,7 +28,7 @@ def shell(mac, monkeypatch):
     mac.pane(mac.app("Window Server", None), "Menubar", (0, 0, 1440, 24), level=24, colour=None)
     dock = mac.app("Dock", "com.apple.dock")
     dock.ui.add(Ui("List", (400, 835, 640, 60)))
-    mac.pane(dock, "Dock", SCREEN, level=20, colour=None)
+    mac.pane(dock, "Dock", SCREEN, level=20, colour=None, solid=[(400, 835, 640, 60)])
     return dock
 
 
@@ -152,14 +152,12 @@ def test_stage_manager_s_thumbnails_are_tinted(mac, ports):
     assert tinted(ports, (10, 290), (400, 300)) == [True, False]
 
 
-def test_a_banner_is_tinted_and_all_of_its_window_if_it_cannot_be_placed(mac, ports):
+def test_a_banner_is_tinted(mac, ports):
     centre = mac.app("Notification Center", "com.apple.notificationcenterui")
     banner = Ui("Group", (1080, 40, 344, 70))
     mac.window(centre, "Notification Center", SCREEN, Ui("Group", SCREEN, [banner]), level=23, colour=None)
     mac.window(mac.app("Notes"), "Notes", (100, 100, 300, 200))
     assert tinted(ports, (1100, 60), (1439, 60), (200, 200)) == [True, True, False]
-    centre.has_server = False
-    assert tinted(ports, (200, 200)) == [True]
 
 
 def test_menus_and_unknown_pop_ups_are_protected_with_their_application(mac, ports):

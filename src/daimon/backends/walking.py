@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from daimon.backends import tree_rules
+from daimon.model import timing
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Lineage, Role, State, Walk
 from daimon.model.errors import Failed, NotAnswering, StaleRef
@@ -18,6 +19,10 @@ _CLIPPING = (Role.WINDOW, Role.SCROLLAREA, Role.LIST, Role.TREE, Role.TABLE)
 _FEW = 5
 _TWIN_SECONDS = 0.2
 """How long a search goes on after its first match."""
+_MOST_GUESSES = 3
+_LONGEST_MENU, _LONGEST_SUBMENU, _ENDS = 150, 60, 20
+
+Found = TypeVar("Found")
 
 
 class Node(Hashable, Protocol):
@@ -70,7 +75,8 @@ class Walker:
             return
         hidden_too = self._walk.offscreen or self._closed_menus
         with self._surviving():
-            for child in node.children(hidden_too):
+            children = node.children(hidden_too)
+            for child in _commands(children, depth) if self._closed_menus else children:
                 if self._spent(depth):
                     return
                 with self._surviving():
@@ -130,6 +136,17 @@ def menu_items(bar: Node | None, walk: Walk, kind: type[Walker] = Walker) -> tup
     return items
 
 
+def steady(hit_test: Callable[[], Found]) -> Found:
+    """Chromium answers a hit test with a guess, while it asks the page. The next answer is the page's."""
+    found = hit_test()
+    for _ in range(_MOST_GUESSES):
+        time.sleep(timing.QUIET / 2)
+        before, found = found, hit_test()
+        if found == before:
+            break
+    return found
+
+
 def found_within(
     searches: Mapping[int, Future[list[Rect] | None]], seconds: float
 ) -> dict[int, list[Rect] | None]:
@@ -148,6 +165,16 @@ def lineage(path: Sequence[Node]) -> Lineage:
         view = _narrowed(view, element)
         elements.append(element if node is path[-1] else _as_container(element))
     return tuple(elements)
+
+
+def _commands(items: Iterable[Node], depth: int) -> list[Node]:
+    """A very long menu lists documents, as a history does. Its commands and shortcuts are at its ends."""
+    listed = list(items)
+    # The bar, a title and its menu come first.
+    if len(listed) <= (_LONGEST_MENU if depth <= 2 else _LONGEST_SUBMENU):
+        return listed
+    ends = _LONGEST_MENU // 2 if depth <= 2 else _ENDS
+    return listed[:ends] + listed[-ends:]
 
 
 def _as_container(element: Element) -> Element:

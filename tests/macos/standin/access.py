@@ -61,6 +61,11 @@ def AXIsProcessTrusted():
     return mac.trusted
 
 
+def AXIsProcessTrustedWithOptions(options):
+    mac.prompts += ["Accessibility"] if options == {"kAXTrustedCheckOptionPrompt": True} else []
+    return mac.trusted
+
+
 def AXUIElementCreateApplication(pid):
     return mac.apps[pid].ui
 

@@ -1,12 +1,13 @@
 """The Objective-C classes. One records any setter as a property; the rest have what the back end calls."""
 
 import collections
+import math
 import queue
 from types import SimpleNamespace
 
 import numpy as np
 
-from daimon.model.geometry import Rect
+from daimon.model.geometry import Point, Rect
 from tests.macos.standin import quartz
 from tests.macos.standin.world import mac
 
@@ -141,6 +142,18 @@ class NSApplication(_Object):
     def sendEvent_(self, event): ...
 
 
+class NSWindow:
+    @staticmethod
+    def windowNumberAtPoint_belowWindowWithWindowNumber_(place, below):
+        point = Point(math.floor(place[0]), math.floor(mac.screens[0][0].height - place[1]))
+        numbers = [pane.number for pane in mac.panes]
+        for pane in mac.panes[numbers.index(below) + 1 if below else 0 :]:
+            parts = [pane.rect] if pane.solid is None else pane.solid
+            if mac.hit_tests and pane.showing and any(Rect(*part).contains(point) for part in parts):
+                return pane.number
+        return 0
+
+
 class NSPanel(_Object):
     visible = key = False
 
@@ -225,6 +238,9 @@ class SCShareableContent:
 class SCScreenshotManager:
     @staticmethod
     def captureImageWithFilter_configuration_completionHandler_(content, settings, done):
+        mac.captures.append(done)
+        if mac.hold_captures and mac.hold_captures(content.made_with[0]):
+            return None
         if mac.capture_error:
             return done(None, having(code=mac.capture_error))
         source, width, height = content.made_with[0], settings.Width, settings.Height
@@ -232,7 +248,10 @@ class SCScreenshotManager:
             panes = [pane for pane in mac.panes if pane.number == source.windowID()]
             area = panes[0].rect
         else:
-            panes = [pane for pane in mac.panes if pane.showing and pane.shared]
+            left_out = [window.windowID() for window in content.made_with[1]]
+            panes = [
+                pane for pane in mac.panes if pane.showing and pane.shared and pane.number not in left_out
+            ]
             area = Rect(*settings.SourceRect[0], *settings.SourceRect[1]).moved(*source.frame()[0])
         # Rows are padded, as a real surface's are.
         pixels, scale = np.zeros((height, width + 5, 4), np.uint8), width / area.width

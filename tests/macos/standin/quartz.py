@@ -16,6 +16,11 @@ def CGPreflightScreenCaptureAccess():
     return mac.recording
 
 
+def CGRequestScreenCaptureAccess():
+    mac.prompts.append("Screen Recording")
+    return mac.recording
+
+
 def CGMainDisplayID():
     return 1
 

@@ -58,6 +58,8 @@ class Pane:
     """Blue, green, red and alpha. None draws nothing."""
     showing: bool = True
     shared: bool = True
+    solid: list | None = None
+    """The parts that take clicks, if not all of it."""
     ui: Ui | None = None
     number: int = field(default_factory=lambda: next(_numbers))
 
@@ -74,7 +76,8 @@ class Mac:
         self.posted, self.orders, self.opened, self.queued, self.recognised = [], [], [], [], []
         self.messages, self.owned, self.hot_keys, self.hot_key_handler = 0, 0, {}, None
         self.focused_app = self.capture_error = self.while_capturing = self.board = None
-        self.wants_pools = False
+        self.wants_pools, self.hit_tests, self.captures, self.prompts = False, True, [], []
+        self.hold_captures = None
         self.log = os.environ.get("STANDIN_LOG")
 
     def app(self, name, bundle=""):

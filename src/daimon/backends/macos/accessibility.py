@@ -5,11 +5,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 
 from daimon.backends import tree_rules, walking
 from daimon.backends.macos import ax, contents, roots, secrets, session
+from daimon.backends.macos.applications import is_chromium
 from daimon.backends.macos.census import Census
+from daimon.backends.macos.companion import Companion
 from daimon.backends.macos.node import Node
 from daimon.backends.macos.roles import WINDOW_BUTTONS
 from daimon.backends.walking import Walker
@@ -28,7 +31,8 @@ _SEARCHERS = 8
 
 
 class Accessibility:
-    def __init__(self, census: Census) -> None:
+    def __init__(self, companion: Companion, census: Census) -> None:
+        self._companion, self._census = companion, census
         self._roots = roots.Roots(census)
         self._searchers = ThreadPoolExecutor(_SEARCHERS)
 
@@ -42,23 +46,21 @@ class Accessibility:
             whole = walker.tree(top, bars)
             own = replace(whole, children=whole.children[: len(whole.children) - len(bars)])
             if not walker.cut and tree_rules.lacks_tree(_without_title_bar(own)):
-                raise tree_rules.undescribed()
+                raise self._roots.undescribed(window)
             return Tree(whole, walker.cut)
 
     def at(self, window: Window, point: Point) -> Lineage:
         with _reading():
             self._roots.wake(window)
-            if not (hit := ax.reached_at(point)) or not (path := Node(hit, window.pid).path()):
+            hit = partial(self._path_at, window, point)
+            if not (path := walking.steady(hit) if roots.is_built_on(is_chromium, window) else hit()):
                 raise tree_rules.undescribed()
-            # A status item is drawn by one process and described by another.
-            if window.kind is not WindowKind.PANEL and all(ax.pid_of(n.ref) != window.pid for n in path):
-                raise Refused("A click there would reach another application's window. Look again.")
             lineage = walking.lineage(path)
             last = lineage[-1]
             is_blank = last.role in tree_rules.BLANK and State.PRESSABLE not in last.states
             # As in a browser that has not described its page yet.
             if is_blank and not path[-1].on_web and not any(map(_is_content, path[-1].children())):
-                raise tree_rules.undescribed()
+                raise self._roots.undescribed(window)
             return lineage
 
     def focus(self, window: Window) -> Lineage:
@@ -149,6 +151,26 @@ class Accessibility:
                 ax.press(node.ref, node.pid)
             else:
                 ax.put(node.ref, "AXSelected", True)
+
+    def _path_at(self, window: Window, point: Point) -> list[Node]:
+        """Accessibility stops at an overlay that clicks pass through, so the window server decides."""
+        path = Node(hit, window.pid).path() if (hit := ax.reached_at(point)) else []
+        # A status item is drawn by one process and described by another.
+        if window.kind is WindowKind.PANEL:
+            return path
+        own = None if window.kind is WindowKind.MENU else self._census.element(window.pid, window.id)
+
+        def is_inside(path: list[Node]) -> bool:
+            return any(node.ref == own if own else ax.pid_of(node.ref) == window.pid for node in path)
+
+        if is_inside(path):
+            return path
+        if self._companion.takers([point])[0][:1] == [window.id]:
+            path = Node(hit, window.pid).path() if (hit := ax.element_at(window.pid, point)) else []
+            return path if is_inside(path) else []
+        if path and all(ax.pid_of(node.ref) != window.pid for node in path):
+            raise Refused("A click there would reach another application's window. Look again.")
+        return path
 
     def _search(self, window: Window, wanted: Wanted | None, deadline: float) -> list[Rect] | None:
         try:

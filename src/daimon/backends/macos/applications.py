@@ -29,6 +29,10 @@ def identify(pid: int, owner: str = "") -> Identity:
     return Identity(bundles[0] if bundles else owner, names)
 
 
+def is_electron(path: str) -> bool:
+    return Path(path, "Contents", "Frameworks", "Electron Framework.framework").exists()
+
+
 def is_chromium(path: str) -> bool:
     """Electron too. They describe a page only once they are told that someone is listening."""
     return bool(path) and any(Path(path, "Contents", "Frameworks").glob("* Framework.framework"))

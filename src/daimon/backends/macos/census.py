@@ -27,6 +27,8 @@ class Facts:
     minimized: bool = False
     """In the Dock, rather than hidden or on another Space."""
     parent: int | None = None
+    title: str = ""
+    """It may say more than the window server's: only here does Chrome name its profile, or Incognito."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class Numbers:
 
     showing: frozenset[int] = frozenset()
     away: frozenset[int] = frozenset()
+    titles: frozenset[tuple[int, str]] = field(default=frozenset(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,8 @@ class Census:
             report, now = reports[pid], time.monotonic()
             changed = report.numbers != listed[pid]
             if report.answered:
-                due = changed or pid == front or not report.settles < now < report.asked + _FRESH_SECONDS
+                is_fresh = report.settles < now < report.asked + _FRESH_SECONDS
+                due = changed or pid == front or not is_fresh or report.numbers.titles != listed[pid].titles
             else:
                 due = now - report.asked > _QUIET_SECONDS
             if due and now < deadline:
@@ -130,11 +134,9 @@ def _windows(
 
 
 def _facts(ref: ax.Ref, parent: int | None = None) -> Facts:
-    role, subrole, modal, minimized = ax.get_many(
-        ref, ("AXRole", "AXSubrole", "AXModal", "AXMinimized")
-    ).values()
+    names = ("AXRole", "AXSubrole", "AXModal", "AXMinimized", "AXTitle")
+    role, subrole, modal, minimized, title = ax.get_many(ref, names).values()
     if role is None:
         raise StaleRef(ax.GONE)
-    return Facts(
-        ref, str(role), str(subrole or ""), bool(modal) or role == "AXSheet", bool(minimized), parent
-    )
+    modal = bool(modal) or role == "AXSheet"
+    return Facts(ref, str(role), str(subrole or ""), modal, bool(minimized), parent, str(title or ""))

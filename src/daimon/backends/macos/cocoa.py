@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import Any
@@ -49,6 +50,15 @@ class Completion:
     def __init__(self, peer: str) -> None:
         self._peer = peer
         self._future: Future[tuple[Any, int]] = Future()
+        self._began = time.monotonic()
+
+    @property
+    def is_done(self) -> bool:
+        return self._future.done()
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self._began
 
     @property
     def handler(self) -> Callable[[Any, Any], None]:

@@ -7,7 +7,7 @@ import json
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any
@@ -17,7 +17,7 @@ from daimon.backends.macos.keyboard import Layout
 from daimon.backends.worker import Worker
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, NoDesktop, Unsupported
-from daimon.model.geometry import Display, Rect
+from daimon.model.geometry import Display, Point, Rect
 
 _SECONDS, _START_SECONDS = 2.0, 10.0
 
@@ -94,6 +94,10 @@ class Companion:
         if not monitors:
             raise NoDesktop("macOS lists no display. Connect one, or open the lid.")
         return Desk(desk["front"], desk["menus"], monitors)
+
+    def takers(self, points: Sequence[Point]) -> list[list[int]]:
+        """At each point, the windows that take clicks there, front first. Empty if macOS does not tell."""
+        return list(self._ask(mainloop.HIT_TEST + json.dumps(points))) if points else []
 
     def layout(self) -> Layout:
         return Layout(**self._ask("layout"))

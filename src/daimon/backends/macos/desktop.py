@@ -32,7 +32,7 @@ def assemble() -> Desktop:
         screen=screen,
         windows=Windows(companion, stack),
         input=hands,
-        accessibility=Accessibility(stack.census),
+        accessibility=Accessibility(companion, stack.census),
         ocr=ocr,
         clipboard=Clipboard(),
         launcher=Launcher(),

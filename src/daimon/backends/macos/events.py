@@ -59,16 +59,25 @@ def key(pressed: Key, down: bool, flags: int) -> Event:
     return event
 
 
-def button(name: str, down: bool, point: Point, clicks: int, flags: int) -> Event:
+def press_number() -> int:
+    """For the next press. Its drags and its release must carry the same, or newer systems drop the drag."""
+    counts = (Quartz.CGEventSourceCounterForEventType(SESSION, down) for down, _, _ in _BUTTONS.values())
+    return int(sum(counts)) + 1
+
+
+def button(name: str, down: bool, point: Point, clicks: int, flags: int, number: int) -> Event:
     event = _mouse(_BUTTONS[name][not down], point, name, flags)
+    Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventNumber, number)
     Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventClickState, clicks)
     return event
 
 
-def motion(start: Point, end: Point, dragging: str | None, flags: int) -> Event:
+def motion(start: Point, end: Point, dragging: str | None, flags: int, number: int) -> Event:
     event = _mouse(
         _BUTTONS[dragging][2] if dragging else Quartz.kCGEventMouseMoved, end, dragging or "left", flags
     )
+    if dragging:
+        Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventNumber, number)
     Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventDeltaX, end.x - start.x)
     Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventDeltaY, end.y - start.y)
     return event

@@ -35,6 +35,7 @@ class Input:
         self._keys: dict[str, Key] = {}
         self._buttons: list[str] = []
         self._aim: Point | None = None
+        self._press = 0
         self._guardian = Guardian(__name__)
         self._lock = threading.RLock()
 
@@ -51,7 +52,7 @@ class Input:
         self.check(None)
         with self._lock:
             dragging = next(iter(self._buttons), None)
-            events.post([events.motion(events.pointer(), point, dragging, flags_of(self._keys))])
+            events.post([events.motion(events.pointer(), point, dragging, flags_of(self._keys), self._press)])
             if not poll(lambda: math.dist(events.pointer(), point) < 2, _ARRIVAL_SECONDS):
                 raise Failed("The pointer did not get there: the person or a program holds it. Try again.")
             self._aim = point
@@ -62,7 +63,10 @@ class Input:
         if down:
             self.check(None)
         with self._lock:
-            event = events.button(button, down, self._aim or events.pointer(), clicks, flags_of(self._keys))
+            if down and not self._buttons:
+                self._press = events.press_number()
+            point = self._aim or events.pointer()
+            event = events.button(button, down, point, clicks, flags_of(self._keys), self._press)
             others = [name for name in self._buttons if name != button]
             self._deliver([event], self._keys, others + [button] * down)
 
@@ -173,7 +177,8 @@ def let_go(state: Mapping[str, Any]) -> None:
     batch = [events.key(key, False, 0) for key in reversed(keys)]
     if state["buttons"]:
         batch += [events.key(keyboard.NAMED["escape"], down, 0) for down in (True, False)]
-        batch += [events.button(name, False, events.pointer(), 1, 0) for name in state["buttons"]]
+        last = events.press_number() - 1
+        batch += [events.button(name, False, events.pointer(), 1, 0, last) for name in state["buttons"]]
     events.post(batch)
 
 

@@ -15,7 +15,8 @@ from daimon.backends.macos.carbon import Layouts, StopKey
 from daimon.backends.macos.cocoa import pool
 from daimon.model.geometry import Rect
 
-STOP = "stop"
+STOP, HIT_TEST = "stop", "hit test "
+_DEEPEST = 32
 _MILLIMETRES_AN_INCH = 25.4
 
 
@@ -27,6 +28,8 @@ class Answers:
     def answer(self, request: str) -> object:
         if request == "desk":
             return _desk()
+        if request.startswith(HIT_TEST):
+            return [_takers(*point) for point in json.loads(request.removeprefix(HIT_TEST))]
         layout = self._layouts.current()
         if request == "stop key":
             self._stop_key = self._stop_key or StopKey(partial(_say, STOP))
@@ -59,6 +62,20 @@ def _monitor(screen: Any, main_height: float) -> dict[str, object]:
         "scale": scale,
         "dpi": round(scale * (screen.frame().size.width / inches if inches else 72)),
     }
+
+
+def _takers(x: int, y: int) -> list[int]:
+    """The windows that take clicks at a point, front first. See-through parts of a window take none."""
+    # Cocoa counts from the bottom. The middle of the point is in the same window whichever way it rounds.
+    point = (x + 0.5, AppKit.NSScreen.screens()[0].frame().size.height - y - 0.5)
+    below = AppKit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_
+    found: list[int] = []
+    while len(found) < _DEEPEST and (number := int(below(point, found[-1] if found else 0))) not in (
+        0,
+        *found,
+    ):
+        found.append(number)
+    return found
 
 
 def _say(answer: object) -> None:

@@ -1,23 +1,28 @@
 """Finds the element that a listed window stands for."""
 
+import math
 import threading
+import time
+from collections.abc import Callable
 
+from daimon.backends import tree_rules
 from daimon.backends.macos import ax, shell
-from daimon.backends.macos.applications import is_chromium
+from daimon.backends.macos.applications import is_chromium, is_electron
 from daimon.backends.macos.census import Census
 from daimon.backends.macos.node import Node
-from daimon.model.diagnostics import ignoring, swallowed
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Role
-from daimon.model.errors import NoTree, Unsupported
+from daimon.model.errors import NoTree, StaleRef, Unsupported
 from daimon.model.windows import Window, WindowKind
 
 _MOST_WOKEN = 1000
+_WAKING_SECONDS = 2.0
 
 
 class Roots:
     def __init__(self, census: Census) -> None:
         self._census = census
-        self._woken: set[tuple[int, int]] = set()
+        self._woken: dict[tuple[int, int], float] = {}
         self._lock = threading.Lock()
 
     def of(self, window: Window) -> Node:
@@ -27,20 +32,26 @@ class Roots:
         raise NoTree("The application does not describe that window.")
 
     def wake(self, window: Window) -> None:
-        """Tells Electron and Chromium to describe their pages, which takes them up to two seconds."""
+        """Has Chromium and Electron describe their pages, which takes them up to two seconds."""
         if (window.pid, window.id) in self._woken:
             return
-        if any(is_chromium(name) for name in window.names if name.endswith(".app")):
-            application = ax.application(window.pid)
-            try:
-                ax.put(application, "AXManualAccessibility", True)
-            except Unsupported:
-                swallowed()
-                ax.enhance(application, True)
+        # Asking for its role is enough for Firefox and Electron, and no sign of a screen reader to them.
+        with ignoring(NoTree, StaleRef):
+            ax.get(ax.application(window.pid), "AXRole")
+        if is_built_on(is_chromium, window) and not is_built_on(is_electron, window):
+            ax.enhance(ax.application(window.pid), True)
         with self._lock:
             if len(self._woken) >= _MOST_WOKEN:
                 self._woken.clear()
-            self._woken.add((window.pid, window.id))
+            self._woken[window.pid, window.id] = time.monotonic()
+
+    def undescribed(self, window: Window) -> NoTree:
+        """An Electron that has had its time is now told outright. VS Code takes that for a screen reader."""
+        woken = self._woken.get((window.pid, window.id), math.inf)
+        if time.monotonic() - woken > _WAKING_SECONDS and is_built_on(is_electron, window):
+            with ignoring(Unsupported):
+                ax.put(ax.application(window.pid), "AXManualAccessibility", True)
+        return tree_rules.undescribed()
 
     def _find(self, window: Window) -> Node | None:
         pid = window.pid
@@ -64,6 +75,10 @@ class Roots:
         else:
             ref = self._census.element(pid, window.id)
         return Node(ref, pid) if ref else None
+
+
+def is_built_on(test: Callable[[str], bool], window: Window) -> bool:
+    return any(test(name) for name in window.names if name.endswith(".app"))
 
 
 def menu_bar(pid: int) -> Node | None:

@@ -27,19 +27,33 @@ def require_on_screen() -> None:
 def require_screen_recording() -> None:
     """Windows have no titles without it either, so no rule could protect one by its title."""
     if not Quartz.CGPreflightScreenCaptureAccess():
+        _prompt_for_screen_recording()
         raise missing("Screen Recording")
 
 
 @pool()
 def require_accessibility() -> None:
     if not ApplicationServices.AXIsProcessTrusted():
+        _prompt_for_accessibility()
         raise missing("Accessibility")
+
+
+# Once a process. The server itself must ask: some clients leave it to answer for its own permissions, and
+# asking is what puts a program on the list in System Settings.
+@cache
+def _prompt_for_screen_recording() -> None:
+    Quartz.CGRequestScreenCaptureAccess()
+
+
+@cache
+def _prompt_for_accessibility() -> None:
+    ApplicationServices.AXIsProcessTrustedWithOptions({ApplicationServices.kAXTrustedCheckOptionPrompt: True})
 
 
 def missing(permission: str) -> PermissionDenied:
     return PermissionDenied(
-        f"{responsible()} lacks the {permission} permission. Ask the person to add it in System Settings > "
-        f"Privacy & Security > {permission}, then to quit and reopen it."
+        f"{responsible()} lacks the {permission} permission. Ask the person to allow it in System Settings > "
+        f"Privacy & Security > {permission}, then to quit and reopen the MCP client."
     )
 
 

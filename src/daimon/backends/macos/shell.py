@@ -8,14 +8,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
+from daimon.backends import overlays
 from daimon.backends.macos import ax, events, listing
 from daimon.backends.macos.applications import identify
 from daimon.backends.macos.census import GLANCE_SECONDS
+from daimon.backends.macos.clicks import Clicks
 from daimon.backends.macos.companion import Desk, Monitor
 from daimon.backends.macos.listing import Entry
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Failed, StaleRef
-from daimon.model.geometry import Rect
+from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window, WindowKind
 
 DOCK = "com.apple.dock"
@@ -29,6 +31,8 @@ _MARGIN = 32
 _MAGNIFIED = 200
 """How far tiles and their labels grow out of the Dock under the pointer."""
 _MOST_BANNER_PARTS = 60
+_FIRST_BANNER = Point(180, 70)
+"""Its middle, from a top corner of the display."""
 # The window server's numbers have 32 bits, so these can't be mistaken for them.
 _MENU_BARS, _OTHER_MENU_BARS, _THUMBNAILS = 1 << 32, 2 << 32, 3 << 32
 
@@ -41,14 +45,18 @@ def is_menu_bar(window: Window) -> bool:
     return _MENU_BARS <= window.id < _OTHER_MENU_BARS
 
 
-def system_windows(entries: Sequence[Entry], desk: Desk, docked: Sequence[Entry]) -> dict[int, list[Window]]:
+def system_windows(
+    entries: Sequence[Entry], desk: Desk, docked: Sequence[Entry], clicks: Clicks
+) -> dict[int, list[Window]]:
     """What stands for each of the system's entries. `docked` are the windows that may be minimised."""
     own = [entry for entry in entries if is_system(entry)]
     docks = [entry for entry in own if (entry.identity.bundle, entry.level) == (DOCK, listing.DOCK)]
     # The application switcher has the Dock's level, in front of it.
     dock = next((entry for entry in docks if entry.title == "Dock"), docks[-1] if docks else None)
     found = {
-        entry.number: list(_other(entry, desk)) for entry in own if entry not in docks or not entry.title
+        entry.number: list(_other(entry, desk, clicks))
+        for entry in own
+        if entry not in docks or not entry.title
     }
     if dock:
         found[dock.number] = list(_dock(dock, desk, docked))
@@ -87,7 +95,7 @@ def _menu_bar(entries: Sequence[Entry], monitor: Monitor) -> Rect | None:
     return reserved if reserved.area else None
 
 
-def _other(entry: Entry, desk: Desk) -> Iterator[Window]:
+def _other(entry: Entry, desk: Desk, clicks: Clicks) -> Iterator[Window]:
     bundle, screen = entry.identity.bundle, desk.monitor_under(entry.bounds).display.bounds
     if bundle == _WINDOW_SERVER:
         return  # the menu bar's backdrop, the cursor, the recording light
@@ -95,7 +103,16 @@ def _other(entry: Entry, desk: Desk) -> Iterator[Window]:
         # Widgets too. A banner names its sender in words that no rule need match.
         kind = WindowKind.NOTIFICATION if entry.level >= listing.NORMAL else WindowKind.DESKTOP
         bounds = _banners(entry, screen) if entry.bounds.overlap(screen) == screen else entry.bounds
-        yield entry.window(kind, bounds=bounds, private=True)
+        if bounds and bounds != screen:
+            yield entry.window(kind, bounds=bounds, private=True)
+            return
+        # From macOS 26 this window can stay up with nothing in it.
+        corners = (screen.x + _FIRST_BANNER.x, screen.right - _FIRST_BANNER.x)
+        spots = [*overlays.samples(screen), *(Point(x, screen.y + _FIRST_BANNER.y) for x in corners)]
+        if bounds or not clicks.passing({entry.number: spots}):
+            yield entry.window(WindowKind.OVERLAY, private=True, hit_test=clicks.hit_test(entry.number))
+        else:
+            yield entry.window(WindowKind.OVERLAY)
     elif entry.level < listing.NORMAL:
         yield entry.window(WindowKind.DESKTOP)
     elif entry.level == listing.MENU:
@@ -151,8 +168,11 @@ def _reserved_for_dock(monitor: Monitor) -> Rect | None:
     return next((edge for edge in edges if min(edge.width, edge.height) > 10), None)
 
 
-def _banners(entry: Entry, screen: Rect) -> Rect:
-    """Where they are in a window as large as the display, with the way they slide. All of it, if unknown."""
+def _banners(entry: Entry, screen: Rect) -> Rect | None:
+    """Where they are in a window as large as the display, with the way they slide.
+
+    All of the display if that is unknown, and None if the window describes none.
+    """
     frames = []
     try:
         with ax.within(GLANCE_SECONDS):
@@ -170,7 +190,7 @@ def _banners(entry: Entry, screen: Rect) -> Rect:
         swallowed()
         return screen
     if pending or not frames:
-        return screen
+        return screen if pending else None
     hull = reduce(Rect.hull, frames).grown(_MARGIN)
     edge = screen.right - 1 if hull.centre.x > screen.centre.x else screen.x
     return hull.hull(Rect(edge, screen.y, 1, 1)).overlap(screen) or screen

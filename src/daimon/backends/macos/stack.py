@@ -1,19 +1,23 @@
 """The windows as they are now, from the window server's list and what applications add to it."""
 
+import re
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from daimon.backends import overlays
 from daimon.backends.bracket import Bracket
 from daimon.backends.macos import ax, listing, session, shell
 from daimon.backends.macos.census import GLANCE_SECONDS, Census, Facts, Numbers
+from daimon.backends.macos.clicks import Clicks
 from daimon.backends.macos.cocoa import pool
 from daimon.backends.macos.companion import Companion, Desk
 from daimon.backends.macos.listing import Entry
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, StaleRef
+from daimon.model.geometry import Point
 from daimon.model.windows import Window, WindowKind
 
 RIM = 12
@@ -24,6 +28,8 @@ _PATIENT_SECONDS = 0.25
 _AWAY_SECONDS = 1.0
 """The list of all windows is long. It is read this often, and whenever one comes or goes."""
 _BADGE = 24
+_INDICATOR = 100
+"""The one for Caps Lock or the input source is a dialog of 84 by 77 points."""
 _DIALOGS = ("AXDialog", "AXSystemDialog")
 _TAKE_KEYS = (WindowKind.NORMAL, WindowKind.DIALOG)
 
@@ -56,27 +62,39 @@ class Stack:
         away = self._list_away(entries)
         drawn = [entry for entry in entries if entry.alpha > 0 and entry.bounds.area > 1]
         reports = self.census.take(_numbers(drawn, away), desk.front, seconds)
+        clicks = Clicks(self._companion)
 
         def facts(entry: Entry) -> Facts | None:
             return reports[entry.pid].windows.get(entry.number) if entry.pid in reports else None
 
+        doubtful = {e.number: points for e in drawn if (points := _to_sample(e, facts(e), desk))}
+        passing = clicks.passing(doubtful)
+
         def describe(entry: Entry) -> Window:
-            window = _window(entry, facts(entry), desk)
+            window = _window(entry, facts(entry))
             hosts = (
                 other for other in drawn if other.pid == entry.pid and other is not entry and facts(other)
             )
             is_part = _may_be_part(window, facts(entry)) and reports[entry.pid].answered
             # Clicks are then judged from the window around it, whose hit test finds it.
             inside = is_part and any(host.bounds.hull(entry.bounds) == host.bounds for host in hosts)
-            return replace(window, kind=WindowKind.TOOLTIP) if inside else window
+            if inside:
+                return replace(window, kind=WindowKind.TOOLTIP)
+            if entry.number in passing:
+                window = replace(window, kind=WindowKind.OVERLAY, modal=False, opaque=False)
+            elif _is_indicator(window, facts(entry)):
+                window = replace(window, kind=WindowKind.TOOLTIP)
+            return (
+                replace(window, hit_test=clicks.hit_test(entry.number))
+                if entry.number in doubtful
+                else window
+            )
 
         # What an application has not told us may be in the Dock.
         unsure = [entry for entry in away if entry.title and not reports[entry.pid].answered]
         docked = [entry for entry in away if entry in unsure or ((known := facts(entry)) and known.minimized)]
-        system = shell.system_windows(drawn, desk, docked)
-        hidden = [
-            replace(_window(e, facts(e), desk), minimized=True) for e in away if facts(e) or e in unsure
-        ]
+        system = shell.system_windows(drawn, desk, docked, clicks)
+        hidden = [replace(_window(e, facts(e)), minimized=True) for e in away if facts(e) or e in unsure]
         above: list[Window] = []
         below: list[Window] = []
         for entry in drawn:
@@ -123,19 +141,48 @@ def _may_be_part(window: Window, facts: Facts | None) -> bool:
     return window.kind in _TAKE_KEYS and not window.modal and (undescribed or window.bounds.height < _BADGE)
 
 
+def _is_indicator(window: Window, facts: Facts | None) -> bool:
+    is_small = max(window.bounds.width, window.bounds.height) < _INDICATOR
+    return is_small and not window.title and not window.modal and bool(facts and facts.subrole in _DIALOGS)
+
+
+def _to_sample(entry: Entry, facts: Facts | None, desk: Desk) -> list[Point]:
+    """Where to try whether it takes clicks. Nowhere for an ordinary window, which does."""
+    if shell.is_system(entry) or (facts and facts.modal):
+        return []
+    screen, kind = desk.monitor_under(entry.bounds).display.bounds, _kind_by_level(entry)
+    is_ordinary = entry.level == listing.NORMAL and facts is not None and facts.subrole == "AXStandardWindow"
+    # A menu has the keys even while it is too new to take a click.
+    is_menu = (
+        kind is WindowKind.MENU and entry.pid == desk.front and not overlays.is_large(entry.bounds, screen)
+    )
+    is_status_item = kind is WindowKind.PANEL and 2 * entry.bounds.width < screen.width
+    if is_ordinary or is_menu or is_status_item or kind in (WindowKind.DESKTOP, WindowKind.TOOLTIP):
+        return []
+    part = entry.bounds.overlap(screen)
+    return overlays.samples(part) if part else []
+
+
 def _covers_a_display(window: Window, desk: Desk) -> bool:
     screen = desk.monitor_under(window.bounds).display.bounds
     return window.kind is WindowKind.PANEL and window.bounds.overlap(screen) == screen
 
 
 def _numbers(drawn: list[Entry], away: list[Entry]) -> dict[int, Numbers]:
-    groups: defaultdict[int, tuple[set[int], set[int]]] = defaultdict(lambda: (set(), set()))
+    groups: defaultdict[int, tuple[set[Entry], set[Entry]]] = defaultdict(lambda: (set(), set()))
     for entry in drawn:
         if entry.level >= listing.NORMAL and not _kind_by_level(entry) and not shell.is_system(entry):
-            groups[entry.pid][0].add(entry.number)
+            groups[entry.pid][0].add(entry)
     for entry in away:
-        groups[entry.pid][1].add(entry.number)
-    return {pid: Numbers(frozenset(showing), frozenset(gone)) for pid, (showing, gone) in groups.items()}
+        groups[entry.pid][1].add(entry)
+    return {
+        pid: Numbers(
+            frozenset(entry.number for entry in showing),
+            frozenset(entry.number for entry in gone),
+            frozenset((entry.number, entry.title) for entry in showing | gone),
+        )
+        for pid, (showing, gone) in groups.items()
+    }
 
 
 def _kind_by_level(entry: Entry) -> WindowKind | None:
@@ -145,21 +192,28 @@ def _kind_by_level(entry: Entry) -> WindowKind | None:
         return WindowKind.PANEL
     if entry.level in (listing.HELP, listing.DRAGGING):
         return WindowKind.TOOLTIP
-    return WindowKind.MENU if entry.level == listing.MENU else None
+    # Viewers, notices and whole windows use that level too, but have a title.
+    return WindowKind.MENU if entry.level == listing.MENU and not entry.title else None
 
 
-def _window(entry: Entry, facts: Facts | None, desk: Desk) -> Window:
+def _title(listed: str, described: str) -> str:
+    """All that either says, for rules to match. The window server's may be cut, or end in a symbol."""
+    if described in listed:
+        return listed
+    parts = re.sub(r" [^\w\s]\W*$", "", listed).split("…")
+    return described if all(part in described for part in parts) else f"{listed} — {described}"
+
+
+def _window(entry: Entry, facts: Facts | None) -> Window:
     """With no `owner`, a dialog or pop-up is protected with any window of its application."""
     if kind := _kind_by_level(entry):
         return entry.window(kind)
     if facts is None:
-        screen = desk.monitor_under(entry.bounds).display.bounds
-        if entry.level > listing.MODAL and entry.pid != desk.front and entry.bounds.overlap(screen) == screen:
-            return entry.window(WindowKind.TOOLTIP)  # a screen filter or a recorder's frame
         modal = entry.level == listing.MODAL
         return entry.window(
             WindowKind.NORMAL if entry.title and not modal else WindowKind.DIALOG, modal=modal
         )
+    entry = replace(entry, title=_title(entry.title, facts.title))
     # A minimised window calls itself a dialog.
     if facts.modal or facts.parent or (facts.subrole in _DIALOGS and not facts.minimized):
         return entry.window(WindowKind.DIALOG, modal=facts.modal, owner=facts.parent)
