@@ -18,11 +18,10 @@ class Clicks:
         """The windows that take a click at none of their points."""
         points = list({point for own in samples.values() for point in own})
         takers = dict(zip(points, self._companion.takers(points), strict=True))
-        return {
-            number
-            for number, own in samples.items()
-            if not any(_takes(number, takers[point]) for point in own)
+        found = {
+            number: [taker for point in own for taker in takers[point]] for number, own in samples.items()
         }
+        return {number for number in found if not _takes(number, found[number])}
 
     def hit_test(self, number: int) -> Callable[[Point], bool]:
         return lambda point: _takes(number, self._takers(point))
