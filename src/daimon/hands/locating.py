@@ -8,7 +8,7 @@ from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Lineage, Role
 from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable
 from daimon.model.geometry import Point, Rect
-from daimon.model.labels import fold
+from daimon.model.labels import fold, unadorned
 from daimon.model.roles import is_control, parse_role
 from daimon.model.windows import Window
 from daimon.touch.blanks import blanks
@@ -100,13 +100,18 @@ def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> t
     except Missing as missing:
         if len(surveys) <= len(scene.menus_of(window)):
             raise NoTree from None  # it may be in the menu that has no tree
-        wanted = fold(address.label)
-        further = runner.desktop.accessibility.out_of_view(window, lambda name: fold(name) == wanted, 1.2)
+        wanted = unadorned(fold(address.label))
+        further = runner.desktop.accessibility.out_of_view(
+            window, lambda name: unadorned(fold(name)) == wanted, 1.2
+        )
         further = [element for element in further if not roles or element.role in roles]
         further = [element for element in further if is_control(element)] or further
         if len(further) > 1:
             raise InvalidArguments("Several elements out of view have that label. Scroll to one.") from None
         if not further:
+            with ignoring(Missing):
+                match = runner.hands.reader.choose(surveys, address.label, roles, by_start=True)
+                return match.window, match.lineage
             _explain_modal(runner, scene, window, address.label, roles, missing)
             raise _NotInTree(str(missing), window, [] if roles else blanks(surveys[-1].root)) from None
         lineage = runner.desktop.accessibility.lineage(window, further[0])

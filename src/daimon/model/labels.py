@@ -6,13 +6,30 @@ import unicodedata
 _MNEMONIC = re.compile(r"\([_&~]?[A-Za-z]\)(?=[\s.:]*$)|(?:(?<=\s)|^)[_&~](?=\w)|&(?=\w)")
 # Only Latin, Greek and Cyrillic accents: in other scripts a combining mark makes another letter.
 _IGNORED = re.compile("[\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2066-\u2069\u00ad\ufeff\ufffc]")
+_AS_TYPED = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2012\u2013\u2014\u2212", "''\"\"-----")
+_MEANINGFUL = "+-#%@&$€£¥()"
 
 
 def fold(label: str) -> str:
     """Without case, accents, mnemonic marks, spare spaces, or a trailing colon or ellipsis."""
     if not label.isascii():
         plain = _IGNORED.sub("", unicodedata.normalize("NFKD", label))
-        label = unicodedata.normalize("NFC", plain).replace("\u2019", "'").replace("\u2212", "-")
+        label = unicodedata.normalize("NFC", plain).translate(_AS_TYPED)
     spaced = " ".join(_MNEMONIC.sub("", label).casefold().split())
     # A label may be nothing but punctuation, as on a calculator.
     return spaced.removesuffix("...").rstrip(": ") or spaced
+
+
+def unadorned(folded: str) -> str:
+    """Without the bullet, arrow, icon or required-field star at either end."""
+    start, end = 0, len(folded)
+    while start < end and _is_ornament(folded[start]):
+        start += 1
+    while start < end and _is_ornament(folded[end - 1]):
+        end -= 1
+    return folded[start:end] or folded
+
+
+def _is_ornament(character: str) -> bool:
+    is_selector = character == "\ufe0f"  # it asks for an emoji's colours
+    return is_selector or (character not in _MEANINGFUL and unicodedata.category(character)[0] in "PSZC")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from daimon.model import timing
 from daimon.model.budget import fitting
 from daimon.model.call import Call
 from daimon.model.errors import InvalidArguments, NoTree
@@ -55,6 +56,7 @@ class Snapshot(OfScreen, Tool):
 
     def run(self, host: Host, call: Call) -> Illustrated:
         services = host.services
+        services.hands.settling.await_page(call)
         view = self.view(services, self.max_width)
         framing = view.framing
         shot = services.eyes.snapshot(framing, self._marks(services) if self.marks else {})
@@ -124,6 +126,7 @@ class Find(OfScreen, Tool):
     source: Source = "probe"
 
     def run(self, host: Host, call: Call) -> Fields:
+        host.services.hands.settling.await_page(call)
         view = self.view(host.services, self.max_width)
         framing, reading = view.framing, view.read(host.services, self.text)
         found = reading.find(self.text, self.min_score)
@@ -148,6 +151,7 @@ class Read(OfScreen, Tool):
     name_ = "vue_read"
 
     def run(self, host: Host, call: Call) -> Fields:
+        host.services.hands.settling.await_page(call)
         view = self.view(host.services, 0)
         reading = view.read(host.services)
         lines, cut = fitting({"text": line.text, **line.bounds.centre._asdict()} for line in reading.lines)
@@ -174,6 +178,7 @@ class Wait(Tool):
         if not watches and not self.stable:
             raise InvalidArguments("Say what to wait for: label, role, text, window_title or stable.")
         services, start = host.services, time.monotonic()
+        services.hands.settling.await_page(call, seconds=min(self.timeout, timing.LOADING))
         found: Fields | None = {}
         if watches:
             roles = parse_role(self.role) if self.role else None

@@ -7,15 +7,16 @@ from difflib import SequenceMatcher
 
 from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.errors import InvalidArguments
-from daimon.model.labels import fold
+from daimon.model.labels import fold, unadorned
 from daimon.model.roles import COMMANDS, is_control, to_target
 from daimon.model.windows import Window, WindowKind
 from daimon.policy.layout import captions
 from daimon.touch.surveyor import Survey
 
-_NAME, _CAPTION, _TOOLTIP, _CONTENT, _BEFORE_SHORTCUT, _PART = range(6)
+_NAME, _CAPTION, _TOOLTIP, _CONTENT, _ADORNED, _START, _PART = range(7)
 _SHORTCUT = re.compile(r" [(\[](?:f\d\d?|esc|escape|(?:ctrl|strg|alt|shift|cmd)\+\S+)[)\]]$")
 """As in the tooltip "Replace all (F10)", folded."""
+_SET_OFF = re.compile(r"[,:;] | [^\w\s&+/]| \d+$")
 _FRAMES = frozenset({Role.WINDOW, Role.MENU, Role.MENUBAR})
 
 
@@ -38,6 +39,11 @@ class Match:
     def whole(self) -> bool:
         return not self.rank[0]
 
+    @property
+    def is_start(self) -> bool:
+        """The label is how its name begins, which will do if nothing bears the label itself."""
+        return self.rank[0] == 1
+
 
 def find(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> list[Match]:
     """Best first. Without a label, every element of those roles."""
@@ -55,7 +61,8 @@ def find(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -
             if roles and element.role not in roles:
                 continue
             in_menu = survey.window.kind is WindowKind.MENU or any(e.role is Role.MENU for e in lineage)
-            rank = (way == _PART, not in_menu, not is_control(element), State.DISABLED in element.states, way)
+            fit, disabled = max(way - _ADORNED, 0), State.DISABLED in element.states
+            rank = (fit, not in_menu, not is_control(element), way == _ADORNED, disabled, way)
             if element.handle not in best or rank < best[element.handle].rank:
                 best[element.handle] = Match(survey.window, lineage, rank)
     return sorted(_innermost(list(best.values())) if wanted else best.values(), key=lambda match: match.rank)
@@ -93,8 +100,19 @@ def _way(element: Element, caption: str, wanted: str) -> int | None:
     if wanted in folded:
         return (_NAME, _CAPTION, _TOOLTIP, _CONTENT)[folded.index(wanted)]
     if any(_SHORTCUT.sub("", text) == wanted for text in folded[:3] if text.endswith((")", "]"))):
-        return _BEFORE_SHORTCUT
+        return _ADORNED
+    plain, names = unadorned(wanted), [unadorned(text) for text in folded[:2]]
+    if plain in names:
+        return _ADORNED
+    if any(_begins(name, plain) for name in names):
+        return _START
     return _PART if wanted in folded[0] or wanted in folded[1] else None
+
+
+def _begins(name: str, words: str) -> bool:
+    """One word must be set off from the rest, as by a dash or a count: "Save" is not "Save As"."""
+    rest = name.removeprefix(words)
+    return rest != name and bool(_SET_OFF.match(rest) or (" " in words and rest.startswith(" ")))
 
 
 def _holder(lineage: Lineage) -> Lineage:
@@ -106,11 +124,12 @@ def _holder(lineage: Lineage) -> Lineage:
 def _innermost(matches: list[Match]) -> Iterator[Match]:
     """A cell named after the link or the words inside it is no second candidate."""
     outer = {
-        above.handle
+        (above.handle, fit)
         for match in matches
-        if match.whole
+        if match.whole or match.is_start
+        for fit in range(match.rank[0], 3)
         for above in match.lineage[:-1]
         if is_control(match.element) or not is_control(above)
         if above.role not in COMMANDS or match.element.role in COMMANDS
     }
-    return (match for match in matches if match.element.handle not in outer)
+    return (match for match in matches if (match.element.handle, match.rank[0]) not in outer)

@@ -127,9 +127,15 @@ class Reader:
         survey = self._surveyor.survey(scene, window)
         return self.choose([survey], label, None).lineage if label else _main_content(survey, cells)
 
-    def choose(self, surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> finder.Match:
+    def choose(
+        self, surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None, *, by_start: bool = False
+    ) -> finder.Match:
         """The one element with this label, or an error that lists the candidates."""
-        matches = [match for match in finder.find(surveys, label, roles) if match.whole]
+        matches = [
+            match
+            for match in finder.find(surveys, label, roles)
+            if match.whole or (by_start and match.is_start)
+        ]
         if not matches:
             nearest = ", ".join(map(outline.mention, finder.nearest_labels(surveys, label, roles)))
             advice = f"Nearest: {nearest}." if nearest else "See touche_tree."

@@ -21,10 +21,9 @@ def assemble(
     surface: str,
     checks: Callable[[], list[Check]],
     close: Callable[[], None],
-    accessibility: Atspi | None = None,
+    accessibility: Atspi,
 ) -> Desktop:
     """`surface` names the module that shows the confirmation dialog."""
-    accessibility = accessibility or Atspi()
     ocr = Tesseract()
     launcher = XdgLauncher()
 
@@ -50,4 +49,6 @@ def assemble(
         prompt=Dialog(surface),
         checks=all_checks,
         close=close_all,
+        changes=accessibility.changes,
+        pages=accessibility.pages,
     )

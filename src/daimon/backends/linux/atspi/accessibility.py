@@ -19,12 +19,14 @@ from daimon.backends.linux.atspi.frames import frames_of
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to
 from daimon.backends.linux.atspi.menus import menu_items
 from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext
+from daimon.backends.linux.atspi.page_activity import page_activity
 from daimon.backends.linux.atspi.pointing import path_at
 from daimon.backends.linux.atspi.popups import popup_boxes
 from daimon.backends.linux.atspi.protocol import NAME, ROLE
 from daimon.backends.linux.atspi.secrets import SOUGHT_ROLES, secret_boxes
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.backends.linux.loop import Loop
+from daimon.model.changes import Changes, PageActivity
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NoAccessibility, NotAnswering, NoTree, Refused, Unsupported
@@ -43,9 +45,10 @@ _MALFORMED = (TypeError, ValueError, IndexError, AttributeError)
 
 
 class Atspi:
-    def __init__(self, wayland: bool = False) -> None:
+    def __init__(self, wayland: bool = False, changes: Changes | None = None) -> None:
+        self.changes = changes or Changes()
         self._wayland = wayland
-        self._directory = Directory(wayland)
+        self._directory = Directory(wayland, self.changes)
         self._loop: Loop | None = None
         self._lock = threading.Lock()
 
@@ -139,6 +142,9 @@ class Atspi:
 
         self._on_element(element, act)
 
+    def pages(self, window: Window, since: float) -> PageActivity | None:
+        return self._in_window(window, lambda context: page_activity(context, since), _PATIENCE)
+
     def popups(self, window: Window, screen: Rect, seconds: float) -> list[tuple[WindowKind, Rect]]:
         """The window's open menus and tooltips, front first, for a compositor that does not list them."""
 
@@ -187,7 +193,7 @@ class Atspi:
     def close(self) -> None:
         with self._lock:
             loop, self._loop = self._loop, None
-            directory, self._directory = self._directory, Directory(self._wayland)
+            directory, self._directory = self._directory, Directory(self._wayland, self.changes)
         if loop:
             loop.close(directory.close)
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from dbus_fast import Message
 
 from daimon.backends.linux.atspi.connection import Connection
+from daimon.backends.linux.atspi.page_events import RecentEvents
 from daimon.backends.linux.atspi.protocol import (
     DAEMON,
     DAEMON_PATH,
@@ -52,6 +53,7 @@ class Application:
         """What appeared last."""
         self.active_descendant: Node | None = None
         self.last_focused: Node | None = None
+        self.recent = RecentEvents()
         self.watched: set[str] = set()
         """Paths that are taken out when their node changes."""
         self.fillers: set[str] = set()
@@ -155,6 +157,8 @@ class Application:
 
     def hear(self, event: Message) -> None:
         path, body = event.path or "", event.body
+        if self.toolkit.shows_pages:
+            self.recent.hear(Node(self, path), event)
         if event.member == "ActiveDescendantChanged":
             self.active_descendant = self.node(body[3].value) if body[3].signature == "(so)" else None
         elif body[0] == "focused":

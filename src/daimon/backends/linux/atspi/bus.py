@@ -22,6 +22,7 @@ from daimon.backends.linux.atspi.protocol import (
 )
 from daimon.backends.linux.atspi.toolkits.registry import toolkit_for
 from daimon.backends.linux.sockets import session_bus
+from daimon.model.changes import Changes
 from daimon.model.diagnostics import swallowed
 from daimon.model.errors import NoAccessibility
 
@@ -33,12 +34,14 @@ _EVENTS = (
     "object:children-changed",
     "object:state-changed:showing",
     "object:state-changed:focused",
+    "object:text-changed",
     "object:active-descendant-changed",
 )
 
 
 class Bus:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, changes: Changes) -> None:
+        self._changes = changes
         self.connection = connection
         self.listening_since = 0.0
         self._applications: dict[str, Application] = {}
@@ -48,9 +51,9 @@ class Bus:
         self._listen()
 
     @classmethod
-    async def connect(cls) -> Bus:
+    async def connect(cls, changes: Changes) -> Bus:
         try:
-            return cls(await Connection.to(os.environ.get("AT_SPI_BUS_ADDRESS") or await _address()))
+            return cls(await Connection.to(os.environ.get("AT_SPI_BUS_ADDRESS") or await _address()), changes)
         except OSError:
             why = f"There is no accessibility bus. {BUS_REMEDY} Meanwhile, use vue_read."
             raise NoAccessibility(why) from None
@@ -104,6 +107,7 @@ class Bus:
                 self._listen()
         elif signal.signature.startswith("siiv") and (app := self._applications.get(signal.sender or "")):
             app.hear(signal)
+            self._changes.announce()
 
 
 async def _address() -> str:

@@ -11,6 +11,7 @@ from daimon.backends.linux.atspi.bus import Bus
 from daimon.backends.linux.atspi.frames import context_of, frames_of
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.popups import popup_context
+from daimon.model.changes import Changes
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element
 from daimon.model.errors import NoAccessibility, NoTree, StaleRef
@@ -36,7 +37,8 @@ def no_tree(why: str) -> NoTree:
 
 
 class Directory:
-    def __init__(self, wayland: bool) -> None:
+    def __init__(self, wayland: bool, changes: Changes) -> None:
+        self._changes = changes
         self.wayland = wayland
         self._bus: Bus | None = None
         self._connecting = asyncio.Lock()
@@ -48,7 +50,7 @@ class Directory:
             if self._bus is None or not self._bus.connection.open:
                 self._stranded |= self._bus.pids() if self._bus else set()
                 self.close()
-                self._bus = await Bus.connect()
+                self._bus = await Bus.connect(self._changes)
             return self._bus
 
     async def owners(self, window: Window) -> list[Application]:

@@ -42,6 +42,7 @@ class Is:
     """State bits."""
 
     ACTIVE = 1 << 1
+    BUSY = 1 << 3
     CHECKED = 1 << 4
     COLLAPSED = 1 << 5
     DEFUNCT = 1 << 6
@@ -70,6 +71,7 @@ class Is:
 class Relation(IntEnum):
     LABEL_FOR = 1
     LABELLED_BY = 2
+    EMBEDS = 13
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -4,18 +4,21 @@ import re
 import socket
 
 from daimon.backends.linux.assembly import assemble
+from daimon.backends.linux.atspi import Atspi
 from daimon.backends.linux.x11.checks import x11_checks
 from daimon.backends.linux.x11.clipboard import X11Clipboard
 from daimon.backends.linux.x11.input import X11Input
 from daimon.backends.linux.x11.screen import X11Screen
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import X11Windows
+from daimon.model.changes import Changes
 from daimon.model.errors import NoDesktop
 from daimon.ports import Desktop
 
 
 def desktop_on(display: str) -> Desktop:
-    watcher = Watcher(display)
+    changes = Changes()
+    watcher = Watcher(display, changes)
     windows = X11Windows(watcher)
     hands = X11Input(display, watcher, windows)
     clipboard = X11Clipboard(display, windows)
@@ -34,6 +37,7 @@ def desktop_on(display: str) -> Desktop:
         surface=f"{__package__}.surface",
         checks=lambda: x11_checks(display, watcher),
         close=close,
+        accessibility=Atspi(changes=changes),
     )
 
 

@@ -19,6 +19,7 @@ from daimon.backends.linux.x11.pixels import Pixels
 from daimon.backends.linux.x11.root_windows import RootWindows
 from daimon.backends.linux.x11.stacking import Situation, arrange, bounds_at, is_parked
 from daimon.backends.linux.x11.toplevels import Toplevel
+from daimon.model.changes import Changes
 from daimon.model.geometry import Rect
 from daimon.model.windows import Frame, Window, WindowKind
 
@@ -30,7 +31,8 @@ _ANIMATED = (WindowKind.NORMAL, WindowKind.DIALOG)
 class Tracker:
     """Belongs to whichever job has the connection."""
 
-    def __init__(self, link: Connection, pongs: Pongs) -> None:
+    def __init__(self, link: Connection, pongs: Pongs, changes: Changes) -> None:
+        self._changes = changes
         self.link = link
         self.scene = RootWindows(link)
         self.pixels = Pixels(link)
@@ -89,6 +91,8 @@ class Tracker:
         if changed or situation != self._situation:
             self._situation = situation
             self.windows = arrange(self.scene.tops, situation, self.link.client_of)
+            if self.windows != before:
+                self._changes.announce()
         now = time.monotonic()
         if changed:
             self._remember(before, self._visitors(visits, before, old_tops), redirected, now)

@@ -9,6 +9,7 @@ from daimon.backends.linux.x11.channel import Channel, Result
 from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.linux.x11.pings import Pongs
 from daimon.backends.linux.x11.tracker import Tracker
+from daimon.model.changes import Changes
 
 _PACE_SECONDS = 0.005
 """Lets the events of a window in motion gather."""
@@ -18,7 +19,8 @@ _TICK_SECONDS = 0.05
 class Watcher:
     """Reads events as they come, since they carry no time and a closed window can't be asked its name."""
 
-    def __init__(self, display: str) -> None:
+    def __init__(self, display: str, changes: Changes | None = None) -> None:
+        self._changes = changes or Changes()
         self.pongs = Pongs()
         self._channel = Channel(display, self._connect)
 
@@ -29,7 +31,7 @@ class Watcher:
         self._channel.close()
 
     def _connect(self, link: Connection) -> Tracker:
-        view = Tracker(link, self.pongs)
+        view = Tracker(link, self.pongs, self._changes)
         self._channel.follow(link, self._catch_up, lambda: _TICK_SECONDS if view.busy else 1)
         return view
 

@@ -24,7 +24,7 @@ from daimon.backends.linux.atspi.protocol import (
 )
 from daimon.backends.linux.atspi.roles import ROLES
 from daimon.backends.linux.atspi.scrolling import request_scroll
-from daimon.backends.linux.atspi.toolkits.default import Toolkit
+from daimon.backends.linux.atspi.toolkits.default import CONTENT_EVENTS, Toolkit
 from daimon.model.elements import Element, Role
 from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.roles import CONTROLS
@@ -41,6 +41,8 @@ _MOST_NAMESAKES = 400
 
 
 class Browser(Toolkit):
+    events = CONTENT_EVENTS
+    shows_pages = True
     long_lists = False
     menus_are_items = False
     lists_closed_options = True

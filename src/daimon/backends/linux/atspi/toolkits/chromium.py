@@ -10,19 +10,30 @@ from daimon.backends.linux.atspi.focus import in_menu_window
 from daimon.backends.linux.atspi.frames import Frame
 from daimon.backends.linux.atspi.lineage import path_to
 from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, role_name
-from daimon.backends.linux.atspi.protocol import EMBEDDED, EXTENTS, PARENT, ROLE, Call, Is, matches
+from daimon.backends.linux.atspi.protocol import (
+    ATTRIBUTES,
+    DESCRIPTION,
+    EMBEDDED,
+    EXTENTS,
+    NAME,
+    PARENT,
+    ROLE,
+    Call,
+    Is,
+    matches,
+)
 from daimon.backends.linux.atspi.toolkits import chromium_hit_test
 from daimon.backends.linux.atspi.toolkits.browser import Browser
-from daimon.backends.linux.atspi.toolkits.default import FOCUS_EVENT
 from daimon.model.elements import Element, Role
 
 _ROUNDING = 0.01
 """How far a ratio of sizes in whole units may be off."""
 _MOST_KNOWN = 50_000
 
+_FIRST_BUTTONS = 12
+
 
 class Chromium(Browser):
-    events = (FOCUS_EVENT,)
     fields_are_leaves = True
     search_marks = Browser.search_marks | {"OmniboxViewViews"}
     nested_text = True
@@ -54,6 +65,23 @@ class Chromium(Browser):
         app.remember("in pages", known if len(known) < _MOST_KNOWN else None)
         await _learn_pages(nodes, known)
         return {node for node in nodes if known.get(node)}
+
+    async def is_fetching(self, frame: Node) -> bool:
+        """Only the tooltip of its reload button tells, which then offers to stop instead."""
+        key = ("reload button", frame)
+        if (known := frame.app.recall(key)) is None:
+            buttons = await frame.follow_all(matches(frozenset({"push_button"}), limit=_FIRST_BUTTONS))
+            kinds = [(found or {}).get("class") for (found,) in await ask_each(buttons, ATTRIBUTES)]
+            known = [button for button, kind in zip(buttons, kinds, strict=True) if kind == "ReloadButton"]
+        frame.app.remember(key, known)
+        name, tooltip = await known[0].ask(NAME, DESCRIPTION) if known else (None, None)
+        if not name or not tooltip:
+            return False
+        # In most languages the idle tooltip repeats the name. In the others, it is the one seen first.
+        idle = frame.app.recall("idle tooltip")
+        if idle is None or name.casefold() in tooltip.casefold():
+            frame.app.remember("idle tooltip", idle := tooltip)
+        return bool(tooltip != idle)
 
     def is_popup(self, frame: Frame) -> bool:
         return super().is_popup(frame) or frame.may_be_popup

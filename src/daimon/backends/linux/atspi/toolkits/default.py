@@ -42,6 +42,12 @@ MENU_EVENTS = (
     "member='StateChanged',arg0='sensitive'",
     "member='StateChanged',arg0='checked'",
 )
+CONTENT_EVENTS = (
+    "member='ChildrenChanged'",
+    "member='TextChanged'",
+    "member='StateChanged'",
+    "member='PropertyChange'",
+)
 PRESS_NAMES = frozenset(
     {"click", "press", "activate", "toggle", "jump", "showmenu", "open", "select", "check", "uncheck"}
 )
@@ -56,6 +62,15 @@ class Toolkit:
     """The signals of `Event.Object` to subscribe to, as parts of D-Bus match rules."""
     direct_connection = True
     """It may offer a socket of its own, which is faster than the bus."""
+
+    # Pages
+
+    shows_pages = False
+    """A frame embeds a document that comes and goes, and that tells of its changes by events."""
+
+    async def is_fetching(self, frame: Node) -> bool:
+        """Whether the next page is on its way, where the present one does not say so."""
+        return False
 
     # Windows and positions
 

@@ -17,7 +17,6 @@ _POLL_SECONDS = 0.005
 
 
 class Gecko(Browser):
-    events = ()
     titled_roles = frozenset({"list_box"})
     """It suggests pages in a list, where Chromium has a document."""
     search_marks = Browser.search_marks | {"urlbar-input", "urlbar-results"}
