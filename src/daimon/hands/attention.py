@@ -4,10 +4,12 @@ import math
 import time
 
 from daimon.model.errors import Refused
+from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 from daimon.ports import InputReader
 
 _CLOCK_SLACK = 0.03
+_DOUBLE_CLICK_REACH = 5
 
 
 class Attention:
@@ -16,6 +18,7 @@ class Attention:
         self._application: int | None = None
         self._last_action: float | None = None
         self._person_came = False
+        self._click: tuple[Rect, float] = Rect(0, 0, 0, 0), 0
 
     def person_came(self) -> bool:
         """Whether they have used the keyboard or mouse since Daimon last chose a window."""
@@ -33,6 +36,13 @@ class Attention:
     def seconds_idle(self) -> float:
         """Since Daimon's last action."""
         return math.inf if self._last_action is None else time.monotonic() - self._last_action
+
+    def clicked(self, point: Point) -> None:
+        self._click = Rect(*point, 1, 1).grown(_DOUBLE_CLICK_REACH), time.monotonic()
+
+    def seconds_since_click(self, near: Point) -> float:
+        place, when = self._click
+        return time.monotonic() - when if place.contains(near) else math.inf
 
     def turn_to(self, window: Window | None) -> None:
         if window is not None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from daimon.model import timing
 from daimon.model.elements import Lineage, Role
 from daimon.model.keys import MODIFIERS, Chord
-from daimon.model.roles import is_command, nearest, takes_text
+from daimon.model.roles import ITEMS, is_command, nearest, takes_text
 from daimon.model.windows import Window
 from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.policy.chords import only_moves
@@ -19,7 +19,8 @@ from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_i
 _MAY_MOVE = timing.LATE
 _WILL_MOVE = 2.0
 """A wait that ends as soon as the move is reported can afford to be long."""
-_DEAF = 0.6
+_PAUSE = 0.6
+"""Longer than a double click, and than a browser ignores clicks on a new dialog."""
 _EDITING = frozenset({*"acvxyz", "left", "right", "up", "down", "home", "end", "backspace", "delete"})
 
 
@@ -89,7 +90,13 @@ def deaf_seconds(window: Window | None, lineage: Lineage, idle: float) -> float:
     """A browser ignores clicks on a dialog of its own that has just opened. `idle` is Daimon's own time."""
     own_dialog = nearest(lineage, Role.DIALOG) is not None and not in_page(lineage)
     fresh = own_dialog and idle < _WILL_MOVE and window is not None and belongs_to(window, BROWSERS)
-    return _DEAF if fresh else 0
+    return _PAUSE if fresh else 0
+
+
+def merging_seconds(lineage: Lineage, since_click: float) -> float:
+    """Two clicks on one spot become a double click, which opens an item, edits a cell or selects a word."""
+    matters = bool(lineage) and (lineage[-1].role in ITEMS or takes_text(lineage[-1]))
+    return max(_PAUSE - since_click, 0) if matters else 0
 
 
 def after_click(lineage: Lineage, *, commands: bool = True) -> Lag:

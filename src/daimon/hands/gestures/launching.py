@@ -8,10 +8,11 @@ from urllib.request import url2pathname
 
 from daimon.hands.runner import Result, Runner, Step
 from daimon.model import timing
-from daimon.model.diagnostics import swallowed
-from daimon.model.elements import Role
-from daimon.model.errors import Failed, InvalidArguments, Refused
+from daimon.model.diagnostics import ignoring
+from daimon.model.elements import Element, Role
+from daimon.model.errors import Failed, InvalidArguments, Refused, StaleRef
 from daimon.model.labels import fold
+from daimon.model.roles import is_control
 from daimon.model.system import Application
 from daimon.model.windows import Window
 from daimon.policy import privacy
@@ -75,12 +76,16 @@ def _await_window(runner: Runner, before: Scene, pid: int, names: frozenset[str]
         new = [window for window in own(scene) if (window.id, window.title) not in old]
         # Its window may go by another name than its launcher. A splash screen never takes the focus.
         new += [window for window in scene.listed if window.id not in old_ids and window.active]
-        return next((window for window in new if window.title and not window.minimized), None)
+        shown = (window for window in new if window.title and not window.minimized)
+        return max(shown, key=lambda window: (window.owner is None, window.bounds.area), default=None)
 
     running = own(before)
     while window := runner.call.poll(fresh, _REUSE_SECONDS if running else _WINDOW_SECONDS):
-        steady = not runner.call.poll(lambda: fresh() != window, timing.LATE)
-        if steady and runner.desktop.windows.responds(window, timing.RESPONSE):
+        if not runner.desktop.windows.responds(window, timing.RESPONSE):
+            continue
+        # A splash screen that doesn't say what it is has no controls, and soon gives way.
+        trial = timing.LATE if any(map(is_control, _elements(runner, window))) else timing.RESPONSE
+        if not runner.call.poll(lambda: fresh() != window, trial):
             return window
     if running:
         return running[0]
@@ -89,12 +94,13 @@ def _await_window(runner: Runner, before: Scene, pid: int, names: frozenset[str]
 
 def _shows_page(runner: Runner, window: Window) -> bool:
     """A browser's window comes before its page does."""
-    try:
-        root = runner.surveyor.survey(runner.surveyor.scene(), window).root
-    except (Failed, Refused):
-        swallowed()
-        return False
-    return any(element.role is Role.DOCUMENT and element.name and element.children for element in root.walk())
+    return any(e.role is Role.DOCUMENT and e.name and e.children for e in _elements(runner, window))
+
+
+def _elements(runner: Runner, window: Window) -> list[Element]:
+    with ignoring(Failed, Refused, StaleRef):
+        return list(runner.surveyor.survey(runner.surveyor.scene(), window).root.walk())
+    return []
 
 
 def _named(applications: Sequence[Application], name: str) -> Application:

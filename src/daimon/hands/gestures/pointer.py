@@ -8,13 +8,14 @@ from daimon.hands.device import Device
 from daimon.hands.locating import Address, Spot
 from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model import timing
-from daimon.model.diagnostics import ignoring
+from daimon.model.diagnostics import ignoring, log
 from daimon.model.elements import Role, State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoTree, StaleRef, Unsupported, midway
 from daimon.model.roles import is_command, is_control, nearest
 from daimon.policy import aftermath
 from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.policy.chords import require_native
+from daimon.policy.fields import in_page
 from daimon.ports import Button
 from daimon.touch.target import Target
 
@@ -53,6 +54,7 @@ def click_step(
 
     def send(device: Device, target: Target) -> None:
         device.click(target.aimed, button, clicks[:1] if _acts_on_each_click(target) else clicks, modifiers)
+        runner.hands.attention.clicked(target.aimed)
 
     def lag(target: Target) -> aftermath.Lag | None:
         first_of_two = len(clicks) > 1 and _acts_on_each_click(target)
@@ -124,7 +126,11 @@ def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
     if _would_only_dismiss(target):
         menus.close(runner)
         target = aim()
-    if seconds := aftermath.deaf_seconds(target.window, target.lineage, runner.hands.attention.seconds_idle):
+    attention = runner.hands.attention
+    deaf = aftermath.deaf_seconds(target.window, target.lineage, attention.seconds_idle)
+    merging = aftermath.merging_seconds(target.lineage, attention.seconds_since_click(target.aimed))
+    if seconds := max(deaf, merging):
+        log.info("waits %.2f s before a click that would be ignored or doubled", seconds)
         runner.call.cancelled.wait(seconds)
         target = aim()
     return target
@@ -154,5 +160,11 @@ def _require_ticked(runner: Runner, target: Target) -> None:
             return State.CHECKED in now if box.role is Role.RADIO else now != box.states & _TICKS
         return True
 
-    if not runner.call.poll(has_answered, timing.RESPONSE):
+    def holds() -> bool:
+        """Firefox reports a tick that the page's script is about to take back."""
+        if not has_answered():
+            return False
+        return not in_page(target.lineage) or not runner.call.poll(lambda: not has_answered(), timing.QUIET)
+
+    if not runner.call.poll(holds, timing.RESPONSE):
         raise Failed(f"The click was sent, but the {box.role} did not change. See touche_tree for why.")
