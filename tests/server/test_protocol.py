@@ -144,3 +144,7 @@ def test_the_exit_status_of_a_call(tmp_path, words, status):
     ended = subprocess.run([*command, "call", *words], env=env, capture_output=True, text=True)
     assert ended.returncode == status
     assert "Traceback" not in ended.stderr
+
+
+def test_the_argument_that_gemini_adds_is_ignored(server):
+    assert server.ok("main_ceiling", wait_for_previous=True).data == server.ok("main_ceiling").data

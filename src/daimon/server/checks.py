@@ -3,10 +3,11 @@
 from daimon.hands.gate import Gate
 from daimon.model.errors import ExclusionsUnreadable
 from daimon.model.system import Check
+from daimon.store.audit import AuditLog
 
 
-def settings_checks(gate: Gate) -> list[Check]:
-    return [_motor(gate), _exclusions(gate), _hands(gate)]
+def settings_checks(gate: Gate, audit: AuditLog) -> list[Check]:
+    return [_motor(gate), _exclusions(gate), _hands(gate), _audit(audit)]
 
 
 def _motor(gate: Gate) -> Check:
@@ -29,3 +30,10 @@ def _hands(gate: Gate) -> Check:
     if gate.brake.stopped():
         return Check("hands", False, "stopped by the person", "daimon resume")
     return Check("hands", True, "not stopped")
+
+
+def _audit(audit: AuditLog) -> Check:
+    if problem := audit.problem():
+        remedy = "Every action is refused until it can be. Free some space, or make that folder writable."
+        return Check("audit", False, problem, remedy)
+    return Check("audit", True, "the log can be written")

@@ -86,7 +86,7 @@ class Daimon:
             desktop = self._opened().checks()
         except NoDesktop as error:
             desktop = [failed("desktop", error)]
-        return [*desktop, *settings_checks(self.gate)]
+        return [*desktop, *settings_checks(self.gate, AuditLog(self._root))]
 
     def _opened(self) -> Desktop:
         _ = self.services

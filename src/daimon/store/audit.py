@@ -5,6 +5,7 @@ two is taken up by the next append. The chain always continues from the head, so
 """
 
 import os
+import tempfile
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -28,6 +29,7 @@ from daimon.store.audit_format import (
 )
 
 _OWN_FIELDS = frozenset({"v", "seq", "torn", "head_lost", "time", "prev", "hash"})
+_TRIAL_BYTES = 8192
 
 
 class AuditLog:
@@ -50,6 +52,24 @@ class AuditLog:
                 f"The audit log in {self._folder} cannot be written: {files.cause(error)}. "
                 "Nothing acts without a record; ask the person to mend that."
             ) from error
+
+    def problem(self) -> str:
+        """Why an append would fail, if it would. It leaves the log as it is."""
+        try:
+            log = files.status(self._current)
+            if log:
+                os.close(os.open(self._current, os.O_RDWR))
+            if files.status(self._head):
+                with files.locked(self._head):
+                    pass
+            nearest = next(path for path in self._current.parents if os.path.lexists(path))
+            with tempfile.TemporaryFile(dir=nearest, buffering=0) as trial:
+                # There may be a limit on a file's size.
+                trial.seek(log.st_size if log else 0)
+                write_whole(trial.fileno(), os.urandom(_TRIAL_BYTES))
+        except OSError as error:
+            return f"{self._folder} cannot be written: {files.cause(error)}"
+        return ""
 
     def _append(self, head_file: int, record: Mapping[str, object]) -> int:
         found = files.status(self._current)

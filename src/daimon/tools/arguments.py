@@ -16,6 +16,8 @@ from daimon.model.errors import InvalidArguments
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _LARGEST = 2**31
+# Gemini CLI adds this to every schema for its own use, and passes it on.
+_CLIENTS_OWN = "wait_for_previous"
 
 
 class Arguments(BaseModel):
@@ -43,6 +45,7 @@ class Arguments(BaseModel):
         if not isinstance(given, dict):
             return given
         fields = cls.model_fields
+        given = {name: value for name, value in given.items() if name != _CLIENTS_OWN}
         for name in given.keys() - fields.keys():
             nearest = difflib.get_close_matches(str(name)[:60], fields, n=1, cutoff=0)
             advice = f"Did you mean {nearest[0]!r}?" if nearest else "It takes none."

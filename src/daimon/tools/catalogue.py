@@ -4,8 +4,10 @@ from daimon.tools import keyboard, pointer, profiles, status, touche, vue, windo
 from daimon.tools.base import Tool
 from daimon.tools.sequence import Sequence
 
+# Some clients show only the first line until a tool is chosen.
 INSTRUCTIONS = """\
-Daimon sees and drives the person's desktop. Each call is slow for them, so make few:
+Daimon sees and drives the person's desktop: it reads windows, and clicks and types in any application.
+Each call is slow for them, so make few:
 1. Look once, as text: main_launch with observe, or touche_tree (vue_read if it has no tree). \
 Take a vue_snapshot only when text will not do.
 2. Do the whole job in one main_sequence, by label, ending with a reading step if you need a result. \
