@@ -80,6 +80,10 @@ class State(Flag):
     SEARCH = auto()
     """A search field or an address bar."""
     SUBMENU = auto()
+    INLINE = auto()
+    """Its words flow on from those beside it, as a part of a sentence."""
+    MORE = auto()
+    """It holds more than was read, because the rest is out of view."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +105,10 @@ class Element:
     mnemonic: str = ""
     """The underlined character, in lower case."""
     children: tuple[Element, ...] = ()
+    number: int = 0
+    """Of a row or a page among all of them, or of the slide that a presentation shows. From 1, if known."""
+    total: int = 0
+    """How many rows or slides it says that it has, drawn or not. -1 for more than it can tell."""
 
     def walk(self) -> Iterator[Element]:
         """This element, then its descendants in reading order."""
@@ -126,6 +134,8 @@ class Walk:
     """Values and static text are cut to this length."""
     offscreen: bool = False
     """Also read what is scrolled out of view. Closed menus and hidden pages stay out."""
+    prose: bool = False
+    """For reading: every run of text is an element, in its place among the controls."""
 
 
 @dataclass(frozen=True, slots=True)
