@@ -86,7 +86,11 @@ class Element:
 
     def FindAllBuildCache(self, scope, condition, request):
         assert scope == c.TreeScope_Descendants
-        return array([Element(found, request) for found in self.provider.walk() if condition(found)])
+        # A search from outside an embedded browser ends there.
+        reached = itertools.takewhile(
+            lambda found: "EndsSearch" not in found.properties, self.provider.walk()
+        )
+        return array([Element(found, request) for found in reached if condition(found)])
 
     def GetCurrentPattern(self, identifier):
         name = _PATTERNS[identifier]

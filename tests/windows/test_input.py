@@ -216,3 +216,32 @@ def test_scaled_coordinates_are_an_error(ports, monkeypatch):
     for act in (lambda: ports.input.check(None), ports.screen.displays, ports.windows.stack):
         with pytest.raises(NoDesktop, match="DPI"):
             act()
+
+
+def test_altgr_types_its_letter_rather_than_stopping(rig, stage, monkeypatch):
+    monkeypatch.setattr(keyboard, "_written", lambda *_: "Ś")
+    heard, held = [], {c.VK_RMENU}
+    monkeypatch.setattr(api, "GetAsyncKeyState", lambda key: -(key in held))
+    monkeypatch.setattr(events, "send", lambda batch: heard.append(chr(batch[0].scan)))
+    stop = StopKey(lambda: heard.append("stop"))
+    try:
+        for expected in (["Ś"], ["Ś", "stop"]):
+            api.PostMessageW(stop._pump._window, c.WM_HOTKEY, 1, 0)
+            wait_equal(lambda: heard, expected)
+            held.add(c.VK_LMENU)
+    finally:
+        stop.close()
+
+
+def test_a_letter_is_never_pressed_as_the_stop_key(monkeypatch):
+    monkeypatch.setattr(api, "VkKeyScanExW", lambda *_: 7 << 8 | ord("S"))
+    monkeypatch.setattr(keyboard, "_written", lambda _, level, __: {7: "Ś", 6: "ś"}[level])
+    assert keyboard.press_for("Ś", 1, shortcut=False) == (keyboard.packets("Ś"), ())
+
+
+def test_a_control_that_garbles_fast_keys_gets_its_text_as_messages(stage, ports, sent, monkeypatch):
+    monkeypatch.setattr("daimon.backends.windows.input._READ_KEYS_LATE", ("Edit",))
+    with ports.input.typing(None) as type_text:
+        type_text("Aé 😀")
+    stage.wait_value("name", "Aé 😀")
+    assert not any(sent)

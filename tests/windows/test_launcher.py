@@ -30,6 +30,7 @@ def test_a_document_arrives_as_one_argument(rig, ports, enter, tmp_path, documen
         ("word", 'C:\\a" --evil "'),
         ("word", "C:\\a\uff02 --evil"),
         ("word", "--evil"),
+        ("word", "\\\\localhost\\share\\a.txt"),
         ("word", "/evil"),
         ("word", "ms-msdt:x"),
         ("word", "C:\\a\nb"),
@@ -65,3 +66,23 @@ def test_app_paths_are_listed(rig, ports):
         assert named(ports, "daimon-registered")[0].names == ("registered.exe", "registered")
     finally:
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, APP_PATH)
+
+
+def test_file_explorer_can_be_launched(ports):
+    assert "explorer.exe" in [name for found in ports.launcher.applications() for name in found.names]
+
+
+def test_an_application_gets_the_login_s_variables_and_not_the_client_s(
+    rig, ports, enter, tmp_path, monkeypatch
+):
+    script, record = tmp_path / "echo.py", tmp_path / "variables"
+    script.write_text(
+        f"import json, os\nwith open({str(record)!a}, 'w') as f: json.dump(dict(os.environ), f)"
+    )
+    enter(rig.shortcut("Echo", rig.program("echo"), f'"{script}"'))
+    monkeypatch.delenv("PATHEXT")
+    monkeypatch.setenv("ELECTRON_RUN_AS_NODE", "1")
+    ports.launcher.launch(*named(ports, "Echo"), "")
+    variables = json.loads(wait_for(lambda: record.exists() and record.read_text()))
+    assert ".EXE" in variables["PATHEXT"].upper()
+    assert "ELECTRON_RUN_AS_NODE" not in variables

@@ -127,3 +127,9 @@ def test_an_unchanged_picture_is_read_once(engines):
     for pixels in (PIXELS, PIXELS.copy(), PIXELS + 1):
         reader.read(pixels, 1)
     assert len(engines.runs) == 2
+
+
+def test_a_thin_crop_is_padded_and_its_words_stay_in_place(engines):
+    engines.lines = [[("OK", 4, 2, 30, 20)]]
+    assert ocr.Ocr().read(PIXELS[:14], 1)[0].bounds == Rect(2, 1, 15, 10)
+    assert engines.runs == [("en-US", (b"\1\2\3\xff", 600, 128))]

@@ -5,8 +5,10 @@ from dataclasses import replace
 from types import SimpleNamespace as Fields
 
 import pytest
+import win32con as w
 
 from daimon.backends.windows import constants as c
+from daimon.backends.windows import handles
 from daimon.backends.windows.elements import uia
 from daimon.model.elements import Caret, Role, State, Walk, Wanted
 from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef, Unsupported
@@ -213,3 +215,56 @@ def test_a_drop_down_is_opened_for_its_options_and_closed_again(app):
     [element] = app.read(box)
     app.port.choose(element, app.port.options(element)[1])
     assert (log, box.children) == (["Jade"], [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "style", "title", "same_process", "nested"),
+    [
+        ("#32770", w.WS_CAPTION, "Unlock the vault", True, False),
+        ("Plain", w.WS_POPUP, "Bitwarden", True, False),
+        ("Plain", w.WS_POPUP, "", False, False),
+        ("Plain", w.WS_POPUP, "", True, True),
+        ("Xaml_WindowedPopupClass", w.WS_POPUP, "PopupHost", True, True),
+    ],
+)
+def test_an_owned_window_is_not_read_through_its_owner(
+    app, make, monkeypatch, kind, style, title, same_process, nested
+):
+    hwnd = make(kind.replace("#32770", "Plain"), style, w.WS_EX_TOOLWINDOW, title=title)
+    if same_process:
+        monkeypatch.setattr(handles, "pid", lambda _: app.window.pid)
+    app.client.focused = inner = Provider("Button", "walrus", BOX)
+    found = app.read(Provider("Window", title, BOX, inner, NativeWindowHandle=hwnd))
+    focus = app.port.focus(replace(app.window, active=True))
+    assert bool(found) == ("walrus" in [element.name for element in focus]) == nested
+
+
+@pytest.mark.parametrize(
+    ("holder", "field", "role"),
+    [
+        ("PART_AutoSuggestBox", "TextBox", Role.TERMINAL),
+        ("", "41477", Role.TERMINAL),
+        ("FileExplorerSearchBox", "TextBox", Role.TEXTBOX),
+    ],
+)
+def test_explorer_s_address_bar_is_a_command_line(app, monkeypatch, holder, field, role):
+    monkeypatch.setattr(handles, "class_name", lambda _: "CabinetWClass")
+    edit = Provider("Edit", "Adressleiste", BOX, AutomationId=field, **WRITABLE)
+    [group] = app.read(Provider("Group", "", BOX, edit, AutomationId=holder))
+    assert group.children[0].role is role
+
+
+def test_passwords_are_found_in_and_beside_an_embedded_browser(app, monkeypatch):
+    monkeypatch.setattr(handles, "class_name", lambda _: "Chrome_WidgetWin_0")
+    inside, beside = (Provider("Edit", "", (x, 100, 80, 20), IsPassword=True) for x in (100, 300))
+    app.show(Provider("Pane", "", BOX, Provider("Document", "", BOX, inside), EndsSearch=True), beside)
+    found = app.port.secret_fields([app.window], None, 20)[app.window.id]
+    assert sorted(rect.x for rect in found) == [100, 300]
+
+
+def test_a_page_that_is_not_described_yet_is_not_said_to_have_no_password(app, monkeypatch):
+    monkeypatch.setattr(handles, "class_name", lambda _: uia.PAGE_WINDOW)
+    app.show(Provider("Pane", "", BOX))
+    assert app.port.secret_fields([app.window], None, 0.3) == {app.window.id: None}
+    app.show(Provider("Document", "", BOX))
+    assert app.port.secret_fields([app.window], None, 20) == {app.window.id: []}

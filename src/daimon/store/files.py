@@ -59,7 +59,9 @@ def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         if folder.parent != folder:
             make_folder(folder.parent)
-        folder.mkdir(0o700, exist_ok=True)
+        # A Windows profile is private already, and 0o700 in an elevated run would lock the person out.
+        inherits = sys.platform == "win32" and folder.is_relative_to(Path.home())
+        folder.mkdir(0o777 if inherits else 0o700, exist_ok=True)
 
 
 def open_private(path: Path, flags: int) -> int:

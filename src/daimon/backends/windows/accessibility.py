@@ -8,6 +8,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from ctypes.wintypes import POINT
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -55,8 +56,12 @@ class Accessibility:
         return _in_window(window, read, walk.seconds + _PING_SECONDS)
 
     def at(self, window: Window, point: Point) -> Lineage:
+        def hit() -> list[Node] | None:
+            return _by_automation(window, lambda automation: automation.at(window.id, point))
+
         def read() -> Lineage:
-            path = _by_automation(window, lambda automation: automation.at(window.id, point))
+            on_page = handles.class_name(api.WindowFromPoint(POINT(*point))) == uia.PAGE_WINDOW
+            path = walking.steady(hit) if on_page else hit()
             return _lineage(window, path or walk.descent(_root(window), point))
 
         return _in_window(window, read)
@@ -164,12 +169,16 @@ class Accessibility:
 
 
 def _secrets(window: Window, wanted: Wanted | None, deadline: float) -> list[Rect] | None:
+    if window.kind is WindowKind.OVERLAY:
+        return []  # it takes neither clicks nor keys, and the system's own are out of reach
     processes.require_reachable(window.pid)
     if not handles.responds(window.id, deadline - time.monotonic()):
         return None
     walker = Walker(Walk(deadline - time.monotonic(), max_nodes=20_000, value_chars=0))
     roles = wanted.roles if wanted else frozenset()
-    nodes = _by_automation(window, lambda automation: automation.passwords_and(roles, window.id))
+    nodes: Sequence[Node] | None = _by_automation(
+        window, lambda automation: automation.passwords_and(roles, window.id, deadline)
+    )
     if nodes is None and roles is not None:
         nodes = passwords_and(roles, window.id)
     elements = walker.each(_root(window)) if nodes is None else (node.describe(0) for node in nodes)

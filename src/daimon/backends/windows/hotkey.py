@@ -7,11 +7,11 @@ assert sys.platform == "win32"
 import contextlib
 from collections.abc import Callable, Iterator
 
-from daimon.backends.windows import api, handles
+from daimon.backends.windows import api, events, handles, keyboard
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.pump import Pump, Turn
 from daimon.model.diagnostics import ignoring
-from daimon.model.errors import Unsupported
+from daimon.model.errors import Failed, Unsupported
 
 _LISTENER = "Daimon stop key"
 _PRESSED = c.WM_APP + 1
@@ -40,7 +40,9 @@ class StopKey:
             # Takes over from a server that has ended.
             holding = holding or _register(window)
             for message in messages:
-                if message == c.WM_HOTKEY:
+                if message == c.WM_HOTKEY and (letter := keyboard.letter_on_stop_key()):
+                    _give_back(letter)
+                elif message == c.WM_HOTKEY:
                     _tell_everyone()
                 elif message == _PRESSED:
                     self._pressed()
@@ -51,8 +53,14 @@ class StopKey:
             api.UnregisterHotKey(window, 1)
 
 
+def _give_back(letter: str) -> None:
+    """The hotkey has kept it from the application."""
+    with ignoring(Failed):
+        events.send([event for key in keyboard.packets(letter) for event in (key, key.released)])
+
+
 def _register(window: int) -> bool:
-    return bool(api.RegisterHotKey(window, 1, _MODIFIERS, ord("S")))
+    return bool(api.RegisterHotKey(window, 1, _MODIFIERS, keyboard.STOP_KEY[0]))
 
 
 def _listeners() -> list[int]:

@@ -33,6 +33,8 @@ _BUTTONS = {
 }
 _SWAPPED = {"left": "right", "right": "left", "middle": "middle"}
 _ABSOLUTE = c.MOUSEEVENTF_MOVE | c.MOUSEEVENTF_ABSOLUTE | c.MOUSEEVENTF_VIRTUALDESK
+_READ_KEYS_LATE = ("RichEditD2DPT",)
+"""Windows 11's Notepad repeats and drops characters of fast input. It takes them exactly as messages."""
 _CHORD_SECONDS = 0.8
 """How long the person gets to add the next key of a chord."""
 
@@ -140,6 +142,10 @@ class Input:
 
     def _type(self, text: str) -> None:
         target = keyboard.focused_window()
+        if target and handles.class_name(target) in _READ_KEYS_LATE:
+            for unit in memoryview(handles.to_units(text)).cast("H"):
+                handles.send(target, c.WM_CHAR, unit, 1, seconds=2.0)
+            return
         literal = not target or keyboard.rewrites_keys(target)
         for character in text:
             layout = None if literal else keyboard.active_layout()

@@ -51,6 +51,8 @@ MODIFIER_KEYS = (
 )
 _LEVELS = ((1, SHIFT, c.VK_SHIFT), (2, CTRL, c.VK_CONTROL), (4, ALT, c.VK_MENU))
 """The bits of VkKeyScanEx's high byte."""
+STOP_KEY = (ord("S"), 7)
+"""With all three of those."""
 _KEEP_DEAD_KEY_STATE = 4
 _IMC_GETOPENSTATUS = 5
 _COMPOSED_LANGUAGES = (c.LANG_CHINESE, c.LANG_JAPANESE, c.LANG_KOREAN, c.LANG_VIETNAMESE)
@@ -79,6 +81,12 @@ def packets(character: str) -> tuple[Key, ...]:
     """Carries the character itself, past the layout, the locks and dead keys."""
     units = memoryview(handles.to_units(character)).cast("H")
     return tuple(Key(0, unit, c.KEYEVENTF_UNICODE) for unit in units)
+
+
+def letter_on_stop_key() -> str:
+    """What the person is typing, such as the Polish Ś, if they hold AltGr: Windows takes it for Ctrl+Alt."""
+    with_altgr = api.GetAsyncKeyState(c.VK_RMENU) < 0 and api.GetAsyncKeyState(c.VK_LMENU) >= 0
+    return _written(*STOP_KEY, active_layout()) if with_altgr else ""
 
 
 def rewrites_keys(hwnd: int) -> bool:
@@ -115,7 +123,7 @@ def press_for(name: str, layout: int, shortcut: bool) -> Press:
     if not shortcut:
         # Caps Lock swaps the levels of some keys, and a dead key writes nothing: ask what would come.
         for attempt in (level, level ^ 1) if 0 <= level < 8 else ():
-            if _written(virtual, attempt, layout) == name:
+            if _written(virtual, attempt, layout) == name and (virtual, attempt) != STOP_KEY:
                 return _press(virtual, attempt, layout)
         return Press(packets(name))
     if name in _SHORTCUT_KEYS:

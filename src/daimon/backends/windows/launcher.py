@@ -21,7 +21,8 @@ import comtypes.client
 from comtypes.persist import IPersistFile
 from comtypes.shelllink import IShellLinkW, ShellLink
 
-from daimon.backends.windows import api, com
+from daimon.backends import environment
+from daimon.backends.windows import api, com, processes
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
 from daimon.model.diagnostics import ignoring, swallowed
@@ -29,6 +30,7 @@ from daimon.model.errors import InvalidArguments, PermissionDenied, Unsupported
 from daimon.model.system import Application
 
 _APP_PATHS = r"Software\Microsoft\Windows\CurrentVersion\App Paths"
+_EXPLORER_ID = "Microsoft.Windows.Explorer"
 _INTERPRETERS = re.compile(
     r"cmd|powershell(_ise)?|pwsh|wt|conhost|[cw]script|mshta|hh|mmc|rundll32|regsvr32|regedit|control|msiexec"
     r"|wsl|(git-)?bash|git-cmd|mintty|py(thon)?w?[\d.]*|node|javaw?|perl|rubyw?|wish\d*|autohotkey\w*",
@@ -58,7 +60,7 @@ class Launcher:
             return _start(command_line(command.program, command.arguments, document), command)
         if document:
             raise Unsupported("This Store application takes no file. Start it, then open the file from it.")
-        explorer = ntpath.join(_folder(c.CSIDL_WINDOWS), "explorer.exe")
+        explorer = _explorer()
         _start(f'"{explorer}" "shell:AppsFolder\\{command.package}"', _Command(explorer))
         return 0
 
@@ -77,9 +79,10 @@ def command_line(program: str, arguments: str, document: str) -> str:
 
 
 def _check_document(program: str, document: str) -> None:
+    """Not a network share: Windows would offer it the person's credentials."""
     web = re.match(r"https?://", document, re.IGNORECASE)
-    if _UNQUOTABLE.search(document) or not (web or re.match(r"[A-Za-z]:[\\/]|\\\\", document)):
-        raise InvalidArguments("`open` must be an absolute path or a web address, with no quotation mark.")
+    if _UNQUOTABLE.search(document) or not (web or re.match(r"[A-Za-z]:[\\/]", document)):
+        raise InvalidArguments("`open` must be a path on a drive or a web address, with no quotation mark.")
     # Explorer runs any file that it is given, and takes a comma for the start of another argument.
     explorer_runs = program.lower() == "explorer" and ("," in document or not os.path.isdir(document))
     if _INTERPRETERS.fullmatch(program) or explorer_runs:
@@ -88,11 +91,16 @@ def _check_document(program: str, document: str) -> None:
 
 def _start(line: str, command: _Command) -> int:
     folder = command.folder if os.path.isdir(command.folder) else ntpath.dirname(command.program)
+    variables = environment.inherited()
+    with ignoring(OSError):  # clients pass only a few variables, and without PATHEXT a shell runs nothing
+        variables = processes.login_environment() | variables
 
     def spawn(flags: int) -> int:
         # With its own console it inherits none of our streams, which carry the protocol.
         flags |= subprocess.CREATE_NEW_CONSOLE
-        return subprocess.Popen(line, executable=command.program, cwd=folder, creationflags=flags).pid
+        return subprocess.Popen(
+            line, executable=command.program, cwd=folder, env=variables, creationflags=flags
+        ).pid
 
     try:
         # A client's job object would end it with the server. Not every job lets a process leave.
@@ -106,12 +114,16 @@ def _start(line: str, command: _Command) -> int:
 
 
 def _applications() -> list[Application]:
-    found = {name.casefold(): (name, command) for name, command in (*_packages(), *_shortcuts())}
+    listed = [*_packages(), *_shortcuts()]
+    # Its shortcut names no program.
+    if _Command(_explorer()) not in (command for _, command in listed):
+        listed.append(("File Explorer", _Command(_explorer())))
+    found = {name.casefold(): (name, command) for name, command in listed}
     programs = {command.program.casefold() for _, command in found.values()}
     for name, command in _app_paths():
-        shown, listed = found.get(name.casefold(), (name, _Command()))
+        shown, known = found.get(name.casefold(), (name, _Command()))
         # Where a Store application also has a program, that one can be given a file.
-        if not listed.program and command.program.casefold() not in programs:
+        if not known.program and command.program.casefold() not in programs:
             found[name.casefold()] = (shown, command)
     return [Application(json.dumps(command), name, _names(command)) for name, command in found.values()]
 
@@ -159,9 +171,9 @@ def _packages() -> list[tuple[str, _Command]]:
         items = folder.Items() if folder else None
         listed = [items.Item(index) for index in range(items.Count)] if items is not None else []
         return [
-            (item.Name, _Command(package=item.Path))
+            (item.Name, _Command(_explorer()) if item.Path == _EXPLORER_ID else _Command(package=item.Path))
             for item in listed
-            if re.fullmatch(r"[\w.-]+![\w.-]+", item.Path)
+            if item.Path == _EXPLORER_ID or re.fullmatch(r"[\w.-]+![\w.-]+", item.Path)
         ]
     except (OSError, com.COMError):
         swallowed()
@@ -174,6 +186,10 @@ def _is_application(program: str) -> bool:
     if path.suffix != ".exe" or path.stem.startswith(("unins", "msiexec")) or not path.is_absolute():
         return False
     return path.parent.parent.name != "installer" and os.path.lexists(program)
+
+
+def _explorer() -> str:
+    return ntpath.join(_folder(c.CSIDL_WINDOWS), "explorer.exe")
 
 
 def _folder(which: int) -> str:

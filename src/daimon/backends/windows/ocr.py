@@ -23,6 +23,8 @@ from daimon.model.text import TextLine, Word
 _SECONDS = 20
 _ZOOM = 2.0
 """The engine is made for scans, and misses text at the size of an interface's."""
+_SMALLEST = 64
+"""Pixels. The engine reads nothing in a picture with a side under about 40."""
 _REMEDY = "Add the language, with its optical character recognition, in Settings > Time & language."
 
 
@@ -86,6 +88,11 @@ def _recognise(pixels: NDArray[np.uint8], language: Any) -> Iterator[TextLine]:
     engine = engines.try_create_from_language(language)
     if engine is None:
         raise OcrUnavailable(f"The OCR language {language.language_tag} did not load. {_REMEDY}")
+    if min(pixels.shape[:2]) < _SMALLEST:
+        # To the right and below, so that places stay as they are. The corner's colour is the background's.
+        padded = np.full((*(max(side, _SMALLEST) for side in pixels.shape[:2]), 4), pixels[-1, -1], np.uint8)
+        padded[: pixels.shape[0], : pixels.shape[1]] = pixels
+        pixels = padded
     height, width = pixels.shape[:2]
     zoom = min(_ZOOM, engines.max_image_dimension / max(width, height))
     size = (max(int(width * zoom), 1), max(int(height * zoom), 1))

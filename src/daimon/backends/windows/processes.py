@@ -68,6 +68,25 @@ def integrity(pid: int) -> int:
     return int(api.GetSidSubAuthority(label[0], 0)[0])
 
 
+def login_environment() -> dict[str, str]:
+    """What the person's own applications start with. Names are in upper case, as in `os.environ`."""
+    token, block, found = HANDLE(), HANDLE(), {}
+    with _opened(os.getpid()) as process:
+        api.OpenProcessToken(process, c.TOKEN_QUERY | c.TOKEN_DUPLICATE, byref(token))
+    try:
+        api.CreateEnvironmentBlock(byref(block), token, False)
+    finally:
+        api.CloseHandle(token)
+    address = block.value or 0
+    while entry := ctypes.wstring_at(address):
+        address += len(entry.encode("utf-16-le", "surrogatepass")) + 2
+        name, _, value = entry.partition("=")
+        if name:
+            found[name.upper()] = value
+    api.DestroyEnvironmentBlock(block)
+    return found
+
+
 def _listed_name(pid: int) -> str:
     """A password manager may forbid opening its process. The system's list still names it."""
     try:

@@ -6,10 +6,12 @@ assert sys.platform == "win32"
 
 from ctypes import byref
 from ctypes.wintypes import DWORD, RECT
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
-from daimon.backends.windows import api, handles, processes
+from daimon.backends import overlays
+from daimon.backends.windows import api, clicks, handles, processes
 from daimon.backends.windows import constants as c
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
@@ -38,7 +40,8 @@ _KINDS = {
     "Progman": WindowKind.DESKTOP,
     "WorkerW": WindowKind.DESKTOP,
 }
-_CLICK_THROUGH = c.WS_EX_LAYERED | c.WS_EX_TRANSPARENT
+_INPUT_HOST = "textinputhost"
+"""It shows the clipboard's history, in a window that may be as large as the display."""
 _THINNEST_MENU = 16
 """Office and Visual Studio draw their borders as thinner pop-ups."""
 _CORNER_RADIUS = 8
@@ -70,9 +73,11 @@ def read_window(hwnd: int, front: int | None, ordered: bool) -> Window | None:
     # A suspended Store application's content is parked outside its frame, which stands for it.
     if not bounds.area or not pid or not kind or (cloaked and kind == CORE_WINDOW):
         return None
+    if info.dwExStyle & c.WS_EX_LAYERED and hwnd != front and not iconic and _draws_nothing(hwnd, info):
+        return None
     bundle = names[0] if names else ""
     task_view = kind == CORE_WINDOW and bundle.lower() == "explorer"
-    return Window(
+    window = Window(
         id=hwnd,
         title=title,
         bundle=bundle,
@@ -90,6 +95,32 @@ def read_window(hwnd: int, front: int | None, ordered: bool) -> Window | None:
         # No rule can be matched against an application that has no name.
         private=kind in SWITCHERS or task_view or not source or not names,
     )
+    return window if window.minimized else _with_holes(window, info)
+
+
+def _draws_nothing(hwnd: int, info: Any) -> bool:
+    """One with a caption may be about to fade in."""
+    return info.dwStyle & c.WS_CAPTION != c.WS_CAPTION and clicks.is_invisible(hwnd)
+
+
+def _with_holes(window: Window, info: Any) -> Window:
+    """Knows where clicks pass through it. One that is large and lets them pass is an overlay."""
+    hwnd, is_through = window.id, info.dwExStyle & clicks.THROUGH == clicks.THROUGH
+    hosts_input = window.bundle.lower() == _INPUT_HOST and CORE_WINDOW in window.names
+    if not is_through and not hosts_input and not clicks.may_have_holes(hwnd, info):
+        return window
+    display = handles.to_rect(monitor_info(api.MonitorFromWindow(hwnd, c.MONITOR_DEFAULTTONEAREST)).rcMonitor)
+    part = window.bounds.overlap(display) if overlays.is_large(window.bounds, display) else None
+    if not is_through:
+        window = replace(window, hit_test=partial(clicks.takes, hwnd))
+    if hosts_input and (solid := clicks.solid_part(hwnd, part) if part else window.bounds):
+        return replace(window, bounds=solid, content=solid, private=True)
+    # Not an application's own window, which also takes no click where another covers it.
+    is_bare = window.kind in (WindowKind.TOOLTIP, WindowKind.NOTIFICATION, WindowKind.MENU)
+    is_bare |= bool(info.dwExStyle & c.WS_EX_TOPMOST) or hosts_input
+    if part and is_bare and not window.active and not any(map(window.takes_click, overlays.samples(part))):
+        return replace(window, kind=WindowKind.OVERLAY)
+    return window
 
 
 def monitor_info(monitor: int) -> Any:
@@ -142,7 +173,7 @@ def _kind(kind: str, info: Any, bounds: Rect, bundle: str, owned: bool) -> Windo
     style, extended = info.dwStyle, info.dwExStyle
     if kind in _KINDS:
         return _KINDS[kind]
-    if extended & _CLICK_THROUGH == _CLICK_THROUGH:
+    if extended & clicks.THROUGH == clicks.THROUGH:
         return WindowKind.TOOLTIP
     if kind == CORE_WINDOW and bundle.lower() in ("shellexperiencehost", "shellhost"):
         return WindowKind.NOTIFICATION
@@ -157,7 +188,7 @@ def _kind(kind: str, info: Any, bounds: Rect, bundle: str, owned: bool) -> Windo
 
 def _opaque(hwnd: int, kind: str, info: Any) -> bool:
     """Windows doesn't tell whether a window's own pixels have alpha. Those that do rarely have a caption."""
-    if info.dwStyle & c.WS_CAPTION != c.WS_CAPTION or info.dwExStyle & _CLICK_THROUGH:
+    if info.dwStyle & c.WS_CAPTION != c.WS_CAPTION or info.dwExStyle & clicks.THROUGH:
         return False
     # Composed windows may be translucent, as a terminal often is. Chromium's framed ones never are.
     if info.dwExStyle & c.WS_EX_NOREDIRECTIONBITMAP and kind != "Chrome_WidgetWin_1":

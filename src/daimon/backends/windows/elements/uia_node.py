@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from daimon.backends.shortcuts import shortcuts_of
-from daimon.backends.windows import api, com, handles
+from daimon.backends.windows import api, com, handles, stack
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import controls, roles
 from daimon.backends.windows.elements.node import (
@@ -25,6 +25,7 @@ from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Caret, Element, Role, State
 from daimon.model.errors import Refused, StaleRef, Unsupported
 from daimon.model.geometry import Rect
+from daimon.model.windows import WindowKind
 
 if TYPE_CHECKING:
     from daimon.backends.windows.elements.uia import Automation
@@ -44,6 +45,7 @@ _LEAVES = (Role.IMAGE, Role.PASSWORD, Role.SEPARATOR, Role.SCROLLBAR, Role.SLIDE
 _START, _END = c.TextPatternRangeEndpoint_Start, c.TextPatternRangeEndpoint_End
 _DEEPEST = 500
 _FAR = 2**30
+_ADDRESS_FIELD, _ADDRESS_BOX = "41477", "PART_AutoSuggestBox"
 
 
 class UiaNode(Node):
@@ -59,6 +61,8 @@ class UiaNode(Node):
         properties = self._properties
         role = properties.role()
         states = properties.states(role)
+        if role in (Role.TEXTBOX, Role.COMBOBOX) and self._is_address_bar():
+            role = Role.TERMINAL
         if isinstance(self._control(), controls.Edit) and handles.info(self.hwnd).dwStyle & c.ES_MULTILINE:
             states |= State.MULTILINE
         if role is Role.DOCUMENT and self._editable_document():
@@ -91,9 +95,29 @@ class UiaNode(Node):
         if role in _LEAVES:
             return ()
         if role in (Role.LIST, Role.TREE, Role.TABLE):
-            return self._rows(everything)
-        family = self._element.BuildUpdatedCache(self._automation.with_children)
-        return self._automation.nodes(family.GetCachedChildren(), self.hwnd)
+            found: Iterable[UiaNode] = self._rows(everything)
+        else:
+            family = self._element.BuildUpdatedCache(self._automation.with_children)
+            found = self._automation.nodes(family.GetCachedChildren(), self.hwnd)
+        return (child for child in found if not child.is_another_window(self.hwnd))
+
+    def is_another_window(self, hwnd: int) -> bool:
+        """UI Automation nests owned windows in their owner. Each has its own rules, unless it is a pop-up."""
+        if not self._top_level() or self._native == api.GetAncestor(hwnd, c.GA_ROOT):
+            return False
+        window = stack.read_window(self._native, None, ordered=False)
+        if window is None or window.private or window.pid != handles.pid(hwnd):
+            return True
+        # XAML gives every pop-up the same title.
+        is_named = window.title and "Popup" not in window.names[-1]
+        return bool(is_named) or window.kind in (WindowKind.NORMAL, WindowKind.DIALOG)
+
+    def search(self, *tests: tuple[int, object]) -> list["UiaNode"]:
+        return self._automation.find(self._element, self.hwnd, *tests)
+
+    @property
+    def is_document(self) -> bool:
+        return self._properties.native_role() == "Document"
 
     def path(self) -> list[Node]:
         fresh = self._node(self._element.BuildUpdatedCache(self._automation.alone))
@@ -210,6 +234,14 @@ class UiaNode(Node):
     def _top_level(self) -> bool:
         return bool(self._native and api.GetAncestor(self._native, c.GA_ROOT) == self._native)
 
+    def _is_address_bar(self) -> bool:
+        """Explorer's, or a file dialog's. Return there runs whatever command it holds."""
+        name = self._properties.string(c.UIA_AutomationIdPropertyId)
+        if name != "TextBox" or handles.class_name(api.GetAncestor(self.hwnd, c.GA_ROOT)) != "CabinetWClass":
+            return name == _ADDRESS_FIELD
+        parent = self._automation.walker.GetParentElementBuildCache(self._element, self._automation.alone)
+        return not parent or Properties(parent).string(c.UIA_AutomationIdPropertyId) == _ADDRESS_BOX
+
     def _control(self) -> controls.Control | None:
         return controls.control(self._native) if self._native else None
 
@@ -259,7 +291,7 @@ class UiaNode(Node):
             return ""
         return self._value(-1) if valued else self._properties.string(c.UIA_NamePropertyId)
 
-    def _rows(self, everything: bool) -> Iterator[Node]:
+    def _rows(self, everything: bool) -> Iterator["UiaNode"]:
         """One at a time, so that a long list costs no more than what shows of it."""
         walker, request = self._automation.walker, self._automation.alone
         element = walker.GetFirstChildElementBuildCache(self._element, request)
@@ -309,7 +341,7 @@ class UiaNode(Node):
 
     def _options(self) -> list[Element]:
         kind = (c.UIA_ControlTypePropertyId, c.UIA_ListItemControlTypeId)
-        return [node.describe() for node in self._automation.find(self._element, self.hwnd, kind)]
+        return [node.describe() for node in self.search(kind)]
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[None]:
