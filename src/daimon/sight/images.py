@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from daimon.model.diagnostics import swallowed
 from daimon.sight.exposure import Pixels
 
 try:
@@ -10,6 +11,7 @@ try:
 
     _SMOOTH = ResizeOptions(ResizeAlg.convolution(FilterType.bilinear), use_alpha=False)
 except ImportError:  # it has no wheel for some platforms, where Pillow does the same more slowly
+    swallowed()
     _SMOOTH = None
 
 

@@ -5,6 +5,7 @@ import struct
 import numpy as np
 from PIL import Image
 
+from daimon.model.diagnostics import swallowed
 from daimon.sight.camera import TINT
 from daimon.sight.exposure import Pixels
 from daimon.sight.images import to_image
@@ -12,6 +13,7 @@ from daimon.sight.images import to_image
 try:
     from isal.isal_zlib import compress, crc32
 except ImportError:  # it has no wheel for Windows on ARM
+    swallowed()
     from zlib import compress, crc32
 
 _TRUE_COLOUR, _INDEXED = 2, 3
