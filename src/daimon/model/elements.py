@@ -84,6 +84,8 @@ class State(Flag):
     """Its words flow on from those beside it, as a part of a sentence."""
     MORE = auto()
     """It holds more than was read, because the rest is out of view."""
+    HIDDEN = auto()
+    """Text that is in a page, but that a person can't see."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +111,8 @@ class Element:
     """Of a row or a page among all of them, or of the slide that a presentation shows. From 1, if known."""
     total: int = 0
     """How many rows or slides it says that it has, drawn or not. -1 for more than it can tell."""
+    address: str = ""
+    """Of a web document, or of a frame in one."""
 
     def walk(self) -> Iterator[Element]:
         """This element, then its descendants in reading order."""

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from daimon.backends.linux.atspi import text
+from daimon.backends.linux.atspi.addresses import address_of
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.node_info import EVERYWHERE, NodeInfo, WindowContext, state_bits
 from daimon.backends.linux.atspi.protocol import (
@@ -61,6 +62,7 @@ class Draft:
     mnemonic: str = ""
     shortcuts: tuple[Chord, ...] = ()
     native_name: str = ""
+    address: str = ""
     child_count: int | None = None
     whole: bool = False
     """Its children would add nothing."""
@@ -78,6 +80,7 @@ class Draft:
             self.shortcuts,
             self.mnemonic,
             children,
+            address=self.address,
         )
 
 
@@ -103,6 +106,8 @@ async def describe(info: NodeInfo, parent: NodeInfo | None, chars: int) -> Draft
             draft.value = (option and await option.get(NAME)) or draft.value
     if role in _LABELLED and (not draft.name or toolkit.prefers_label):
         await _take_label(draft, answers[RELATIONS] if RELATIONS in answers else await node.get(RELATIONS))
+    if info.role == "document_web":
+        draft.address = await address_of(node)
     await toolkit.amend(draft, parent)
     await _read_content(draft, answers, chars)
     if ATTRIBUTES in answers:

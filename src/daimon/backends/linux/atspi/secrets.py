@@ -6,6 +6,7 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 
+from daimon.backends.linux.atspi.addresses import address_of
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.lineage import clip_for, lineage_of, path_to, shows
 from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, role_name
@@ -44,13 +45,16 @@ async def secret_boxes(context: WindowContext, wanted: Wanted | None, events_sin
 
 
 async def _suspects(wanted: Wanted, nodes: list[Node]) -> list[Node]:
-    """Without the tabs and documents that their own name clears."""
+    """Without the tabs and documents that their own name and address clear."""
 
-    def is_suspect(node: Node, native: str, name: str | None) -> bool:
-        return native not in _TITLED or not name or wanted(Element(node, ROLES[native], native, name))
+    async def is_suspect(node: Node, native: str, name: str | None) -> bool:
+        if native not in _TITLED or not name:
+            return True
+        address = await address_of(node) if native == "document_web" else ""
+        return wanted(Element(node, ROLES[native], native, name, address=address))
 
     answers = zip(nodes, await ask_each(nodes, ROLE, NAME), strict=True)
-    return [node for node, (role, name) in answers if is_suspect(node, role_name(role), name)]
+    return [node for node, (role, name) in answers if await is_suspect(node, role_name(role), name)]
 
 
 async def _if_showing(context: WindowContext, node: Node, role: str) -> NodeInfo | None:
