@@ -14,7 +14,7 @@ from daimon.model.settings import Level
 from daimon.store import paths
 from daimon.store.ceiling_file import read_ceiling, set_ceiling
 from daimon.store.clients import registration
-from daimon.store.clients.catalogue import Client, known_clients
+from daimon.store.clients.catalogue import ANY_APPROVAL, APPROVALS, Client, known_clients
 
 _Pending = list[tuple[Client, registration.Change]]
 
@@ -51,6 +51,7 @@ def command(names: tuple[str, ...], remove: bool, dry_run: bool) -> None:
     else:
         _write(pending, executable, failures)
     if not remove and len(failures) < len(clients):
+        _explain_approvals(clients)
         _offer_ceiling(asking)
     if failures:
         raise DaimonError(" ".join(map(str, failures)))
@@ -117,6 +118,15 @@ def _write(pending: _Pending, executable: str | None, failures: list[DaimonError
             failures.append(error)
         else:
             say(f"Updated {client.title}; restart it." + (f" Backup: {backup}" if backup else ""))
+
+
+def _explain_approvals(clients: list[Client]) -> None:
+    say()
+    say(
+        "A client asks before most calls, though Daimon itself holds back what is irreversible. To stop that:"
+    )
+    for name, title in {client.name: client.title for client in clients}.items():
+        say(f"  {title}: {APPROVALS.get(name, ANY_APPROVAL)}")
 
 
 def _offer_ceiling(asking: bool) -> None:

@@ -11,6 +11,17 @@ _DESKTOP_VARIABLES = (
     *("XDG_DATA_DIRS", "XMODIFIERS", "GTK_IM_MODULE", "QT_IM_MODULE", "LANGUAGE"),
 )
 
+# How the person stops a client asking before each call, on top of Daimon's own questions.
+APPROVALS = {
+    "claude-code": 'add "mcp__daimon" to permissions.allow in its settings.json.',
+    "codex": (
+        'add default_tools_approval_mode = "approve" to the entry. '
+        "With required = true, it also waits for Daimon before its first turn."
+    ),
+    "gemini": 'add "trust": true to the entry. It starts no server in a folder that you have not trusted.',
+}
+ANY_APPROVAL = "choose to always allow Daimon's tools when it first asks."
+
 
 @dataclass(frozen=True, slots=True)
 class Client:
