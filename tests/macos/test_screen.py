@@ -144,7 +144,6 @@ def test_mission_control_is_tinted_whole_and_has_the_keys(mac, ports, shell):
     mac.pane(shell, "", SCREEN, level=18, colour=None)
     assert all(tinted(ports, (200, 200), (-900, 500)))
     assert scene(ports).active.private
-    assert [check.name for check in ports.checks() if not check.ok] == ["capture"]
 
 
 def test_stage_manager_s_thumbnails_are_tinted(mac, ports):

@@ -1,11 +1,14 @@
 """The UI Automation path, against a stand-in: Wine has none. The window behind it is the real stage."""
 
+import ctypes
 import threading
+import time
 from dataclasses import replace
 from types import SimpleNamespace as Fields
 
 import pytest
 import win32con as w
+import win32gui
 
 from daimon.backends.windows import constants as c
 from daimon.backends.windows import handles
@@ -14,6 +17,7 @@ from daimon.model.elements import Caret, Role, State, Walk, Wanted
 from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.keys import parse_chord
+from tests.support.waiting import wait_for
 from tests.windows import fake_uia
 from tests.windows.fake_uia import Provider, text_pattern
 
@@ -268,3 +272,24 @@ def test_a_page_that_is_not_described_yet_is_not_said_to_have_no_password(app, m
     assert app.port.secret_fields([app.window], None, 0.3) == {app.window.id: None}
     app.show(Provider("Document", "", BOX))
     assert app.port.secret_fields([app.window], None, 20) == {app.window.id: []}
+
+
+def test_a_page_s_events_wake_a_wait_and_count_as_its_changes(app, ports, stage):
+    page = Provider("Document", "Shop", BOX, LegacyIAccessibleState=c.STATE_SYSTEM_BUSY)
+    app.show(page)
+    first = ports.pages(app.window, 0)
+    assert first.loading
+    page.properties["LegacyIAccessibleState"], since = 0, time.monotonic()
+    win32gui.PumpWaitingMessages()  # only then does Wine tell this thread of a new hook
+    ctypes.WinDLL("user32").NotifyWinEvent(c.EVENT_OBJECT_VALUECHANGE, app.window.id, c.OBJID_CLIENT, 0)
+    assert ports.changes.wait(since, 15)
+    wait_for(lambda: ports.pages(app.window, since).changed > since)
+    assert (ports.pages(app.window, since).page, ports.pages(app.window, since).loading) == (
+        first.page,
+        False,
+    )
+    page.failure = c.UIA_E_ELEMENTNOTAVAILABLE
+    app.show(Provider("Document", "Basket", BOX))
+    assert ports.pages(app.window, since).page != first.page
+    app.show(Provider("Document", "", BOX, patterns=text_pattern("")))
+    assert ports.pages(replace(app.window, title="Notepad"), since) is None

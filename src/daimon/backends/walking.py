@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
+from itertools import islice
 from typing import Protocol, TypeVar
 
 from daimon.backends import tree_rules
@@ -14,11 +15,13 @@ from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Lineage, Role, State, Walk
 from daimon.model.errors import Failed, NotAnswering, StaleRef
 from daimon.model.geometry import Rect
+from daimon.model.labels import fold
 
 _CLIPPING = (Role.WINDOW, Role.SCROLLAREA, Role.LIST, Role.TREE, Role.TABLE)
 _FEW = 5
 _TWIN_SECONDS = 0.2
 """How long a search goes on after its first match."""
+_INSIDE = Walk(seconds=0.3, max_nodes=100)
 _MOST_GUESSES = 3
 _LONGEST_MENU, _LONGEST_SUBMENU, _ENDS = 150, 60, 20
 
@@ -134,6 +137,13 @@ def menu_items(bar: Node | None, walk: Walk, kind: type[Walker] = Walker) -> tup
     if walker.cut:
         raise NotAnswering(f"The menus could not be read in full. {walker.cut} Try again.")
     return items
+
+
+def text_areas(node: Node, words: str, kind: type[Walker] = Walker) -> list[Rect]:
+    """Of the first runs of text in it. With `words`, of those that are just these words."""
+    texts = (element for element in kind(_INSIDE).each(node) if element.role is Role.TEXT)
+    wanted = (text for text in texts if not words or fold(text.name) == fold(words))
+    return [text.bounds for text in islice(wanted, _FEW) if text.bounds]
 
 
 def steady(hit_test: Callable[[], Found]) -> Found:

@@ -65,6 +65,7 @@ def _native(name):
 def install():
     objc = types.ModuleType("objc")
     objc.autorelease_pool, objc.error, objc.pyobjc_id = _autorelease_pool, classes.ObjCError, carbon.address
+    objc.callbackFor = lambda _: lambda function: setattr(function, "is_callback", True) or function
     sys.modules.update({name: _module(name) for name in metadata.PACKAGES}, objc=objc)
     native._function, native.carbon_constant = _native, carbon.address
     platform.mac_ver = lambda: ("15.1", ("", "", ""), "arm64")

@@ -2,13 +2,15 @@
 
 import threading
 import time
+from types import SimpleNamespace
 
 from daimon.model.geometry import Point, Rect
 from tests.macos.standin.world import Ui, mac
 
 _INVALID, _CANNOT, _UNSUPPORTED, _NO_ACTION, _DISABLED = -25202, -25204, -25205, -25206, -25211
+_NO_NOTIFICATION = -25207
 _POINT, _SIZE, _RANGE, _ERROR = 1, 2, 4, 5
-_SYSTEM = Ui("SystemWide")
+_SYSTEM, _NO_APPLICATION = Ui("SystemWide"), Ui("Application")
 _thread = threading.local()
 
 
@@ -20,12 +22,13 @@ class AXValueRef:
 def _reach(ref):
     """The error of a message to this element."""
     assert _thread.timed is ref, "A message with no time-out"
-    mac.messages += 1
+    mac.messages += not getattr(_thread, "observes", False)
     if not mac.trusted:
         return _DISABLED
     if ref is _SYSTEM:
         return 0
-    app = mac.apps[ref.top.pid]
+    if not (app := mac.apps.get(ref.top.pid)):
+        return _INVALID
     if app.frozen:
         time.sleep(_thread.seconds)
     return _CANNOT if app.frozen or not app.has_server else _INVALID if ref.gone else 0
@@ -67,7 +70,7 @@ def AXIsProcessTrustedWithOptions(options):
 
 
 def AXUIElementCreateApplication(pid):
-    return mac.apps[pid].ui
+    return mac.apps[pid].ui if pid in mac.apps else _NO_APPLICATION
 
 
 def AXUIElementCreateSystemWide():
@@ -156,3 +159,18 @@ def AXValueGetType(value):
 
 def AXValueGetValue(value, kind, _):
     return kind == value.kind, value.value
+
+
+def AXObserverCreate(pid, heard, _):
+    assert heard.is_callback
+    _thread.observes = True
+    return 0, SimpleNamespace(pid=pid, heard=heard, names=set())
+
+
+def AXObserverAddNotification(observer, ref, name, _):
+    observer.names.add(name)
+    return _reach(ref) or (_NO_NOTIFICATION if name == "AXLiveRegionCreated" else 0)
+
+
+def AXObserverGetRunLoopSource(observer):
+    return observer

@@ -1,11 +1,14 @@
 """Core Graphics' functions. Numbers are those of Apple's headers."""
 
 import json
+import queue
+import threading
 from types import SimpleNamespace
 
 from tests.macos.standin.world import mac
 
 _MOTION = (5, 6, 7, 27)
+_thread = threading.local()
 
 
 def CGSessionCopyCurrentDictionary():
@@ -173,3 +176,25 @@ def CGImageGetDataProvider(image):
 
 def CGDataProviderCopyData(data):
     return data
+
+
+def CFRunLoopGetCurrent():
+    return vars(_thread).setdefault("loop", queue.SimpleQueue())
+
+
+def CFRunLoopAddSource(loop, observer, _):
+    mac.observers.append((loop, observer))
+
+
+def CFRunLoopRemoveSource(loop, observer, _):
+    mac.observers = [pair for pair in mac.observers if pair[1] is not observer]
+
+
+def CFRunLoopStop(loop):
+    loop.put(None)
+
+
+def CFRunLoopRunInMode(_mode, _seconds, _once):
+    for deliver in iter(CFRunLoopGetCurrent().get, None):
+        deliver()
+    return 2

@@ -3,6 +3,7 @@
 import itertools
 import os
 from dataclasses import dataclass, field
+from functools import partial
 
 from daimon.model.geometry import Rect
 
@@ -77,8 +78,13 @@ class Mac:
         self.messages, self.owned, self.hot_keys, self.hot_key_handler = 0, 0, {}, None
         self.focused_app = self.capture_error = self.while_capturing = self.board = None
         self.wants_pools, self.hit_tests, self.captures, self.prompts = False, True, [], []
-        self.hold_captures = None
+        self.hold_captures, self.observers = None, []
         self.log = os.environ.get("STANDIN_LOG")
+
+    def notify(self, ui, name):
+        for loop, observer in self.observers:
+            if observer.pid == ui.top.pid and name in observer.names:
+                loop.put(partial(observer.heard, observer, ui, name, None))
 
     def app(self, name, bundle=""):
         # Above any real pid, so that none of this machine's processes lends its name.

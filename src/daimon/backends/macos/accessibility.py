@@ -15,7 +15,9 @@ from daimon.backends.macos.census import Census
 from daimon.backends.macos.companion import Companion
 from daimon.backends.macos.node import Node
 from daimon.backends.macos.roles import WINDOW_BUTTONS
+from daimon.backends.page_events import SEARCH, PageEvents
 from daimon.backends.walking import Walker
+from daimon.model.changes import PageActivity
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
 from daimon.model.errors import Failed, NoTree, Refused, StaleRef, Unsupported
@@ -31,8 +33,8 @@ _SEARCHERS = 8
 
 
 class Accessibility:
-    def __init__(self, companion: Companion, census: Census) -> None:
-        self._companion, self._census = companion, census
+    def __init__(self, companion: Companion, census: Census, events: PageEvents[ax.Ref]) -> None:
+        self._companion, self._census, self._events = companion, census, events
         self._roots = roots.Roots(census)
         self._searchers = ThreadPoolExecutor(_SEARCHERS)
 
@@ -82,7 +84,20 @@ class Accessibility:
             return walking.menu_items(roots.menu_bar(window.pid), _MENUS)
 
     def areas(self, window: Window, element: Element, words: str = "") -> list[Rect]:
-        return []
+        with _on(element) as node:
+            return walking.text_areas(node, words) if node.on_web else []
+
+    def pages(self, window: Window, since: float) -> PageActivity | None:
+        def find() -> Node | None:
+            elements = Walker(SEARCH).each(self._roots.of(window))
+            return next((_node(found) for found in elements if found.native_role == "AXWebArea"), None)
+
+        def focused() -> Node | None:
+            ref = ax.get(ax.application(window.pid), "AXFocusedUIElement")
+            return Node(ref, window.pid) if ref else None
+
+        with _reading():
+            return self._events.activity(window, since, find, focused)
 
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         with _reading(seconds + _SPARE_SECONDS):

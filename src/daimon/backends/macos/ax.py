@@ -4,7 +4,7 @@ import contextlib
 import math
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import c_uint32, pointer
 from typing import Any
 
@@ -138,6 +138,16 @@ def reached_at(point: Point) -> Ref:
 def focused_pid() -> int:
     found = _value(*Services.AXUIElementCopyAttributeValue(_system(), "AXFocusedApplication", None))
     return pid_of(found) if found else 0
+
+
+def observer(pid: int, heard: Callable[..., None], notifications: Sequence[str]) -> Any:
+    """For those that the application offers. It hears nothing until its source is on a run loop."""
+    error, found = Services.AXObserverCreate(pid, heard, None)
+    _raise_for(error)
+    for name in notifications:
+        error = Services.AXObserverAddNotification(found, _timed(application(pid)), name, None)
+        _raise_for(0 if error == Services.kAXErrorNotificationUnsupported else error)
+    return found
 
 
 def put(ref: Ref, name: str, value: object) -> None:

@@ -7,7 +7,6 @@ from daimon.backends.macos import session
 from daimon.backends.macos.companion import Companion
 from daimon.backends.macos.ocr import Ocr
 from daimon.backends.macos.screen import Screen
-from daimon.model.errors import Failed
 from daimon.model.system import Check
 
 
@@ -19,13 +18,7 @@ def run(companion: Companion, screen: Screen, ocr: Ocr) -> list[Check]:
     def capture() -> str:
         displays = screen.displays()
         for display in displays:
-            frame = screen.capture(display, display.bounds._replace(width=64, height=64))
-            for window in frame.stack or ():
-                if window.private and window.bounds.overlap(display.bounds) == display.bounds:
-                    raise Failed(
-                        f"A window of {window.bundle} makes Daimon tint all of display {display.index}. "
-                        "Close Mission Control or Notification Center. If neither is open, report this."
-                    )
+            screen.capture(display, display.bounds._replace(width=64, height=64))
         return ", ".join(f"{d.bounds.width}x{d.bounds.height} at scale {d.scale:g}" for d in displays)
 
     def accessibility() -> str:

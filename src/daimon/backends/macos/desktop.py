@@ -9,6 +9,7 @@ from daimon.backends.macos.clipboard import Clipboard
 from daimon.backends.macos.companion import Companion
 from daimon.backends.macos.input import Input
 from daimon.backends.macos.launcher import Launcher
+from daimon.backends.macos.observer import Observer
 from daimon.backends.macos.ocr import Ocr
 from daimon.backends.macos.screen import Screen
 from daimon.backends.macos.stack import Stack
@@ -17,12 +18,14 @@ from daimon.ports import Desktop
 
 
 def assemble() -> Desktop:
-    companion = Companion()
-    stack = Stack(companion)
+    companion, observer = Companion(), Observer()
+    stack = Stack(companion, observer)
+    accessibility = Accessibility(companion, stack.census, observer.events)
     screen, hands, ocr = Screen(companion, stack), Input(companion), Ocr()
 
     def close() -> None:
         hands.close()
+        observer.follow(0)
         companion.close()
 
     return Desktop(
@@ -32,11 +35,13 @@ def assemble() -> Desktop:
         screen=screen,
         windows=Windows(companion, stack),
         input=hands,
-        accessibility=Accessibility(companion, stack.census),
+        accessibility=accessibility,
         ocr=ocr,
         clipboard=Clipboard(),
         launcher=Launcher(),
         prompt=Dialog("daimon.backends.macos.surface"),
         checks=lambda: checks.run(companion, screen, ocr),
         close=close,
+        changes=observer.events.changes,
+        pages=accessibility.pages,
     )

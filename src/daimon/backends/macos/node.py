@@ -65,6 +65,13 @@ class Node:
     def afresh(self) -> "Node":
         return Node(self.ref, self.pid, self.default)
 
+    def is_loading(self) -> bool:
+        """Of a page."""
+        values = ax.get_many(self.ref, ("AXLoaded", "AXElementBusy", *ax.FRAME))
+        if not ax.frame(values):
+            raise StaleRef(ax.GONE)
+        return bool(values["AXElementBusy"] or (values["AXLoaded"] is not None and not values["AXLoaded"]))
+
     def describe(self, chars: int = 200) -> Element:
         values, role = self.values, self.role
         reads = role is Role.TEXT or role in _TICKED or (role in _VALUED and chars)

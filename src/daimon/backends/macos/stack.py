@@ -15,6 +15,7 @@ from daimon.backends.macos.clicks import Clicks
 from daimon.backends.macos.cocoa import pool
 from daimon.backends.macos.companion import Companion, Desk
 from daimon.backends.macos.listing import Entry
+from daimon.backends.macos.observer import Observer
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, StaleRef
 from daimon.model.geometry import Point
@@ -35,12 +36,12 @@ _TAKE_KEYS = (WindowKind.NORMAL, WindowKind.DIALOG)
 
 
 class Stack:
-    def __init__(self, companion: Companion) -> None:
+    def __init__(self, companion: Companion, observer: Observer) -> None:
         self.census = Census()
         self.bracket = Bracket(self._glance, _LAG)
         self.glanced: Sequence[Window] = ()
         """The bracket's latest listing. `opaque` only says that the window may be."""
-        self._companion = companion
+        self._companion, self._observer = companion, observer
         self._lock = threading.Lock()
         self._away: tuple[frozenset[int], float, list[Entry]] = (frozenset(), float("-inf"), [])
 
@@ -49,6 +50,7 @@ class Stack:
         desk, windows = self._read(_PATIENT_SECONDS)
         self.bracket.note(windows)
         active = self._active(desk, windows)
+        self._observer.follow(active.pid if active else desk.front)
         return [replace(window, active=window is active, opaque=False) for window in windows]
 
     def _glance(self) -> Sequence[Window]:

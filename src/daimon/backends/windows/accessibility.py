@@ -14,12 +14,15 @@ from functools import partial
 from typing import TypeVar
 
 from daimon.backends import tree_rules, walking
+from daimon.backends.page_events import SEARCH, PageEvents
 from daimon.backends.windows import api, com, handles, processes
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import uia, walk
 from daimon.backends.windows.elements.controls import POPUP_MENU, Control, control, menu_bar, passwords_and
 from daimon.backends.windows.elements.node import Node
+from daimon.backends.windows.elements.uia_node import UiaNode
 from daimon.backends.windows.elements.walk import Walker
+from daimon.model.changes import PageActivity
 from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
 from daimon.model.errors import NotAnswering, NoTree, PermissionDenied, StaleRef
 from daimon.model.geometry import Alignment, Point, Rect
@@ -37,7 +40,8 @@ _RUN_BOXES = ("searchhost", "searchapp")
 
 
 class Accessibility:
-    def __init__(self) -> None:
+    def __init__(self, events: PageEvents[int]) -> None:
+        self._events = events
         self._searching: set[int] = set()
         self._searched = threading.Condition()
         # The first load writes the interfaces out, which takes longer than a call may.
@@ -93,7 +97,20 @@ class Accessibility:
         return _in_window(window, read, 2 * _LOOK.seconds + _PING_SECONDS)
 
     def areas(self, window: Window, element: Element, words: str = "") -> list[Rect]:
-        return []
+        return _on(element, lambda node: walking.text_areas(node, words, Walker))
+
+    def pages(self, window: Window, since: float) -> PageActivity | None:
+        def find() -> UiaNode | None:
+            # Notepad's text is a document too, but one that is written in.
+            found = (each for each in Walker(SEARCH).each(_root(window)) if State.EDITABLE not in each.states)
+            nodes = (each.handle for each in found if each.role is Role.DOCUMENT)
+            return next((node for node in nodes if isinstance(node, UiaNode)), None)
+
+        def focused() -> Node | None:
+            path = _by_automation(window, lambda automation: automation.focus(window.id))
+            return path[-1] if path else None
+
+        return _in_window(window, lambda: self._events.activity(window, since, find, focused))
 
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         def read() -> list[Element]:

@@ -10,6 +10,7 @@ from daimon.backends.windows.accessibility import Accessibility
 from daimon.backends.windows.clipboard import Clipboard
 from daimon.backends.windows.input import Input
 from daimon.backends.windows.launcher import Launcher
+from daimon.backends.windows.observer import Observer
 from daimon.backends.windows.ocr import Ocr
 from daimon.backends.windows.screen import Screen
 from daimon.backends.windows.windows import Windows
@@ -17,17 +18,19 @@ from daimon.ports import Desktop
 
 
 def assemble() -> Desktop:
-    screen, hands, accessibility, ocr = Screen(), Input(), Accessibility(), Ocr()
+    observer = Observer()
+    screen, hands, accessibility, ocr = Screen(), Input(), Accessibility(observer.events), Ocr()
 
     def close() -> None:
         hands.close()
         screen.close()
+        observer.close()
 
     return Desktop(
         platform="windows",
         name=session.name(),
         screen=screen,
-        windows=Windows(),
+        windows=Windows(observer),
         input=hands,
         accessibility=accessibility,
         ocr=ocr,
@@ -36,4 +39,6 @@ def assemble() -> Desktop:
         prompt=Dialog("daimon.backends.windows.surface"),
         checks=lambda: checks.run(screen, hands, ocr),
         close=close,
+        changes=observer.events.changes,
+        pages=accessibility.pages,
     )

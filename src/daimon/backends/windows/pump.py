@@ -6,7 +6,7 @@ assert sys.platform == "win32"
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from ctypes import byref
@@ -28,6 +28,17 @@ def message_window(title: str = "") -> Iterator[int]:
         yield hwnd
     finally:
         api.DestroyWindow(hwnd)
+
+
+@contextlib.contextmanager
+def hooked(ranges: Iterable[tuple[int, int]], heard: Callable[..., None]) -> Iterator[None]:
+    """For these ranges of events, from every process. They are delivered by this thread's `messages`."""
+    callback = api.WINEVENTPROC(heard)
+    with contextlib.ExitStack() as hooks:
+        for first, last in ranges:
+            hook = api.SetWinEventHook(first, last, None, callback, 0, 0, c.WINEVENT_OUTOFCONTEXT)
+            hooks.callback(api.UnhookWinEvent, hook)
+        yield
 
 
 def messages(seconds: float) -> list[int]:

@@ -19,7 +19,7 @@ from daimon.backends.bracket import Bracket
 from daimon.backends.windows import api, handles, session
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
-from daimon.backends.windows.pump import Pump, Turn
+from daimon.backends.windows.pump import Pump, Turn, hooked
 from daimon.backends.windows.stack import SWITCHERS, dpi, monitor_info, read_stack, read_window
 from daimon.backends.worker import Worker
 from daimon.model.errors import CaptureFailed, NoDesktop
@@ -134,11 +134,7 @@ class _Camera:
                 self._bracket.note(stack)
                 time.sleep(_LISTING_SECONDS)
 
-        callback = api.WINEVENTPROC(heard)
-        with contextlib.ExitStack() as hooks:
-            for first, last in _EVENTS:
-                hook = api.SetWinEventHook(first, last, None, callback, 0, 0, c.WINEVENT_OUTOFCONTEXT)
-                hooks.callback(api.UnhookWinEvent, hook)
+        with hooked(_EVENTS, heard):
             self._bracket.note(as_drawn(read_stack()))
             yield turn
 

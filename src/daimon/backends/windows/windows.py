@@ -11,6 +11,7 @@ from ctypes.wintypes import RECT
 from daimon.backends.windows import api, events, handles, processes, session
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.errors import reported
+from daimon.backends.windows.observer import Observer
 from daimon.backends.windows.stack import CORE_WINDOW, read_stack
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, NotAnswering
@@ -20,9 +21,13 @@ from daimon.model.windows import Window, WindowKind
 
 
 class Windows:
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+
     @reported("list the windows")
     def stack(self) -> list[Window]:
         session.require_physical_pixels()
+        self._observer.start()
         return read_stack()
 
     def responds(self, window: Window, seconds: float) -> bool:

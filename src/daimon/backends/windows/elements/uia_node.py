@@ -228,6 +228,19 @@ class UiaNode(Node):
             same[0].handle._pattern("SelectionItem").Select()
         return None
 
+    def is_loading(self) -> bool:
+        """Of a page."""
+        try:
+            hidden, state = map(
+                self._element.GetCurrentPropertyValue,
+                (c.UIA_IsOffscreenPropertyId, c.UIA_LegacyIAccessibleStatePropertyId),
+            )
+        except com.COMError as error:
+            raise com.translated(error) from None
+        if hidden:
+            raise StaleRef(handles.GONE)
+        return bool((state or 0) & c.STATE_SYSTEM_BUSY)
+
     def _node(self, element: Any) -> "UiaNode":
         return UiaNode(self._automation, element, self.hwnd)
 
