@@ -3,12 +3,12 @@
 import itertools
 from dataclasses import dataclass, field
 
-from daimon.model.elements import Element, Role, State, lineages
+from daimon.guard import controls, keystrokes, rules
+from daimon.model.elements import Element, Role, State, Tree, lineages
 from daimon.model.geometry import Rect
 from daimon.model.keys import parse_chord
 from daimon.model.roles import to_target
-from daimon.policy import controls, keystrokes
-from daimon.policy.verdict import HARMLESS, Verdict
+from daimon.model.text import TextLine
 
 _handles = itertools.count()
 
@@ -33,7 +33,7 @@ class Around:
     is_menu: bool = False
     items: tuple = ()
     text: tuple = ()
-    pasting: Verdict = HARMLESS
+    pointed: tuple = ()
 
     def subtree(self, element=None):
         return element or self.root
@@ -41,20 +41,32 @@ class Around:
     def menu_bar(self):
         return node(Role.MENUBAR, "", *self.items)
 
+    def context(self, element, *, whole):
+        return Tree(element)
+
+    def under_pointer(self):
+        return self.pointed
+
+    def options(self, element):
+        return list(element.children)
+
     def lines(self):
-        return list(self.text)
+        return [TextLine(text, Rect(0, 30 * row, 99, 12), ()) for row, text in enumerate(self.text)]
 
     def paste(self):
-        return self.pasting
+        return ()
+
+    erase = paste
 
     def path(self, element):
         return next(found for found in lineages(self.root) if found[-1] is element)
 
     def click(self, element):
-        return controls.judge_control(to_target(self.path(element)), self)
+        self.pointed = self.path(element)
+        return rules.judge(controls.working(to_target(self.pointed), self))
 
     def key(self, text, focus):
-        return keystrokes.judge_key(parse_chord(text), self.path(focus), self)
+        return rules.judge(keystrokes.pressing(parse_chord(text), self.path(focus), self))
 
 
 def window(*children, **more):

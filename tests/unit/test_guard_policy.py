@@ -4,17 +4,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daimon.guard import blind, rules, screen_text, shortcuts, terminals
+from daimon.guard.effects import EnterCommand, Unknown
+from daimon.guard.verdict import HARMLESS, Lease, Risk, Ruling, irreversible, rule, worst
 from daimon.hands.journal import without
 from daimon.model.elements import Role, State
 from daimon.model.geometry import Point, Rect
 from daimon.model.keys import parse_chord
 from daimon.model.settings import Level
 from daimon.model.text import TextLine
-from daimon.policy import aftermath, chords, screen_text, terminals
-from daimon.policy.verdict import HARMLESS, Risk, Ruling, cannot_tell, irreversible, rule, worst
+from daimon.policy import aftermath, chords
 from tests.support.trees import Around, button, dialog, node, page, textbox, window
 
 SAFE, UNKNOWN, RISKY = Risk
+UNSURE = rules.judge([Unknown("x")])
 
 
 @pytest.mark.parametrize(
@@ -22,24 +25,24 @@ SAFE, UNKNOWN, RISKY = Risk
     [
         (HARMLESS, "ACT ACT ACT"),
         (irreversible("x"), "REFUSE ASK ACT"),
-        (cannot_tell("x"), "ASK ASK ACT"),
+        (UNSURE, "ASK ASK ACT"),
     ],
 )
 def test_the_table_of_ceilings(verdict, rulings):
-    found = [rule(verdict, level, trusted=False, leased=SAFE) for level in (Level.L2, Level.L3, Level.L4)]
+    found = [rule(verdict, level, None) for level in (Level.L2, Level.L3, Level.L4)]
     assert found == [Ruling[name] for name in rulings.split()]
 
 
 def test_trust_and_leases_excuse_only_their_own_kind():
-    def acts(verdict, trusted=False, leased=SAFE, ceiling=Level.L3):
-        return rule(verdict, ceiling, trusted=trusted, leased=leased) is Ruling.ACT
+    def acts(verdict, lease, ceiling=Level.L3):
+        return rule(verdict, ceiling, lease) is Ruling.ACT
 
-    command = terminals.judge_line("ls")
-    assert acts(cannot_tell("x"), trusted=True)
-    assert acts(command, leased=RISKY)
-    assert not acts(command, trusted=True, leased=UNKNOWN)
-    assert not acts(command, leased=RISKY, ceiling=Level.L2)
-    assert not acts(worst(command, irreversible("x")), trusted=True, leased=RISKY)
+    command, terminal = rules.judge([EnterCommand("ls")]), Lease(frozenset({"cd"}))
+    assert acts(UNSURE, Lease())
+    assert acts(command, terminal)
+    assert not acts(command, Lease())
+    assert not acts(command, terminal, Level.L2)
+    assert not acts(worst(command, irreversible("x")), terminal)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +63,7 @@ def test_a_button_is_judged_by_its_label(label, risk):
 
 
 def test_names_of_files_and_choices_are_no_commands():
-    file, choice = (node(role, "Delete", states=State.PRESSABLE) for role in (Role.LISTITEM, Role.LISTITEM))
+    file, choice = (node(Role.LISTITEM, name, states=State.PRESSABLE) for name in ("Delete", "Send by post"))
     assert not window(node(Role.LIST, "", file)).click(file)
     assert not page(node(Role.COMBOBOX, "", choice)).click(choice)
     assert page(node(Role.LIST, "", file)).click(file)
@@ -146,14 +149,14 @@ def test_shortcuts_and_mnemonics():
 
 @pytest.mark.parametrize("text", ["cmd+forwarddelete", "alt+kpenter"])
 def test_a_menus_shortcut_is_known_under_any_spelling(text):
-    assert chords.carries(parse_chord(text), chords.normalise(parse_chord(text), "macos"))
+    assert shortcuts.carries(parse_chord(text), chords.normalise(parse_chord(text), "macos"))
 
 
 @pytest.mark.parametrize(
     "text", ["ctrl+return", "Control-KP_Enter", "ctrl+alt+shift+enter", "ctrl+alt+kpdecimal"]
 )
 def test_a_chord_is_known_under_any_spelling(text):
-    assert chords.judge_chord(chords.normalise(parse_chord(text), "linux"), "linux")
+    assert rules.judge(shortcuts.meaning(chords.normalise(parse_chord(text), "linux"), "linux"))
 
 
 @pytest.mark.parametrize(
@@ -176,7 +179,7 @@ def test_a_lease_covers_only_a_known_and_plain_line(keys, leasable):
     line = ""
     for key in keys.split():
         line = terminals.after_key(line, parse_chord(key))
-    assert terminals.judge_line(line).leasable is leasable
+    assert rules.judge([EnterCommand(line)]).reads is leasable
 
 
 def line(text, x, y, width):
@@ -198,7 +201,6 @@ def test_the_witness_of_a_point():
 @pytest.mark.parametrize(
     ("place", "text", "key", "risk"),
     [
-        ("", ["Delete"], "return", SAFE),
         ("is_dialog", ["Erase the disk?", "Yes"], "space", RISKY),
         ("is_dialog", ["Erase the disk?", "Yes"], "f1", SAFE),
         ("is_dialog", ["New name:", "OK"], "return", SAFE),
@@ -208,8 +210,8 @@ def test_the_witness_of_a_point():
     ],
 )
 def test_keys_with_no_tree(place, text, key, risk):
-    around = Around(text=text, **({place: True} if place else {}))
-    assert screen_text.judge_key(parse_chord(key), around).risk is risk
+    around = Around(text=text, **{place: True})
+    assert rules.judge(blind.pressing_in_popup(parse_chord(key), around)).risk is risk
 
 
 def test_only_keys_that_may_move_the_focus_are_waited_out():

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daimon.guard import shortcuts, terminals
 from daimon.model.errors import InvalidArguments
 from daimon.model.keys import MODIFIERS, NAMED_KEYS, Chord, parse_chord
-from daimon.policy import chords, terminals
+from daimon.policy import chords
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None)
 
@@ -82,4 +83,4 @@ def test_a_terminal_runs_its_line_under_any_spelling(text):
     ],
 )
 def test_the_platform_s_list(text, platform, risky):
-    assert bool(chords.judge_chord(chords.normalise(parse_chord(text), platform), platform)) == risky
+    assert any(shortcuts.meaning(chords.normalise(parse_chord(text), platform), platform)) == risky

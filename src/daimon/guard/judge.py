@@ -1,106 +1,162 @@
-"""Picks the rule of the policy that judges a click, a drop or a key."""
+"""Works out the effects of a click, a drop, a key or a launch, and has the rules judge them."""
 
+import os
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from daimon.guard.surroundings import WindowReader
-from daimon.model.diagnostics import swallowed
-from daimon.model.errors import NoTree
-from daimon.model.keys import MODIFIERS, Chord
-from daimon.policy import chords, controls, keystrokes, screen_text, terminals, words
-from daimon.policy.applications import FILE_MANAGERS, belongs_to
-from daimon.policy.verdict import HARMLESS, Risk, Verdict, cannot_tell, irreversible, worst
+from daimon.guard import blind, code, controls, rules
+from daimon.guard.effects import Activate, Drop, Effect, Effects, EnterCommand, Paste, Run, Sort, Unknown
+from daimon.guard.keyboard import Keyboard
+from daimon.guard.verdict import HARMLESS, Risk, Verdict, irreversible, worst
+from daimon.guard.window_reader import WindowReader
+from daimon.model.elements import Role
+from daimon.model.geometry import Rect
+from daimon.model.keys import Chord
+from daimon.model.roles import ITEMS, nearest
+from daimon.model.system import Application
+from daimon.model.windows import WindowKind
+from daimon.policy import chords, words
+from daimon.policy.applications import FILE_MANAGERS, belongs_to, spellings
+from daimon.policy.fields import writes_into
 from daimon.ports import Button, ReadOnlyDesktop
 from daimon.touch.target import Target
 
 if TYPE_CHECKING:
     from daimon.sight.eyes import Eyes
 
+_LABEL_AREA = Rect(-100, -20, 200, 40)
+_CANVAS_MARGIN = 40
+
 
 class Guard:
-    def __init__(self, desktop: ReadOnlyDesktop, eyes: "Eyes") -> None:
+    def __init__(self, desktop: ReadOnlyDesktop, eyes: "Eyes", started: float) -> None:
+        """`started` is when the server began, in seconds since the epoch."""
+        self._started = started
         self._desktop = desktop
         self._eyes = eyes
-        self._command_lines: dict[int, terminals.Line] = {}
-        """By window, what Daimon has put on a terminal's line since the last Return."""
+        self.keyboard = Keyboard(desktop, eyes)
+        self._picked_file = ""
 
-    def click(self, target: Target, button: Button = "left") -> Verdict:
-        if target.window and target.point and not target.window.content.contains(target.point):
-            return HARMLESS  # the frame
-        if target.is_terminal and not target.ocr_text:
-            pastes = button == "middle" or (button == "right" and self._desktop.platform == "windows")
-            return terminals.judge_line(None) if pastes else HARMLESS
-        may_take_text = target.takes_text or len(target.lineage) <= 1
-        if button == "middle" and self._desktop.platform == "linux" and may_take_text and target.scene.hidden:
-            return irreversible("it pastes the selection, which may be a protected application's")
+    def click(self, target: Target, button: Button = "left", count: int = 1) -> Verdict:
         around = self._around(target)
-        if target.lineage and not target.ocr_text:
-            verdict = around.conclude(controls.judge_control(target.lineage, around))
-        else:
-            verdict = screen_text.judge_text(target.ocr_text, around)
-            verdict = worst(verdict, around.paste()) if words.is_paste(target.ocr_text) else verdict
+        verdict = _judge(self._clicking(target, button, count, around), around)
+        self.keyboard.note_click(target)
         opens_a_menu = button == "right" and not target.in_menu
         return HARMLESS if opens_a_menu and verdict.risk is Risk.UNKNOWN else verdict
 
     def press(self, target: Target) -> Verdict:
         goes_back = words.is_retreat(target.element.name if target.element else target.ocr_text)
-        return worst(self.click(target), HARMLESS if goes_back else irreversible("main_press commits"))
+        return worst(
+            self.click(target, count=2), HARMLESS if goes_back else irreversible("main_press commits")
+        )
 
     def drag(self, origin: Target, target: Target, button: Button) -> Verdict:
+        self.keyboard.note_click(origin)
+        if self._draws(origin, target):
+            return HARMLESS
+        start, end = self._around(origin), self._around(target)
         # Some controls act when the button goes down on them, or comes up just outside.
         seen = origin.lineage or origin.ocr_text or origin.is_terminal
-        pressed = self.click(origin, button) if seen else HARMLESS
+        pressed = _judge(self._touching(origin, button, start), start) if seen else HARMLESS
         if target.is_terminal:
             selects = origin.is_terminal and origin.window == target.window
-            return pressed if selects else worst(pressed, terminals.judge_line(None))
-        labels = [target.ocr_text]
-        if target.lineage:
-            labels += controls.drop_labels(target.lineage, self._around(target))
+            return pressed if selects else worst(pressed, rules.judge([EnterCommand(None)]))
+        places = [Drop(target.ocr_text), *(controls.dropping(target.lineage, end) if target.lineage else ())]
         # Letting go over a button may be a click on it.
-        return worst(controls.judge_drop(labels) or self.click(target), pressed)
+        return worst(rules.judge(places) or _judge(self._touching(target, button, end), end), pressed)
 
     def key(self, target: Target, sent: Chord) -> Verdict:
-        return self._key(target, sent, self._around(target))
+        around, chord = self._around(target), chords.normalise(sent, self._desktop.platform)
+        effects = list(self.keyboard.pressing(chord, around))
+        if chord.key == "return" and _shows_files(target) and target.element and not target.takes_text:
+            effects += code.executing(target.element.name)
+        return _judge(effects, around)
 
-    def characters(self, target: Target, text: str) -> Verdict:
-        """Typed while the focus takes no text, where any of them may be a command."""
+    def text(self, target: Target, characters: str, *, replaces: bool = False) -> Verdict:
+        """The next piece of a text. With `replaces`, erasing what is selected has been judged already."""
         around = self._around(target)
-        keys = (Chord("space" if character == " " else character) for character in dict.fromkeys(text))
-        return worst(*(self._key(target, key, around) for key in keys))
+        return _judge(self.keyboard.typing(characters, around, replaces=replaces), around)
 
-    def note_typed(self, target: Target, typed: str | Chord) -> None:
-        """In a terminal, where Return is judged by what came before it."""
-        if target.window is not None:
-            line = self._command_line(target)
-            self._command_lines[target.window.id] = (
-                terminals.after_text(line, typed)
-                if isinstance(typed, str)
-                else terminals.after_key(line, typed)
-            )
+    def line_end(self, target: Target, line: str) -> Verdict:
+        """The Return after a line that is yet to be typed, as far as that can be told now."""
+        around = self._around(target)
+        if target.lineage and not (target.is_terminal or writes_into(target.lineage)):
+            return HARMLESS
+        verdict = _judge(self.keyboard.ending(line, around), around)
+        is_secret = target.element is not None and target.element.role is Role.PASSWORD
+        return verdict and replace(verdict, ahead="•••" if is_secret else line)
 
-    def _command_line(self, target: Target) -> terminals.Line:
-        return self._command_lines.get(target.window.id, "") if target.window else ""
+    def launch(self, application: Application, document: str) -> Verdict:
+        effects: list[Effect] = [Activate(application.name, Sort.TEXT)]
+        if application.changed > self._started:
+            effects.append(Run("a launcher that was made since the server began", application.command))
+        if not spellings(*application.names).isdisjoint(FILE_MANAGERS) and os.path.isfile(document):
+            executable = [Run("a program's file", document)] if os.access(document, os.X_OK) else []
+            effects += executable or code.executing(document)
+        return rules.judge(effects)
 
-    def _key(self, target: Target, sent: Chord, around: WindowReader) -> Verdict:
-        platform, line = self._desktop.platform, self._command_line(target)
-        chord = chords.normalise(sent, platform)
-        verdict = chords.judge_chord(chord, platform)
-        if target.is_terminal and terminals.enters_line(chord):
-            return terminals.judge_line(line)
-        if chords.is_paste(chord):
-            # Shift+Insert may paste the selection, which can't be read, and not the clipboard.
-            verdict = worst(verdict, around.paste(None if chord.key == "insert" else line))
-        if verdict or target.window is None or chord.key in MODIFIERS or chords.only_moves(chord):
-            return verdict
-        if chords.is_foreign_shortcut(chord):
-            return cannot_tell("which shortcut that letter stands for depends on the layout")
-        on_files = belongs_to(target.window, FILE_MANAGERS) and not around.is_dialog
-        if not target.is_terminal:
-            verdict = keystrokes.judge_delete(chord, target.lineage, on_files=on_files)
-        try:
-            return verdict or around.conclude(keystrokes.judge_key(chord, target.lineage, around))
-        except NoTree:
-            swallowed()
-            return screen_text.judge_key(chord, around)
+    def _clicking(self, target: Target, button: Button, count: int, around: WindowReader) -> Effects:
+        yield from self._touching(target, button, around)
+        element, label = target.element, target.ocr_text or (target.element.name if target.element else "")
+        if element and not target.ocr_text and (element.role is Role.CANVAS or controls.is_surface(element)):
+            yield from self._drawn_label(target)
+        if target.in_menu:
+            if "open" in words.meanings("labels", label):
+                yield from code.executing(self._picked_file)
+        elif _shows_files(target) and (target.ocr_text or nearest(target.lineage, *ITEMS, Role.IMAGE)):
+            self._picked_file = label
+            yield from code.executing(label) if count > 1 else ()
+        elif not nearest(target.lineage, Role.MENUBAR):
+            self._picked_file = ""
+
+    def _touching(self, target: Target, button: Button, around: WindowReader) -> Effects:
+        """What a press or a release of the button does there."""
+        platform = self._desktop.platform
+        if target.window and target.point and not target.window.content.contains(target.point):
+            return  # the frame
+        if target.is_terminal and not target.ocr_text:
+            if button == "middle" or (button == "right" and platform == "windows"):
+                yield EnterCommand(None)
+            return
+        if button == "middle" and platform == "linux" and (target.takes_text or len(target.lineage) <= 1):
+            yield Paste(is_protected=bool(target.scene.hidden))  # the selection's owner can't be told
+        if target.lineage and not target.ocr_text:
+            yield from controls.working(target.lineage, around)
+        else:
+            yield from blind.clicking(target.ocr_text, around)
+
+    def _drawn_label(self, target: Target) -> Effects:
+        if target.point is None:
+            return
+        area, spot = _LABEL_AREA.moved(*target.point), Rect(*target.point, 1, 1)
+        if any(spot.distance_to(mark) <= 12 for mark in self._eyes.ink(area).marks()):
+            under = (x.text for x in self._eyes.text_in(area) if x.bounds.grown(8).contains(target.point))
+            yield from (Activate(text, Sort.TEXT) for text in under)
+
+    def _draws(self, origin: Target, target: Target) -> bool:
+        """With no tree, a drag that stays within one large area with no text."""
+        window, ends = origin.window, (origin, target)
+        if window is None or window != target.window or window.kind is not WindowKind.NORMAL:
+            return False
+        if any(len(end.lineage) > 1 or end.ocr_text or end.is_terminal or _shows_files(end) for end in ends):
+            return False
+        area = Rect(*origin.aimed, 1, 1).hull(Rect(*target.aimed, 1, 1)).grown(_CANVAS_MARGIN)
+        lines = self._eyes.text_in(area.overlap(window.content) or area)
+        # Strokes are read as a letter or two, and a ruler's marks as numbers.
+        return not any(line.sure and sum(map(str.isalpha, line.text)) > 2 for line in lines)
 
     def _around(self, target: Target) -> WindowReader:
-        return WindowReader(self._desktop, self._eyes, target)
+        return WindowReader(self._desktop, self._eyes, target, self.keyboard.erasing)
+
+
+def _judge(effects: Iterable[Effect], around: WindowReader) -> Verdict:
+    found = list(effects)
+    return rules.judge(
+        [*found, Unknown("a part of the window could not be read")] if around.was_cut else found
+    )
+
+
+def _shows_files(target: Target) -> bool:
+    window = target.window
+    return window is not None and (belongs_to(window, FILE_MANAGERS) or window.kind is WindowKind.DESKTOP)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from daimon.guard.verdict import Risk, Verdict
 from daimon.hands import menus
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring, swallowed
@@ -9,7 +10,6 @@ from daimon.model.errors import DaimonError, Failed, Refused
 from daimon.model.geometry import Rect
 from daimon.model.prompts import DIALOG_TITLE, Answer, Question
 from daimon.model.settings import Level
-from daimon.policy.verdict import Verdict
 from daimon.touch.target import Target
 
 if TYPE_CHECKING:
@@ -25,7 +25,8 @@ def confirm(runner: "Runner", target: Target, worked: Target, action: str, verdi
     reopen = runner.hands.menus.way_back(runner, target) if target.in_menu else None
     if target.scene.menus:
         menus.close(runner)
-    lease = target.application if verdict.leasable else ""
+    command = verdict.seen if verdict.risk is Risk.IRREVERSIBLE else None
+    lease = _lease_terms(target.application, command) if verdict.leasable and target.application else ""
     answer = _ask(runner, facts, picture, lease)
     if answer is Answer.DENIED:
         raise Refused("The person denied it. Don't try another way: ask them what they want.")
@@ -34,7 +35,7 @@ def confirm(runner: "Runner", target: Target, worked: Target, action: str, verdi
             "The confirmation timed out: nobody answered. Ask the person to watch for it, then retry."
         )
     if answer is Answer.LEASED:
-        runner.hands.gate.lease(lease, verdict.risk)
+        runner.hands.gate.lease(target.application, command)
     if reopen is not None:
         reopen()
 
@@ -56,6 +57,12 @@ def offer_ceiling(runner: "Runner", level: Level) -> None:
         runner.hands.gate.put_off_offer()
 
 
+def _lease_terms(application: str, command: str | None) -> str:
+    if command is None:
+        return f"questions like this one in {application}. Sending, paying and deleting will still ask."
+    return f"questions about this same command in {application}, and about commands that only read."
+
+
 def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
     summary = target.summary()
     title = summary.get("title")
@@ -64,7 +71,9 @@ def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
         "Target": " ".join(filter(None, [summary.get("role"), title and f"“{title}”"])),
         "Action": action,
         "Why": verdict.why[:1].upper() + verdict.why[1:],
+        "Amount": verdict.stake,
         "Words": verdict.seen if verdict.seen != title else "",
+        "Text": verdict.ahead if verdict.ahead != verdict.seen else "",
         "Question": " ".join(line for line in verdict.question.splitlines() if line != summary.get("window")),
     }
 

@@ -2,11 +2,11 @@
 
 import time
 
+from daimon.guard.verdict import Lease, Ruling, Verdict, rule
 from daimon.model.errors import Refused
 from daimon.model.settings import Level
 from daimon.model.windows import Window
 from daimon.policy.applications import belongs_to
-from daimon.policy.verdict import Risk, Ruling, Verdict, rule
 from daimon.store.brake import Brake
 from daimon.store.settings import LiveSettings
 
@@ -18,7 +18,8 @@ class Gate:
     def __init__(self, settings: LiveSettings, brake: Brake) -> None:
         self.settings = settings
         self.brake = brake
-        self._leases: dict[str, tuple[Risk, float]] = {}
+        self.started = time.time()
+        self._leases: dict[str, tuple[Lease, float]] = {}
         self._next_offer = 0.0
 
     @property
@@ -44,14 +45,19 @@ class Gate:
     def ruling(self, verdict: Verdict, window: Window | None) -> Ruling:
         motor = self.settings.motor()
         trusted = window is not None and belongs_to(window, motor.trusted_apps)
-        risk, until = self._leases.get(window.bundle if window else "", (Risk.HARMLESS, 0))
-        leased = risk if 0 < until - time.time() <= _LEASE_SECONDS else Risk.HARMLESS
-        return rule(verdict, motor.ceiling, trusted=trusted, leased=leased)
+        lease = self._lease_for(window.bundle if window else "")
+        return rule(verdict, motor.ceiling, lease or (Lease() if trusted else None))
 
-    def lease(self, application: str, risk: Risk) -> None:
+    def lease(self, application: str, command: str | None = None) -> None:
         """Ten minutes for unnamed buttons are not ten minutes for that application's terminal."""
+        earlier = self._lease_for(application) or Lease()
+        commands = frozenset() if command is None else earlier.commands | {command}
         # By the wall clock, which goes on while the computer sleeps.
-        self._leases[application] = risk, time.time() + _LEASE_SECONDS
+        self._leases[application] = Lease(commands), time.time() + _LEASE_SECONDS
+
+    def _lease_for(self, application: str) -> Lease | None:
+        lease, until = self._leases.get(application, (None, 0))
+        return lease if 0 < until - time.time() <= _LEASE_SECONDS else None
 
     def offer(self, level: Level) -> Level | None:
         """A raised ceiling to put to the person before an action of this level."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from daimon.guard.judge import Guard
 from daimon.hands import asking
+from daimon.hands.answers import Answers
 from daimon.hands.attention import Attention
 from daimon.hands.device import Device
 from daimon.hands.gate import Gate
@@ -42,7 +43,7 @@ class Hands:
         self.desktop: ReadOnlyDesktop = desktop
         self.surveyor, self.reader, self.eyes, self.gate = surveyor, reader, eyes, gate
         self.probe = Probe(surveyor, desktop.windows, eyes)
-        self.guard = Guard(desktop, eyes)
+        self.guard, self.answers = Guard(desktop, eyes, gate.started), Answers()
         self.held = Held(desktop.input, self._lock, self._may_hold)
         self.attention = Attention(desktop.input)
         self.settling = Settling(desktop, surveyor)
@@ -59,7 +60,8 @@ class Hands:
         try:
             self._admit(runner, journal)
             with self.exclusively(call):
-                self.attention.person_came()  # before our own input hides it
+                if self.attention.person_came():  # before our own input hides it
+                    self.guard.keyboard.note_person()
                 try:
                     result = gesture(runner)
                 finally:

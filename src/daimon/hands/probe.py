@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
+from daimon.guard import screen_text
 from daimon.model import timing
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Lineage, Role, State, Walk
 from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef
-from daimon.model.geometry import Point, Rect
+from daimon.model.geometry import Point
 from daimon.model.labels import fold
 from daimon.model.roles import has_role, is_control, roles_named, to_target
 from daimon.model.windows import Window, WindowKind
-from daimon.policy import screen_text
 from daimon.policy.applications import TERMINALS, belongs_to
 from daimon.policy.fields import is_search
 from daimon.ports import WindowsReader
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 _MISNAMED = "The role or label given is not the target's."
 _POPUP = Walk(seconds=0.5, max_nodes=30)
-_OCR_AREA = Rect(-200, -60, 400, 120)
 
 
 class Blocked(Failed):
@@ -94,7 +93,7 @@ class Probe:
         if len(lineage) > 1 or (lineage and is_control(lineage[-1])):
             return Target(scene, window, lineage, point)
         # A bare frame says nothing of what is drawn in it.
-        return Target(scene, window, lineage, point, self._text_at(window, point))
+        return Target(scene, window, lineage, point, screen_text.label_at(self._eyes, window, point))
 
     def focused(self) -> Target:
         scene = self.scene()
@@ -186,15 +185,6 @@ class Probe:
             active = self._surveyor.scene().active
             return not (active and (focus := self.focus_in(active)) and is_search(focus[-1]))
         return any(element.role is Role.MENUITEM for element in root.walk())
-
-    def _text_at(self, window: Window | None, point: Point) -> str:
-        around = _OCR_AREA.moved(*point)
-        if window is not None and window.kind is WindowKind.MENU:
-            rows = around._replace(x=window.content.x, width=window.content.width)
-            return screen_text.item_at(self._eyes.text_in(rows.overlap(window.content) or rows), point)
-        return screen_text.text_at(
-            self._eyes.text_in((window and around.overlap(window.content)) or around), point
-        )
 
     def _answers_to(self, target: Target, window: Window, label: str) -> bool:
         """By the label beside it, or by the words inside it."""

@@ -17,6 +17,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
+from daimon.guard.verdict import HARMLESS, Risk, Ruling, Verdict, irreversible, worst
 from daimon.hands import asking
 from daimon.hands.device import Device
 from daimon.hands.journal import Journal
@@ -28,7 +29,6 @@ from daimon.model.errors import DaimonError, Failed, NotAnswering, Refused, Stal
 from daimon.model.settings import Level
 from daimon.model.windows import Window
 from daimon.policy.aftermath import Lag
-from daimon.policy.verdict import HARMLESS, Risk, Ruling, Verdict, irreversible, worst
 from daimon.touch.finder import Missing
 from daimon.touch.reader import name_window
 from daimon.touch.scene import NoWindow
@@ -83,6 +83,7 @@ class Runner:
         """The window that was brought forward, if any."""
         self._device, self._journal = device, journal
         self._recorded: tuple[Mapping[str, str], str] = {}, ""
+        self._foreseen: tuple[object, Verdict] | None = None
         self._declared = HARMLESS if request.reversible else irreversible("the call declares it so")
 
     def run(self, step: Step) -> Target:
@@ -169,17 +170,21 @@ class Runner:
 
     def _authorise(self, step: Step, target: Target, verdict: Verdict) -> Target:
         """Refuses, or asks if need be, and records."""
-        gate = self.hands.gate
+        gate, answers = self.hands.gate, self.hands.answers
         worked = self.probe.named(target, verdict.control) if verdict.control else target
         self._recorded = worked.record(), step.action
         ruling = gate.ruling(verdict, target.window)
         if ruling is Ruling.REFUSE:
             gate.require(Level.L3, verdict.why)
-        if ruling is not Ruling.ACT:
+        if ruling is Ruling.ACT:
+            answers.note_step(step.action, target)
+        elif not (self._is_foreseen(target, verdict) or answers.use(target, verdict)):
             self._journal.note(*self._recorded, "asked")
             asking.confirm(self, target, worked, step.action, verdict)
             target = self.probe.named(self._unchanged(step, target, verdict))
             self._declared = HARMLESS  # said once for the whole call
+            self._foreseen = (target.window and target.window.id, verdict) if verdict.ahead else None
+            answers.note_allowed(target, verdict)
         if verdict.risk is Risk.IRREVERSIBLE:
             gate.require(Level.L3, verdict.why)
         self.proceed()
@@ -188,6 +193,15 @@ class Runner:
             decision = "allowed" if ruling is Ruling.ACT else "confirmed"
             self._journal.decide(decision, *self._recorded, verdict.why)
         return target
+
+    def _is_foreseen(self, target: Target, verdict: Verdict) -> bool:
+        """The person allowed a line's Return before the line was typed."""
+        window, allowed = self._foreseen or (None, HARMLESS)
+        if window != (target.window and target.window.id) or not verdict.repeats(allowed):
+            return False
+        if not verdict.ahead:
+            self._foreseen = None
+        return True
 
     def _unchanged(self, step: Step, shown: Target, verdict: Verdict) -> Target:
         def look() -> Target | None:

@@ -17,7 +17,7 @@ class Question:
     picture: bytes = b""
     """A censored PNG of the window, with the target outlined."""
     lease: str = ""
-    """The application for which ten minutes are on offer, if any."""
+    """What ten minutes would stop, if they are on offer: the end of a sentence."""
 
 
 class Answer(StrEnum):

@@ -22,6 +22,10 @@ class Application:
     name: str
     names: tuple[str, ...] = ()
     """Its other names: identifier, executable, window class, translations."""
+    changed: float = 0
+    """When its launcher was last written or moved, where anyone can make one. Seconds since the epoch."""
+    command: str = ""
+    """What that launcher runs."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,3 +18,5 @@ class TextLine:
     text: str
     bounds: Rect
     words: tuple[Word, ...]
+    sure: bool = True
+    """False if the engine doubts its reading, as it does with a script that it has no data for."""

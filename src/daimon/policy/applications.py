@@ -60,6 +60,12 @@ TERMINALS = _names("""
 """)
 """Run boxes too: in both, Return runs a command."""
 
+CHATS = _names("""
+    slack, discord, signal, signal-desktop, element, element-desktop, teams, teams-for-linux, skype, zoom
+    telegram, telegram-desktop, telegramdesktop, whatsapp, messenger, mattermost, rocket.chat, zulip, pidgin
+    hexchat, gajim, dino, viber, wechat, line, kakaotalk
+""")
+
 FILE_MANAGERS = _names("""
     pcmanfm, pcmanfm-qt, nautilus, nemo, caja, thunar, dolphin, krusader, spacefm, doublecmd, explorer, finder
 """)

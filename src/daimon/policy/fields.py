@@ -1,8 +1,10 @@
 """What kind of place text goes into: a sheet, an editor, a search field, a page."""
 
 from daimon.model.elements import Element, Lineage, Role, State
-from daimon.model.roles import nearest, takes_text
+from daimon.model.roles import is_command, nearest, takes_text
+from daimon.model.windows import Window
 from daimon.policy import words
+from daimon.policy.applications import TERMINALS, belongs_to
 
 _TALLEST_CHAT_FIELD = 160
 
@@ -35,15 +37,30 @@ def in_page(lineage: Lineage) -> bool:
     document = nearest(lineage, Role.DOCUMENT)
     if document is None:
         return False
-    return State.EDITABLE not in document.states and "spreadsheet" not in document.native_role
+    # LibreOffice's pane of slides is a frame with no page around it.
+    outermost = next(element for element in lineage if element.role is Role.DOCUMENT)
+    in_office = "spreadsheet" in document.native_role or outermost.native_role == "document frame"
+    return State.EDITABLE not in document.states and not in_office
 
 
 def is_editor(focus: Lineage) -> bool:
     """Return makes a line or moves to the next cell, whatever buttons stand around."""
     field = focus[-1]
-    if is_spreadsheet(focus):
+    if is_spreadsheet(focus) or (field.role is Role.DOCUMENT and takes_text(field)):
         return True
     if not takes_text(field) or not is_multiline(field):
         return False
     in_office = nearest(focus, Role.DOCUMENT) is not None and not in_page(focus)
     return in_office or field.bounds is None or field.bounds.height > _TALLEST_CHAT_FIELD
+
+
+def is_terminal(window: Window | None, lineage: Lineage) -> bool:
+    """Or a run box. Their buttons and menu items are controls like any other."""
+    if nearest(lineage, Role.TERMINAL):
+        return True
+    element = lineage[-1] if lineage else None
+    if window is None or (element is not None and is_command(element)):
+        return False
+    # A terminal drawn in a web view, as in code editors, is a text box that says so.
+    embedded = element is not None and takes_text(element) and element.name.lower().startswith("terminal ")
+    return embedded or belongs_to(window, TERMINALS) or words.is_run_box(window.title)

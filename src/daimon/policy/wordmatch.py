@@ -47,7 +47,7 @@ def is_syllable(word: str) -> bool:
 
 def script(word: str) -> str:
     """The folder of `wordlists/` that may hold it."""
-    return _SCRIPTS[bisect_right(_STARTS, word) - 1]
+    return str(_SCRIPTS[bisect_right(_STARTS, word) - 1])
 
 
 def length(words: Words) -> float:

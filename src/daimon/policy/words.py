@@ -79,6 +79,24 @@ def listed_risk(label: str) -> str | None:
     return _first({kind for clause in judged for kind in _commands(clause)})
 
 
+def choice_risk(label: str) -> str | None:
+    """A check box or an option commands only where it destroys or publishes: "Send me a copy" is a wish."""
+    kind = listed_risk(label)
+    destroys = kind in ("delete", "discard", "uninstall") or (kind == "overwrite" and _overwrites(label))
+    # A lone "Post" or "Share" is a noun.
+    return kind if destroys or (kind == "publish" and (count(label) > 1 or len(label) > 6)) else None
+
+
+def count(label: str) -> float:
+    """About how many words it has."""
+    return length(label_words(label))
+
+
+def without_names(text: str) -> str:
+    """Folded, and without what it quotes and the files that it names."""
+    return _without_names(_QUOTED.sub(" ", fold(text)))
+
+
 def page_risk(label: str) -> str | None:
     """What it means only in a web page, which has no Quit: there "Salir" signs out."""
     return _first(_meanings("page_commands", _whole(label)))
@@ -192,6 +210,11 @@ def is_bare_replace(label: str) -> bool:
 def is_find_and_replace(title: str) -> bool:
     """A dialog whose "Replace" changes text, which can be undone, and not a file."""
     return _is("replacing_text", title)
+
+
+def _overwrites(label: str) -> bool:
+    """As against "Replace dashes", which an editor's options are full of."""
+    return not is_bare_replace(" ".join(label_words(label)[:1])) or _matches("precious", _whole(label))
 
 
 def _commands(clause: Words) -> set[str]:

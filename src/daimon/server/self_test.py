@@ -16,7 +16,6 @@ from daimon.model.call import Call
 from daimon.model.errors import Failed
 from daimon.model.geometry import Point
 from daimon.model.system import Check
-from daimon.policy.verdict import Risk
 from daimon.server.wiring import Daimon, Reply
 from daimon.touch.scene import WindowQuery
 
@@ -85,7 +84,7 @@ class _SelfTest:
         self._await(lambda: scene().candidates(query), "The window is not in the list of windows")
         window = scene().window(query)
         # Where there is no OCR, the guard could not tell what it is, and would ask.
-        self._daimon.gate.lease(window.bundle, Risk.UNKNOWN)
+        self._daimon.gate.lease(window.bundle)
         return (
             f"{window.content.width}x{window.content.height} points at {window.content.x},{window.content.y}"
         )

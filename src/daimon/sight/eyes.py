@@ -19,6 +19,7 @@ from daimon.sight import drawing, png
 from daimon.sight.camera import Camera, Censoring, Picture, tint
 from daimon.sight.exposure import extent_of
 from daimon.sight.images import scaled
+from daimon.sight.ink import Ink
 from daimon.touch.scene import PROTECTED, Scene
 from daimon.touch.surveyor import Surveyor
 
@@ -105,6 +106,11 @@ class Eyes:
         except OcrUnavailable:
             swallowed()
             return []  # the guard then cannot tell, and asks
+
+    def ink(self, area: Rect) -> Ink:
+        framing = self.framing_of(area)
+        with self._camera.borrow(framing.display, framing.area, to_show=False) as picture:
+            return Ink(scaled(picture.pixels, *picture.area[2:])[..., 1].copy(), picture.area)
 
     def require_open(self, scene: Scene, window: Window | None, point: Point) -> None:
         """Refuses a task-bar entry of a protected window, which only its pixels may tell."""

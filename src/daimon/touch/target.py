@@ -7,7 +7,7 @@ from daimon.model.elements import Element, Lineage, Role
 from daimon.model.geometry import Point, Rect
 from daimon.model.roles import is_control, nearest, takes_text
 from daimon.model.windows import Window, WindowKind
-from daimon.policy import terminals
+from daimon.policy.fields import is_terminal
 from daimon.touch.scene import Scene
 
 # Their names are content, not labels.
@@ -47,7 +47,7 @@ class Target:
     @property
     def is_terminal(self) -> bool:
         """Or a run box."""
-        return not self.in_menu and terminals.is_terminal(self.window, self.lineage)
+        return not self.in_menu and is_terminal(self.window, self.lineage)
 
     @property
     def takes_text(self) -> bool:

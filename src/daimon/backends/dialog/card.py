@@ -68,10 +68,8 @@ class Card:
         px, question = self._px, self._question
         self._body, self._strong = Pen(14 * self._scale), Pen(14 * self._scale, bold=True)
         self._small, self._label = Pen(12 * self._scale), Pen(11 * self._scale, bold=True)
-        offer = f"“{_CAPTIONS[Answer.LEASED]}” stops questions like this one in {question.lease}."
-        self._lease = self._small.wrap(offer, px(_INNER), 2) if question.lease else []
-        if question.lease:
-            self._lease.append("Sending, paying, deleting and the like will still ask.")
+        offer = f"“{_CAPTIONS[Answer.LEASED]}” stops {question.lease}"
+        self._lease = self._small.wrap(offer, px(_INNER), 3) if question.lease else []
         for fact_lines, intent_lines, picture_height in _BUDGETS:
             self._facts = [
                 (

@@ -56,7 +56,10 @@ def _read_entry(identifier: str, file: Path) -> Entry | None:
         keys.get("GenericName", ""),
         *(value for key, value in keys.items() if key.startswith("Name[")),
     ]
-    application = Application(identifier, keys["Name"], tuple(dict.fromkeys(filter(None, names))))
+    # Unlike the time of modification, this one can't be set back, and a move renews it.
+    changed = max(file.stat().st_ctime, file.lstat().st_ctime)
+    known_as = tuple(dict.fromkeys(filter(None, names)))
+    application = Application(identifier, keys["Name"], known_as, changed, keys["Exec"])
     return Entry(application, file, command, program, keys.get("Path", ""), keys.get("Icon", ""))
 
 

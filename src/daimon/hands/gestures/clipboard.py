@@ -1,10 +1,10 @@
 """Reads and writes the clipboard."""
 
+from daimon.guard.verdict import HARMLESS, Verdict, irreversible
 from daimon.hands.device import Device
 from daimon.hands.runner import Result, Runner, Step
 from daimon.model.budget import clipped
 from daimon.model.errors import Refused
-from daimon.policy.verdict import HARMLESS, Verdict, irreversible
 from daimon.touch.scene import Scene
 from daimon.touch.target import Target
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
+from daimon.guard.verdict import Verdict
 from daimon.hands import aiming
 from daimon.hands.device import Device
 from daimon.hands.locating import Address
@@ -15,7 +16,6 @@ from daimon.model.errors import Failed
 from daimon.model.geometry import Point
 from daimon.policy.aftermath import AFTER_MOTION
 from daimon.policy.chords import require_native
-from daimon.policy.verdict import Verdict
 from daimon.ports import Button
 from daimon.touch.target import Target
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from daimon.guard.verdict import HARMLESS, Verdict, irreversible
 from daimon.hands import aiming, menus
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard, pointer
@@ -23,7 +24,6 @@ from daimon.model.windows import Window
 from daimon.policy import aftermath
 from daimon.policy.chords import shortcut
 from daimon.policy.fields import is_multiline
-from daimon.policy.verdict import HARMLESS, Verdict, irreversible
 from daimon.touch.outline import mention, quoted
 from daimon.touch.target import Target
 from daimon.touch.veil import may_read, veil_last
@@ -153,7 +153,7 @@ class _Filling:
         item = replace(target, lineage=(*target.lineage, *matches[:1]))
 
         def judge() -> Verdict:
-            return self._runner.hands.guard.click(item) if field.role is Role.LIST else HARMLESS
+            return self._runner.hands.guard.click(replace(item, point=None))
 
         def chosen(now: Element) -> bool:
             selected = (o.name for o in self._accessibility.options(now) if State.SELECTED in o.states)

@@ -78,8 +78,7 @@ def strike(runner: Runner, chord: Chord, window: Window | None, *, typed: bool =
         opens_menus=chord.key in ("menu", "f10") or chord.modifiers == {"alt"},
     )
     target = runner.run(step)
-    if target.is_terminal:
-        runner.hands.guard.note_typed(target, meant)
+    runner.hands.guard.keyboard.note(target, meant)
     return target
 
 

@@ -17,7 +17,6 @@ from daimon.model.system import Application
 from daimon.model.windows import Window
 from daimon.policy import privacy
 from daimon.policy.applications import BROWSERS, TERMINALS, belongs_to, spellings
-from daimon.policy.controls import judge_label
 from daimon.touch.reader import name_window
 from daimon.touch.scene import PROTECTED, Scene
 from daimon.touch.target import Target
@@ -45,7 +44,7 @@ def launch(runner: Runner, name: str, document: str) -> Result:
     step = Step(
         f"launch {application.name}",
         aim=aim,
-        judge=lambda target: judge_label(application.name),
+        judge=lambda target: runner.hands.guard.launch(application, document),
         send=lambda device, target: pids.append(device.launch(application, document)),
         is_input=False,
     )

@@ -64,7 +64,7 @@ def click_step(
     return Step(
         " ".join(filter(None, words)),
         aim=lambda: _reachable(runner, aim),
-        judge=lambda target: runner.hands.guard.click(target, button),
+        judge=lambda target: runner.hands.guard.click(target, button, clicks[-1]),
         send=send,
         verify=lambda target: _require_ticked(runner, target) if plain else None,
         lag=lag,

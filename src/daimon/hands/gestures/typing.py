@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from daimon.guard.verdict import HARMLESS, Verdict, worst
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard, readback
 from daimon.hands.gestures.readback import Bookmark, Shortfall
@@ -14,18 +15,18 @@ from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
-from daimon.model.keys import Chord, parse_chord
+from daimon.model.keys import parse_chord
 from daimon.model.windows import Window
 from daimon.policy import aftermath
 from daimon.policy.chords import shortcut
 from daimon.policy.fields import is_display, is_multiline, writes_into
-from daimon.policy.verdict import HARMLESS, Verdict
 from daimon.touch.scene import WindowQuery
 from daimon.touch.target import Target
 from daimon.touch.veil import may_read
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LINE = re.compile(r"[^\n\t]+")
+_WORD = re.compile(r"[^\n\t ]+")
 _PARAGRAPHS = re.compile(r"[^\t]+")
 _LONG = 64
 """From this length on, text is inserted. Shorter text may be meant for completion, which needs real keys."""
@@ -64,6 +65,7 @@ class Typist:
     def __init__(self, runner: Runner, window: Window | None, text: str, *, literal: bool = False) -> None:
         """With `literal`, a newline or tab is a character of the text rather than a key, if it can be."""
         self._literal = literal and ("\n" in text or "\t" in text)
+        self._replaces = literal
         self._keys_only: set[object] = set()
         self._sending: set[object] = set()
         self._runner = runner
@@ -115,11 +117,24 @@ class Typist:
         return first[0]
 
     def _judge(self, target: Target) -> Verdict:
-        """Where the focus takes no text, or can't be seen, a space or a letter may work a button."""
-        line = self._next(_LINE)
-        if not line or writes_into(target.lineage):
+        """The next piece, and the Return after its line: what is then refused is not left half typed."""
+        guard, line = self._runner.hands.guard, self._next(_LINE)
+        piece = self._piece(target) or ("\n" if self._literal else "")
+        if not piece:
             return HARMLESS
-        return self._runner.hands.guard.characters(target, line[0] if target.lineage else line)
+        # Where the focus takes no text, each character may be a command, and move the focus.
+        commands = target.lineage and not writes_into(target.lineage)
+        verdict = guard.text(target, piece[0] if commands else piece, replaces=self._replaces)
+        if self._literal or not self._text.startswith("\n", self._sent + len(line)):
+            return verdict
+        return worst(guard.line_end(target, line), verdict)
+
+    def _piece(self, target: Target) -> str:
+        """With no focus to be seen, a line's first word shows whether text is going in, before any space."""
+        begins = self._text[self._sent - 1 : self._sent] in "\n\t"
+        return (begins and not (target.lineage or target.is_terminal) and self._next(_WORD)) or self._next(
+            _LINE
+        )
 
     def _advance(self, device: Device, target: Target) -> None:
         """Sends the next piece: all that is left, a paragraph, a line, or one character that may command."""
@@ -152,7 +167,7 @@ class Typist:
             return False
         breaks_lines = is_multiline(field) and field.handle not in self._sending
         text = self._next(_PARAGRAPHS if breaks_lines else _LINE)
-        if "\n" in text and self._runner.hands.guard.key(target, Chord("return")):
+        if "\n" in text and self._runner.hands.guard.line_end(target, ""):
             self._sending.add(field.handle)
             text = self._next(_LINE)
         return len(text) >= _LONG and self._put(
@@ -202,7 +217,7 @@ class Typist:
         return True
 
     def _type_line(self, device: Device, target: Target) -> None:
-        text, start = self._next(_LINE), self._sent
+        text, start = self._piece(target), self._sent
         mark = None if target.is_terminal else readback.bookmark(self._runner, target)
         self._line = self._line or _Line(mark, text, start)
         # A short field may pass the focus on when it is full, and a space would then press a button.
@@ -236,8 +251,7 @@ class Typist:
         self._sent += len(text)
         pace = len(text) * _CHUNK_SECONDS / max(time.monotonic() - began, 1e-4)
         self._chunk = max(min(int(pace), _LARGEST_CHUNK), 1)
-        if target.is_terminal:
-            self._runner.hands.guard.note_typed(target, text)
+        self._runner.hands.guard.keyboard.note(target, text)
 
     def _is_still(self, target: Target) -> bool:
         """False if the focus has moved within the window. Raises if it has left it."""

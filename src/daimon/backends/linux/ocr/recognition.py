@@ -22,6 +22,8 @@ Recognise = Callable[[Image.Image], list[Reading]]
 
 _MARGIN = 12
 _SURE = 88
+_TRUSTED = 80
+"""Cyrillic that is read as Latin stays below this."""
 _LEGIBLE = 45
 """Below this confidence, it is an icon, a picture or another script."""
 _LEGIBLE_SHORT = 60
@@ -56,7 +58,7 @@ def read_quickly(grey: Grey, recognise: Recognise) -> str:
 
 def moved(line: TextLine, to: Rect) -> TextLine:
     words = tuple(Word(word.text, word.bounds.moved(to.x, to.y)) for word in line.words)
-    return TextLine(line.text, line.bounds.moved(to.x, to.y), words)
+    return TextLine(line.text, line.bounds.moved(to.x, to.y), words, line.sure)
 
 
 def _read(grey: Grey, recognise: Recognise) -> list[TextLine]:
@@ -289,7 +291,8 @@ def _labels(crop: Crop, words: list[Reading]) -> Iterator[TextLine]:
         short = sum(len(word.text) for word in words[first:last]) <= 3
         if _confidence(words[first:last]) >= (_LEGIBLE_SHORT if short else _LEGIBLE):
             label = tuple(Word(word.text, box) for word, box in placed[first:last])
-            yield TextLine(_sentence(label), reduce(Rect.hull, (word.bounds for word in label)), label)
+            bounds = reduce(Rect.hull, (word.bounds for word in label))
+            yield TextLine(_sentence(label), bounds, label, _confidence(words[first:last]) >= _TRUSTED)
 
 
 def _monospaced(placed: list[tuple[Reading, Rect]], letter: float) -> bool:

@@ -28,11 +28,19 @@ class Verdict:
     why: str = ""
     """Fit for the model and the log: it quotes nothing from the screen."""
     seen: str = ""
-    """The label or command that decided it. Only the person sees this and `question`."""
+    """The label or command that decided it. Only the person sees this, `question`, `stake` and `ahead`."""
     question: str = ""
     """What the dialog around the target says."""
+    stake: str = ""
+    """The amount of money that the page names."""
+    kind: str = ""
+    """One of `words.KINDS`, where the action says what it commits."""
     leasable: bool = False
     """The person may allow its like for a while in one application."""
+    reads: bool = False
+    """A command that is known only to read."""
+    ahead: str = ""
+    """A line that is yet to be typed. The verdict is that of the Return after it."""
     control: Lineage = field(default=(), compare=False)
     """What would be worked, which for a key need not be the one with the focus."""
 
@@ -41,30 +49,39 @@ class Verdict:
 
     def repeats(self, shown: "Verdict") -> bool:
         """Whether the person's answer to `shown` holds for this one. Only a countdown may have moved on."""
-        mine, theirs = ((v.risk, v.why, v.seen, _COUNTDOWN.sub("", v.question)) for v in (self, shown))
+        mine, theirs = (
+            (v.risk, v.why, v.seen, v.stake, _COUNTDOWN.sub("", v.question)) for v in (self, shown)
+        )
         return mine == theirs
 
 
 HARMLESS = Verdict(Risk.HARMLESS)
 
 
-def irreversible(why: str, seen: str = "", question: str = "") -> Verdict:
-    return Verdict(Risk.IRREVERSIBLE, why, seen, question)
+@dataclass(frozen=True, slots=True)
+class Lease:
+    """What the person has allowed for a while in one application. Any lease covers "cannot tell"."""
+
+    commands: frozenset[str] = frozenset()
+    """Lines that were allowed in its terminal. With any, so is whatever only reads."""
+
+    def covers(self, verdict: Verdict) -> bool:
+        if verdict.risk is Risk.UNKNOWN:
+            return True
+        return bool(self.commands) and (verdict.reads or verdict.seen in self.commands)
 
 
-def cannot_tell(why: str) -> Verdict:
-    return Verdict(Risk.UNKNOWN, why, leasable=True)
+def irreversible(why: str, seen: str = "") -> Verdict:
+    return Verdict(Risk.IRREVERSIBLE, why, seen)
 
 
 def worst(*verdicts: Verdict) -> Verdict:
     return max(verdicts, key=lambda verdict: (verdict.risk, not verdict.leasable), default=HARMLESS)
 
 
-def rule(verdict: Verdict, ceiling: Level, *, trusted: bool, leased: Risk) -> Ruling:
-    """`leased` is the risk for which the person gave this application ten minutes, if they did."""
+def rule(verdict: Verdict, ceiling: Level, lease: Lease | None) -> Ruling:
     if not verdict or ceiling is Level.L4:
         return Ruling.ACT
     if verdict.risk is Risk.IRREVERSIBLE and ceiling < Level.L3:
         return Ruling.REFUSE
-    excused = max(leased, Risk.UNKNOWN if trusted else Risk.HARMLESS)
-    return Ruling.ACT if verdict.leasable and verdict.risk <= excused else Ruling.ASK
+    return Ruling.ACT if verdict.leasable and lease and lease.covers(verdict) else Ruling.ASK
