@@ -78,18 +78,28 @@ def test_typing_and_selecting_ask_nothing(bench, terminal):
 
 
 @pytest.mark.parametrize("terminal", ["vte"], indirect=True)
-def test_ten_minutes_cover_only_plain_commands(rig, bench, terminal, enter):
+def test_ten_minutes_cover_what_reads_and_the_same_command(rig, bench, terminal, enter):
     server, seen = enter(Server(rig, "L3")), len(terminal.effects())
     terminal.reset(server)
-    bench.person.lease(bench.start(server, write("one\n"))).expect("done")
-    bench.run(server, write("two\nthree\n"), COPY, key("ctrl+shift+v"))
-    risky_paste = step("main_clipboard", text="delete nothing\n")
+    bench.person.lease(bench.start(server, write("make\n"))).expect("done")
+    bench.run(server, write("cd papers\nls -l | wc\nmake\n"))
     for *before, last in (
-        [write("delete nothing\n")],
-        [write("delx"), key("backspace"), write("ete"), key("return")],
+        [write("daimon ceiling L4\n")],
+        [write("mv a b\n")],
+        [write("chmod -R 000 .\n")],
+        [write("lx"), key("backspace"), write("n"), key("return")],
         [key("up"), key("return")],
-        [risky_paste, key("ctrl+shift+v")],
+        [COPY, key("ctrl+shift+v")],
     ):
         bench.run(server, key("ctrl+u"), *before)
         bench.person.deny(bench.start(server, last)).expect("refused")
-    assert terminal.effects()[seen:] == ["one", "two", "three", "pasted"]
+    assert terminal.effects()[seen:] == ["make", "cd papers", "ls -l | wc", "make"]
+
+
+def test_a_refused_command_is_not_left_on_the_line(bench, terminal):
+    terminal.reset(bench.l2)
+    seen = len(terminal.effects())
+    bench.refused(write("rm -r photos\n"))
+    bench.person.deny(bench.start(bench.l3, write("rm -r photos\n"))).expect("refused")
+    bench.rig.press("return")
+    wait_equal(lambda: terminal.effects()[seen:], [""])

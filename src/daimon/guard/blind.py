@@ -42,7 +42,7 @@ def pressing_in_popup(chord: Chord, around: Surroundings) -> Effects:
     if around.is_menu or activates:
         yield from (_activating(line.text, around) for line in lines)
         legible = [line for line in lines if is_legible(line)]
-        if 2 * len(legible) <= len(lines):
+        if 3 * len(legible) <= len(lines):
             yield Unknown("the text of the menu or dialog can't be read")
     if around.is_menu:
         yield from (effect for line in lines for effect in by_label(line.text, around))
