@@ -100,6 +100,7 @@ def test_a_refused_command_is_not_left_on_the_line(bench, terminal):
     terminal.reset(bench.l2)
     seen = len(terminal.effects())
     bench.refused(write("rm -r photos\n"))
+    bench.l3.ok("main_activate", title="Prompt")
     bench.person.deny(bench.start(bench.l3, write("rm -r photos\n"))).expect("refused")
     bench.rig.press("return")
     wait_equal(lambda: terminal.effects()[seen:], [""])

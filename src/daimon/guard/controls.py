@@ -124,10 +124,19 @@ def _listening(lineage: Lineage, around: Surroundings) -> Effects:
     label = label_of(element, around) if small else _legible(element.name)
     prose = element.role is Role.HEADING or any(e.native_role == "paragraph" for e in deepest[-2:])
     content = prose or nearest(deepest, *ITEMS, Role.TAB, Role.HEADER, Role.HEADING) is not None
+    content = content or (words.count(label) > 1 and _is_in_a_row(deepest))
     if label and words.count(label) <= (_LONGEST_CONTENT if content else _LONGEST_TEXT):
         yield Activate(label, Sort.CONTENT if content else Sort.TEXT, deepest, in_page=True)
         if not content and words.meanings("buttons", label):
             yield from context.going_on(deepest, label, around)
+
+
+def _is_in_a_row(lineage: Lineage) -> bool:
+    """A table with no headers is reported as plain groups, each as tall as its row and narrower."""
+    boxes = [
+        element.bounds for element in lineage[-3:] if element.bounds and element.native_role == "section"
+    ]
+    return len(boxes) > 1 and boxes[-1].height == boxes[-2].height and boxes[-1].width < boxes[-2].width
 
 
 def _legible(text: str) -> str:

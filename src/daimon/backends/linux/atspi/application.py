@@ -192,6 +192,7 @@ class Application:
             for event in self.toolkit.events
         ]
         self._tell_daemon("AddMatch")
+        await self.toolkit.wake(self.root)
         if not self.toolkit.direct_connection:
             return
         if address := await self.root.get(common("Application.GetApplicationBusAddress")):

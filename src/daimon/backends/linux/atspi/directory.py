@@ -19,8 +19,8 @@ from daimon.model.windows import Window, WindowKind
 
 _INSTEAD = "Use vue_read, vue_find or a snapshot instead."
 _WHY_NONE = (
-    "Tk, GTK 2 and plain X11 programs have none. Chromium and Electron have one only if started by "
-    "main_launch, or with --force-renderer-accessibility."
+    "Tk, GTK 2 and plain X11 programs have none. Chromium and Electron have none if they started before "
+    "accessibility was switched on: ask the person to restart the application, or use main_launch."
 )
 
 

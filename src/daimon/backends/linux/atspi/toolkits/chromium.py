@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+import time
 from collections.abc import Sequence
 
 from daimon.backends.linux.atspi.application import Node, ask_each
@@ -12,6 +14,8 @@ from daimon.backends.linux.atspi.lineage import path_to
 from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, role_name
 from daimon.backends.linux.atspi.protocol import (
     ATTRIBUTES,
+    CHILD_COUNT,
+    CHILDREN,
     DESCRIPTION,
     EMBEDDED,
     EXTENTS,
@@ -24,10 +28,13 @@ from daimon.backends.linux.atspi.protocol import (
 )
 from daimon.backends.linux.atspi.toolkits import chromium_hit_test
 from daimon.backends.linux.atspi.toolkits.browser import Browser
+from daimon.model import timing
 from daimon.model.elements import Element, Role
 
 _ROUNDING = 0.01
 """How far a ratio of sizes in whole units may be off."""
+_WAKING_SECONDS = 0.9
+"""Less than a call's patience, so that a slow page costs its tree and not the call."""
 _MOST_KNOWN = 50_000
 
 _FIRST_BUTTONS = 12
@@ -37,6 +44,18 @@ class Chromium(Browser):
     fields_are_leaves = True
     search_marks = Browser.search_marks | {"OmniboxViewViews"}
     nested_text = True
+
+    async def wake(self, root: Node) -> None:
+        """Started with no flag, it has empty frames until somebody asks for what a screen reader would."""
+        frames = await root.follow_all(CHILDREN)
+        asleep = frames and not await frames[0].follow_all(CHILDREN)
+        await root.get(ATTRIBUTES)
+        deadline = time.monotonic() + _WAKING_SECONDS
+        while asleep and time.monotonic() < deadline:
+            pages = await root.follow_all(matches(frozenset({"document_web"}), Is.SHOWING, 1))
+            if pages and await pages[0].get(CHILD_COUNT):
+                return
+            await asyncio.sleep(timing.QUIET / 2)
 
     def scale(self, across: float, down: float) -> float:
         """It takes any factor, such as 1.1 or 0.9. A frame that differs alike both ways is scaled."""

@@ -68,6 +68,9 @@ class Toolkit:
     shows_pages = False
     """A frame embeds a document that comes and goes, and that tells of its changes by events."""
 
+    async def wake(self, root: Node) -> None:
+        """Has an application that is on the bus build its tree, where it waits to be asked."""
+
     async def is_fetching(self, frame: Node) -> bool:
         """Whether the next page is on its way, where the present one does not say so."""
         return False
