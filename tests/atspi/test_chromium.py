@@ -1,7 +1,7 @@
 import pytest
 
 from daimon.model.elements import Caret, Role, State, Walk, Wanted
-from daimon.model.errors import NoTree, Unsupported
+from daimon.model.errors import Unsupported
 from tests.atspi.bench import APPS, eventually, names
 from tests.support.applications import QUIET_CHROMIUM
 from tests.support.waiting import wait_for
@@ -139,9 +139,10 @@ def test_a_page_of_3000_nodes_gives_what_shows(app, bench, port, tmp_path):
     assert not {"link 5", "link 900"} & set(names(tree.root.walk()))
 
 
-def test_without_its_flag_it_has_no_tree(bench, port, tmp_path):
+def test_without_its_flag_it_is_woken(bench, port, tmp_path):
+    def pages():
+        root = port.tree(bare.window, None, Walk(5, 1000)).root
+        return [element.name for element in root.walk() if element.role is Role.DOCUMENT and element.children]
+
     with chromium(bench, tmp_path, "Order", (APPS / "form.html").as_uri()) as bare:
-        eventually(lambda: [port.frame_count(bare.window, 1)])
-        with pytest.raises(NoTree, match=r"force-renderer-accessibility.*vue_read"):
-            port.tree(bare.window, None, Walk(5, 1000))
-        assert bare.secrets() == []
+        assert eventually(pages) == ["Order"]
