@@ -132,7 +132,7 @@ class AccessibilityReader(Protocol):
         """The menu bar's items with their descendants, closed ones too, for their names and shortcuts."""
 
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
-        """A few elements that are scrolled out of view, and whose name is accepted."""
+        """A few elements whose name is accepted, and that a tree may lack: above all, those out of view."""
 
     def secret_fields(
         self, windows: Sequence[Window], wanted: Wanted | None, seconds: float

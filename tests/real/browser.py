@@ -44,11 +44,11 @@ class Browser:
                 with browser._pages:
                     yield browser
 
-    def show(self, html, routes=None):
-        """Returns the `Pages` that serve `html` and `routes`, once it is drawn and in the tree."""
+    def show(self, html, routes=None, path=""):
+        """Returns the `Pages` that serve `html` and `routes`, once `path` is drawn and in the tree."""
         with self._pages.pop_all():
             pages = self._pages.enter_context(Pages({"/": html, **(routes or {})}))
-            self.visit(pages.address)
+            self.visit(pages.address + path)
         self._shown = pages
         pages.js(_PAINTED)
         # The tree is updated in order, so once a last change has reached it, so has the page.

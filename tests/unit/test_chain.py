@@ -35,13 +35,21 @@ def test_a_button_that_covers_words_of_the_same_name_is_what_is_judged(desk):
     assert_irreversible(desk, desk.call("main_click", label="Delete", role="heading"))
 
 
-@pytest.mark.parametrize("top", [60, 105], ids=["its text", "its title bar"])
+@pytest.mark.parametrize("top", [60, 98], ids=["its text", "its title bar"])
 def test_a_button_under_its_own_windows_dialog_is_not_clicked(desk, top):
     main = desk.show("Editor", element(Role.BUTTON, "Refresh"))
     note = element(Role.TEXT, "Look for", (50, top + 20, 300, 100))
     desk.show("Find", note, bounds=(50, top, 300, 200), active=False, kind=WindowKind.DIALOG, owner=main.id)
     reply = desk.call("main_click", label="Refresh")
     assert (reply["status"], desk.sent) == ("error", []), reply
+
+
+def test_a_button_half_under_a_dialog_is_clicked_where_it_is_free(desk):
+    main = desk.show("Editor", element(Role.BUTTON, "Refresh"))
+    note = element(Role.TEXT, "Look for", (130, 80, 300, 100))
+    desk.show("Find", note, bounds=(130, 60, 300, 200), active=False, kind=WindowKind.DIALOG, owner=main.id)
+    assert desk.call("main_click", label="Refresh")["status"] == "done"
+    assert desk.sent == [("left", True), ("left", False)]
 
 
 def test_a_list_under_another_window_is_not_scrolled(desk):

@@ -1,130 +1,200 @@
-"""Chooses the point for an element, and checks by a hit test that input there would reach it."""
+"""Chooses a point at which a hit test gives the element, scrolling it into view or clear if need be."""
 
+import itertools
+import time
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from daimon.hands.locating import Address, Spot, locate
 from daimon.hands.probe import Blocked, require_enabled, require_unblocked
 from daimon.hands.runner import Runner
-from daimon.model import timing
-from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Lineage, Role, State
+from daimon.model import aim, timing
+from daimon.model.aim import Hit
+from daimon.model.diagnostics import ignoring, log
+from daimon.model.elements import Lineage, Role
 from daimon.model.errors import StaleRef, Unsupported
-from daimon.model.geometry import Point, Rect
-from daimon.model.roles import COLLECTIONS, SURFACES, is_command, is_control, nearest, to_target
+from daimon.model.geometry import Alignment, Point, Rect
+from daimon.model.roles import SWITCHES, is_command, nearest, to_target
 from daimon.model.windows import Window, WindowKind
-from daimon.policy.fields import in_page
-from daimon.touch.scene import Scene
 from daimon.touch.target import Target
 
-_VIEWPORTS = COLLECTIONS | SURFACES | {Role.SCROLLAREA}
 _NOT_SHOWING = "The element is not showing, and can't be scrolled to. Open or scroll what holds it."
+_NOT_IN_WINDOW = "That point is not in the window, or another covers it. Look again, or main_activate it."
+_NOT_HIT = "No point of the element takes a click: something without a name lies over it. See a snapshot."
+_ALIGNMENTS: tuple[Alignment, ...] = ("middle", "nearest", "bottom", "top")
 
 
-def control_at(runner: Runner, where: Address | Spot) -> Target:
+def control_at(runner: Runner, where: Address | Spot, *, or_hidden: bool = False) -> Target:
     """One look, for a gesture that works a control. Raises `Blocked` for what may yet change."""
-    target = target_at(runner, where)
+    target = target_at(runner, where, or_hidden=or_hidden)
     if isinstance(where, Address):
         runner.probe.verify(target, where.claim)
     require_enabled(target)
     return target
 
 
-def target_at(runner: Runner, where: Address | Spot) -> Target:
-    """What input would reach there, whether it is enabled or not."""
+def target_at(runner: Runner, where: Address | Spot, *, or_hidden: bool = False) -> Target:
+    """What input would reach there, whether it is enabled or not.
+
+    With `or_hidden`, a check box that its page hides behind a label unknown to the tree is given too. It has
+    no point, and can only be pressed.
+    """
     try:
-        return _hit(runner, *_point(runner, where))
+        spot = where if isinstance(where, Spot) else locate(runner, where)
+        if spot.point is None:
+            return _aim(runner, _in_front(runner, spot, fresh=spot is not where), or_hidden)
     except StaleRef:
         if isinstance(where, Spot) or where.ref:
             raise
         raise Blocked("The element was replaced while it was looked at. Try again.") from None
+    target = _in_window(runner.probe.under(spot.point), spot)
+    if spot.ocr_text and not (target.element and is_command(target.element)):
+        return replace(target, ocr_text=spot.ocr_text)
+    return target
 
 
 def place_at(runner: Runner, where: Address | Spot) -> Target:
-    """For a gesture that works no control, and so needs only the right window."""
-    spot, point = _point(runner, where)
-    place = runner.probe.passed_over(point)
-    _require_showing(place.scene, spot, point)
-    return replace(place, lineage=spot.lineage)
-
-
-def _point(runner: Runner, where: Address | Spot) -> tuple[Spot, Point]:
+    """For a gesture that works no control. At a given point, it needs only the right window."""
     spot = where if isinstance(where, Spot) else locate(runner, where)
-    if spot.point is not None:
-        return spot, spot.point
+    if spot.point is None:
+        return replace(_aim(runner, _in_front(runner, spot, fresh=spot is not where)), lineage=spot.lineage)
+    return _in_window(runner.probe.passed_over(spot.point), spot)
+
+
+def _in_window(target: Target, spot: Spot) -> Target:
+    if spot.window is not None and not target.scene.shows(spot.window, target.aimed):
+        raise Blocked(_NOT_IN_WINDOW)
+    return target
+
+
+def _in_front(runner: Runner, spot: Spot, *, fresh: bool) -> Spot:
     assert spot.window
-    scene = runner.probe.scene()
-    window, lineage = scene.by_id(spot.window.id) or spot.window, spot.lineage
+    scene, read = runner.probe.scene(), runner.desktop.accessibility.lineage
+    window = scene.by_id(spot.window.id) or spot.window
     require_unblocked(scene, window)
-    if spot is where:  # it was found some time ago
-        lineage = runner.desktop.accessibility.lineage(window, lineage[-1])
-    point = _centre(window, lineage)
-    hidden = window.minimized or not (window.active or (point and scene.shows(window, point)))
+    lineage = spot.lineage if fresh else read(window, spot.lineage[-1])
+    part = aim.showing_part(lineage, window.bounds)
+    hidden = window.minimized or not (window.active or (part and scene.shows(window, part.centre)))
     if spot.ensure_focus and hidden and window.kind is not WindowKind.MENU:
         runner.bring_forward(window)
         window = runner.probe.scene().by_id(window.id) or window
-        lineage = runner.desktop.accessibility.lineage(window, lineage[-1])
-        point = _centre(window, lineage)
-    if point is None:
-        lineage, point = _scrolled_in(runner, window, lineage)
-    return replace(spot, window=window, lineage=lineage), point
+        lineage = read(window, lineage[-1])
+    return replace(spot, window=window, lineage=lineage)
 
 
-def _hit(runner: Runner, spot: Spot, point: Point) -> Target:
-    """What is at the point now. Raises if something else has come between."""
-    target = runner.probe.under(point)
-    _require_showing(target.scene, spot, point)
-    found = target.window
-    if spot.ocr_text and not (target.element and is_command(target.element)):
-        return replace(target, ocr_text=spot.ocr_text)
-    if not spot.lineage or found is None:
+def _aim(runner: Runner, spot: Spot, or_hidden: bool = False) -> Target:
+    assert spot.window
+    search = _Search(runner, spot.window, spot.lineage, spot.words, or_hidden)
+    if target := search.run():
         return target
-    asked, there = spot.lineage[-1], target.element
-    if any(element.handle == asked.handle for element in target.lineage):
-        return target
-    is_ancestor = there is not None and any(element.handle == there.handle for element in spot.lineage)
-    if there is not None and not is_ancestor and is_control(there):
-        if there.name == asked.name:
+    for align in _ALIGNMENTS if aim.is_web(spot.lineage) else _ALIGNMENTS[1:2]:
+        if not search.may_scroll(align):
+            break
+        if target := search.scroll(align):
             return target
-        cover = runner.probe.mention(target)
-        raise Blocked(f"The element is covered by {cover}. Close what lies over it first.")
-    if spot.window and found.id != spot.window.id and found.kind in (WindowKind.NORMAL, WindowKind.DIALOG):
-        raise Blocked("The element is covered by a dialog of its window. Close or move that first.")
-    # The toolkit's hit test stops short of it, or it is a part of the control that a click there works.
-    return Target(target.scene, found, to_target(runner.desktop.accessibility.lineage(found, asked)), point)
+    if search.cover is None:
+        raise Blocked(_NOT_HIT if search.showing else _NOT_SHOWING)
+    if not search.is_in_window(search.cover):
+        raise Blocked(_NOT_IN_WINDOW)
+    cover = runner.probe.mention(search.cover)
+    raise Blocked(f"The element is covered by {cover}. Close what lies over it first.")
 
 
-def _require_showing(scene: Scene, spot: Spot, point: Point) -> None:
-    if spot.window is not None and not scene.shows(spot.window, point):
-        raise Blocked(
-            "That point is not in the window, or another covers it. Look again, or main_activate it."
-        )
+class _Search:
+    """For a point of one element."""
 
+    def __init__(self, runner: Runner, window: Window, asked: Lineage, words: str, or_hidden: bool) -> None:
+        self._runner, self._window, self._asked, self._words = runner, window, asked, words
+        self._may_be_hidden = or_hidden and asked[-1].role in SWITCHES and aim.is_web(asked)
+        self._areas: list[Rect] = []
+        self.cover: Target | None = None
+        """What the last run found in the way."""
 
-def _scrolled_in(runner: Runner, window: Window, found_at: Lineage) -> tuple[Lineage, Point]:
-    in_popup = window.kind is not WindowKind.MENU and nearest(found_at, Role.MENU) and not in_page(found_at)
-    element = found_at[-1]
-    if in_popup and element.bounds is None:
-        raise Blocked(_NOT_SHOWING)  # its menu is closed or still opening, and will be a window of its own
-    seen: list[Point | None] = []
+    @property
+    def showing(self) -> Rect | None:
+        return aim.showing_part(self._asked, self._window.bounds)
 
-    def at_rest() -> tuple[Lineage, Point] | None:
-        lineage = runner.desktop.accessibility.lineage(window, element)
-        seen.append(point := _centre(window, lineage))
-        return (lineage, point) if point and seen[-6:] == [point] * 6 else None
+    def run(self) -> Target | None:
+        """As it lies now."""
+        asked, element, self.cover = self._asked, self._asked[-1], None
+        free, end = aim.FreeArea(self.showing), time.monotonic() + timing.RESPONSE
+        inner: dict[Hashable, Target] = {}
+        for point in itertools.takewhile(lambda _: time.monotonic() < end, self._points(free)):
+            target = self._runner.probe.under(point)
+            found, in_window = target.window, self.is_in_window(target)
+            kind = aim.classify(asked, target.hit) if in_window else Hit.COVER
+            if kind is Hit.ELEMENT or (kind is Hit.INNER and self._words and self._areas):
+                return target
+            if kind is Hit.OUTER and found and not aim.is_web(asked):
+                lineage = self._runner.desktop.accessibility.lineage(found, element)
+                return Target(target.scene, found, to_target(lineage), point)
+            log.info("The hit test at a point of the target gave: %s", kind.name.lower())
+            if kind is Hit.INNER:
+                inner.setdefault(target.lineage[-1].handle, target)
+            elif kind is Hit.COVER:
+                self.cover = self.cover or replace(target, lineage=aim.cover_in(asked, target.hit))
+            taken = (target.element and target.element.bounds) if in_window else (found and found.bounds)
+            if kind is not Hit.OUTER and taken and taken.contains(point):
+                free.remove(taken)
+        # One control that fills it stands for it, as the button of a drop-down does.
+        only = inner.popitem()[1] if len(inner) == 1 and not self.cover else None
+        if only and only.lineage[-1].role is not element.role:
+            return only
+        return self._hidden() if self.showing or aim.is_hidden(element) else None
 
-    with ignoring(Unsupported, StaleRef):
-        runner.prepare(window, "scroll into view").scroll_into_view(element)
-        if found := runner.call.poll(at_rest, timing.RESPONSE):
-            return found
-    raise Blocked(_NOT_SHOWING)
+    def may_scroll(self, align: Alignment) -> bool:
+        if self.cover:
+            return aim.can_scroll_clear(self._asked, self.cover.hit)
+        if self._window.kind is not WindowKind.MENU and aim.is_in_closed_menu(self._asked):
+            return False
+        return align in _ALIGNMENTS[: 1 if self.showing else 2]
 
+    def scroll(self, align: Alignment) -> Target | None:
+        """The element must be hit twice: a page may scroll smoothly, and tell of it twice a second."""
+        runner, element, pause = self._runner, self._asked[-1], 2 * timing.LATE
+        end = time.monotonic() + (pause if self.showing or self._may_be_hidden else timing.RESPONSE)
+        hits: list[tuple[float, Target]] = []
 
-def _centre(window: Window, lineage: Lineage) -> Point | None:
-    """Of the part of it that shows."""
-    element = lineage[-1]
-    part: Rect | None = None if State.OFFSCREEN in element.states else element.bounds
-    in_menu = any(State.SUBMENU in above.states or above.role is Role.MENU for above in lineage[:-1])
-    frames = [above.bounds for above in lineage[:-1] if above.role in _VIEWPORTS]
-    for frame in [] if in_menu or nearest(lineage, Role.MENUBAR) else [window.bounds, *frames]:
-        part = part.overlap(frame) if part and frame and frame.area else part
-    return part.centre if part and part.area else None
+        def has_answered() -> bool:
+            nonlocal end
+            before, self._asked = self._asked, runner.desktop.accessibility.lineage(self._window, element)
+            if before[-1].bounds != self._asked[-1].bounds:
+                end, hits[:] = time.monotonic() + pause, []
+            looked = time.monotonic()
+            hits[:] = [*hits, (looked, target)] if (target := self.run()) else []
+            return looked - hits[0][0] > timing.QUIET if hits else looked > end
+
+        with ignoring(Unsupported):
+            runner.prepare(self._window, "scroll into view").scroll_into_view(element, align)
+            if runner.call.poll(has_answered, 2 * timing.RESPONSE) and hits:
+                return hits[-1][1]
+        return self._hidden()
+
+    def _hidden(self) -> Target | None:
+        """What holds the check box must be within reach, as its label then is."""
+        box = self._asked[-1]
+        if not self._may_be_hidden or not box.name or self._areas or (self.cover and not aim.is_hidden(box)):
+            return None
+        place = _Search(self._runner, self._window, self._asked[:-1], "", or_hidden=False).run()
+        return place and Target(place.scene, self._window, self._asked)
+
+    def is_in_window(self, target: Target) -> bool:
+        """Or in one of its pop-ups."""
+        found = target.window
+        if found and found.id != self._window.id and found.kind in (WindowKind.NORMAL, WindowKind.DIALOG):
+            return False
+        return target.scene.shows(self._window, target.aimed)
+
+    def _points(self, free: aim.FreeArea) -> Iterator[Point]:
+        """Its middle, then its text or its labels, then whatever is left of its box."""
+        asked, in_box, self._areas = self._asked, iter(free), []
+        yield from itertools.islice(in_box, 0 if self._words else 1)
+        if aim.is_web(asked):
+            self._areas = self._runner.desktop.accessibility.areas(self._window, asked[-1], self._words)
+            page = nearest(asked, Role.DOCUMENT)
+            view = (
+                page and page.bounds and page.bounds.overlap(self._window.content)
+            ) or self._window.content
+            yield from (part.centre for area in self._areas if (part := area.overlap(view)))
+        if not (self._words and self._areas):
+            yield from in_box

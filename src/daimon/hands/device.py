@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from daimon.hands.held import Held, cancel_drag
 from daimon.model.elements import Element
-from daimon.model.geometry import Point, Rect
+from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.keys import Chord
 from daimon.model.system import Application
 from daimon.model.windows import Window
@@ -89,8 +89,8 @@ class Device:
     def grab_focus(self, element: Element) -> None:
         self._allowed.accessibility.grab_focus(element)
 
-    def scroll_into_view(self, element: Element) -> None:
-        self._allowed.accessibility.scroll_into_view(element)
+    def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
+        self._allowed.accessibility.scroll_into_view(element, align)
 
     def insert_text(self, element: Element, text: str) -> None:
         self._allowed.accessibility.insert_text(element, text)

@@ -4,15 +4,17 @@ from dataclasses import dataclass, field, replace
 
 from daimon.hands.probe import Blocked, Claim, require_unblocked
 from daimon.hands.runner import Runner
+from daimon.model import timing
+from daimon.model.aim import is_web
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Lineage, Role
 from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold, unadorned
-from daimon.model.roles import is_control, parse_role
+from daimon.model.roles import WHOLES, is_control, parse_role
 from daimon.model.windows import Window
 from daimon.touch.blanks import blanks
-from daimon.touch.finder import Missing, find
+from daimon.touch.finder import Missing, among_words, find
 from daimon.touch.outline import quoted
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.veil import require_unveiled
@@ -50,6 +52,8 @@ class Spot:
     ocr_text: str = ""
     """The label, if OCR found it in a part that the tree leaves blank."""
     ensure_focus: bool = True
+    words: str = ""
+    """The label, where it is only a part of what the element says."""
 
 
 class _NotInTree(Missing):
@@ -85,7 +89,10 @@ def locate(runner: Runner, address: Address) -> Spot:
             return _read(runner, scene, window, address.label)
         except _NotInTree as missing:
             return _read_blanks(runner, scene, missing, address.label)
-    return Spot(None, window, lineage, ensure_focus=address.ensure_focus)
+    element = lineage[-1]
+    is_part = not address.ref and element.role not in WHOLES and fold(element.name) != fold(address.label)
+    words = address.label if is_part else ""
+    return Spot(None, window, lineage, ensure_focus=address.ensure_focus, words=words)
 
 
 def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> tuple[Window, Lineage]:
@@ -101,8 +108,10 @@ def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> t
         if len(surveys) <= len(scene.menus_of(window)):
             raise NoTree from None  # it may be in the menu that has no tree
         wanted = unadorned(fold(address.label))
+        # A page is searched to its end, however long. Elsewhere there may be no end.
+        seconds = timing.LOADING if is_web(tuple(surveys[-1].root.walk())) else timing.RESPONSE
         further = runner.desktop.accessibility.out_of_view(
-            window, lambda name: unadorned(fold(name)) == wanted, 1.2
+            window, lambda name: unadorned(fold(name)) == wanted, seconds
         )
         further = [element for element in further if not roles or element.role in roles]
         further = [element for element in further if is_control(element)] or further
@@ -112,6 +121,8 @@ def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> t
             with ignoring(Missing):
                 match = runner.hands.reader.choose(surveys, address.label, roles, by_start=True)
                 return match.window, match.lineage
+            if not roles and (text := among_words(surveys, address.label)):
+                return text.window, text.lineage
             _explain_modal(runner, scene, window, address.label, roles, missing)
             raise _NotInTree(str(missing), window, [] if roles else blanks(surveys[-1].root)) from None
         lineage = runner.desktop.accessibility.lineage(window, further[0])

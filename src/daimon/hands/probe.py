@@ -78,22 +78,23 @@ class Probe:
     def under(self, point: Point) -> Target:
         place = self._settled_place(point)
         scene, window = place.scene, place.window
+        hit: Lineage = ()
         lineage: Lineage = ()
         if window is not None:
             require_unblocked(scene, window)
             if not window.content.contains(point):
                 return place
             try:
-                lineage = to_target(self._surveyor.accessibility.at(window, point))
+                lineage = to_target(hit := self._surveyor.accessibility.at(window, point))
             except (NoTree, StaleRef):
                 swallowed()
                 if belongs_to(window, TERMINALS) and window.kind is WindowKind.NORMAL:
                     return place
             require_unveiled(scene, window, lineage)
         if len(lineage) > 1 or (lineage and is_control(lineage[-1])):
-            return Target(scene, window, lineage, point)
+            return Target(scene, window, lineage, point, hit=hit)
         # A bare frame says nothing of what is drawn in it.
-        return Target(scene, window, lineage, point, screen_text.label_at(self._eyes, window, point))
+        return Target(scene, window, lineage, point, screen_text.label_at(self._eyes, window, point), hit=hit)
 
     def focused(self) -> Target:
         scene = self.scene()

@@ -13,6 +13,8 @@ ITEMS = frozenset({Role.LISTITEM, Role.TREEITEM, Role.CELL, Role.ROW})
 COLLECTIONS = frozenset({Role.LIST, Role.TREE, Role.TABLE})
 SURFACES = frozenset({Role.DOCUMENT, Role.CANVAS, Role.TERMINAL})
 CONTROLS = COMMANDS | FIELDS | SWITCHES | (ITEMS - {Role.ROW}) | {Role.TAB, Role.HEADER, Role.TERMINAL}
+WHOLES = COMMANDS | FIELDS | SWITCHES | {Role.TAB}
+"""A click anywhere on one does the same."""
 FILLABLE = FIELDS | SWITCHES | {Role.CELL, Role.LIST}
 
 _PLAIN = frozenset({Role.GROUP, Role.TEXT, Role.HEADING, Role.IMAGE, Role.UNKNOWN})

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from daimon.model.aim import is_web
 from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.errors import InvalidArguments
 from daimon.model.labels import fold, unadorned
-from daimon.model.roles import COMMANDS, is_control, to_target
+from daimon.model.roles import COMMANDS, CONTROLS, is_command, is_control, to_target
 from daimon.model.windows import Window, WindowKind
 from daimon.policy.layout import captions
 from daimon.touch.surveyor import Survey
@@ -62,10 +63,23 @@ def find(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -
                 continue
             in_menu = survey.window.kind is WindowKind.MENU or any(e.role is Role.MENU for e in lineage)
             fit, disabled = max(way - _ADORNED, 0), State.DISABLED in element.states
-            rank = (fit, not in_menu, not is_control(element), way == _ADORNED, disabled, way)
+            inert = not is_control(element) and not is_command(to_target(lineage)[-1])
+            rank = (fit, not in_menu, inert, way == _ADORNED, disabled, way)
             if element.handle not in best or rank < best[element.handle].rank:
                 best[element.handle] = Match(survey.window, lineage, rank)
     return sorted(_innermost(list(best.values())) if wanted else best.values(), key=lambda match: match.rank)
+
+
+def among_words(surveys: Sequence[Survey], label: str) -> Match | None:
+    """The one text of a page that takes clicks and has these words. Gecko joins the spans in it into one."""
+    words = f" {fold(label)} "
+    found = [
+        match
+        for match in find(surveys, label, None)
+        if match.element.role is Role.TEXT and is_command(match.element) and is_web(match.lineage)
+        if f" {fold(match.element.name)} ".count(words) == 1
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> list[Element]:
@@ -116,9 +130,14 @@ def _begins(name: str, words: str) -> bool:
 
 
 def _holder(lineage: Lineage) -> Lineage:
-    """The words inside a control stand for it."""
+    """The words inside a control stand for it, but not for a mere area that takes the clicks of many."""
     target = to_target(lineage)
-    return target if is_control(target[-1]) else lineage
+    if target[-1].role in CONTROLS or not is_control(target[-1]):
+        return target if is_control(target[-1]) else lineage
+    own = {each.handle for each in (*lineage, *lineage[-1].walk())}
+    return (
+        lineage if any(each.name.strip() and each.handle not in own for each in target[-1].walk()) else target
+    )
 
 
 def _innermost(matches: list[Match]) -> Iterator[Match]:

@@ -25,6 +25,8 @@ class Target:
     """The text at the point, read by OCR, where there is no tree."""
     seen: Element | None = None
     """The element as a model may see it, once `Probe.named` has looked."""
+    hit: Lineage = ()
+    """All that the hit test gave, down to the icon or the words in the control."""
 
     @property
     def element(self) -> Element | None:

@@ -53,7 +53,7 @@ def fill(runner: Runner, address: Address, value: str) -> Result:
 def _field_at(runner: Runner, spot: Spot) -> Target:
     """The field itself, though a click on it would reach a part of it."""
     assert spot.window
-    seen = aiming.target_at(runner, spot)
+    seen = aiming.target_at(runner, spot, or_hidden=True)
     lineage = runner.desktop.accessibility.lineage(seen.window or spot.window, spot.lineage[-1])
     target = runner.probe.named(replace(seen, lineage=lineage))
     require_enabled(target)

@@ -30,7 +30,8 @@ def click(
     modifiers: frozenset[str] = frozenset(),
 ) -> Target:
     require_native(modifiers, runner.desktop.platform)
-    aim = partial(aiming.control_at, runner, where)
+    plain = button == "left" and count == 1 and not modifiers
+    aim = partial(aiming.control_at, runner, where, or_hidden=plain)
     target = runner.run(click_step(runner, aim, button, range(1, count + 1), modifiers))
     if count > 1 and _acts_on_each_click(target):
         again = partial(aiming.control_at, runner, Spot(target.point))
@@ -53,6 +54,9 @@ def click_step(
     plain = button == "left" and not double and not modifiers
 
     def send(device: Device, target: Target) -> None:
+        if target.point is None:  # a hidden check box
+            device.press(target.lineage[-1])
+            return
         device.click(target.aimed, button, clicks[:1] if _acts_on_each_click(target) else clicks, modifiers)
         runner.hands.attention.clicked(target.aimed)
 
@@ -85,7 +89,7 @@ def press(runner: Runner, address: Address) -> Result:
         way["by"] = "click"
         return device.click(target.aimed)
 
-    step = click_step(runner, partial(aiming.control_at, runner, address))
+    step = click_step(runner, partial(aiming.control_at, runner, address, or_hidden=True))
     pressing = Step("press", step.aim, send, runner.hands.guard.press, step.verify, step.lag)
     return done("press", runner.run(pressing), **way)
 
@@ -128,6 +132,8 @@ def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
         target = aim()
     attention = runner.hands.attention
     deaf = aftermath.deaf_seconds(target.window, target.lineage, attention.seconds_idle)
+    if target.point is None:
+        return target
     merging = aftermath.merging_seconds(target.lineage, attention.seconds_since_click(target.aimed))
     if seconds := max(deaf, merging):
         log.info("waits %.2f s before a click that would be ignored or doubled", seconds)

@@ -43,6 +43,8 @@ async def path_below(context: WindowContext, top: NodeInfo, point: Point, depth:
         # A tab's box is its label; its page lies elsewhere.
         if not inside and not (child.is_page or (child.role == "page_tab" and child.has(Is.SELECTED))):
             continue
+        if await child.toolkit.lets_clicks_through(child):
+            continue
         if child.role == "menu" and (top.role == "combo_box" or is_closed_menu(child, top)):
             if top.role == "combo_box":
                 continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 
 from daimon.backends.linux.atspi import areas
@@ -25,7 +26,7 @@ from daimon.backends.linux.atspi.protocol import (
 from daimon.backends.linux.atspi.roles import ROLES
 from daimon.backends.linux.atspi.scrolling import request_scroll
 from daimon.backends.linux.atspi.toolkits.default import CONTENT_EVENTS, Toolkit
-from daimon.model.elements import Element, Role
+from daimon.model.elements import Element, Role, State
 from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.roles import CONTROLS
 
@@ -52,6 +53,8 @@ class Browser(Toolkit):
     chooses_by_press = True
     scriptable_text: tuple[str, ...] = ("paragraph",)
     """The roles of runs of text that a page may have given an action."""
+    named_parts: tuple[str, ...] = ("section",)
+    """The roles of a `span` or a `div` that has a label."""
 
     async def showing_below(self, info: NodeInfo) -> dict[Node, list[Node]]:
         """With the ancestors, since a fixed bar shows although its parent has scrolled away."""
@@ -76,8 +79,9 @@ class Browser(Toolkit):
         for roles in (_CONTROLS, _OTHERS, frozenset({"static"})):
             named = await _named(context.root.node, matches(roles, Is.VISIBLE, _STRETCH), accept)
             found = await read_info(named[:_MOST_NAMESAKES], context.placement)
-            if away := [info for info in found if not info.shows_in(context.window.bounds)]:
-                return [(await describe(info, None, 200)).element() for info in away[:_FEW]]
+            # What shows may be missing from a tree too, if that was cut short or gave only its holder's name.
+            if found := [info for info in found if info.shows_in(context.window.bounds)] or found:
+                return [(await describe(info, None, 200)).element() for info in found[:_FEW]]
         return []
 
     def is_field(self, info: NodeInfo, parent: NodeInfo | None) -> bool:
@@ -91,7 +95,11 @@ class Browser(Toolkit):
         return calls | {RELATIONS: False, ACTION_NAME: role in _SCRIPTABLE or native in self.scriptable_text}
 
     async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
+        """An element that the page has named, inside one that takes clicks, is taken to be what is meant."""
         draft.whole |= draft.role is Role.PASSWORD
+        is_named_part = draft.native_name and draft.info.role in self.named_parts
+        if is_named_part and await draft.info.node.get(ACTION_NAME) == "clickAncestor":
+            draft.states |= State.PRESSABLE
 
     def press_action(self, names: list[str]) -> int | None:
         """The first action is the default one, whatever its name."""
@@ -105,12 +113,20 @@ class Browser(Toolkit):
         placement = Placement(self.origin)
         info = next(iter(await areas.labels_of(info, placement)), info)
         above = await read_info(await ancestry(info.node), placement) if align == "middle" else []
-        page = next((each.box for each in above if each.role == "document_web"), None)
-        if not (page and info.box):
+        above = list(itertools.dropwhile(lambda each: each.role != "document_web", above))
+        page, box = above[0].box if above else None, info.box
+        if not (page and box):
             return await request_scroll(info.node, align)
-        x = info.box.x if page.x <= info.box.x <= page.right - info.box.width else page.centre.x
-        y = page.y + max(page.height - info.box.height, 0) // 2
-        return bool(await perform(info.node, method("Component.ScrollToPoint", "uii", self.origin, x, y)))
+        # A small pane would scroll its content out of its own view, so it is moved as a whole.
+        moved = next((each for each in above if each.box and each.box.height < page.height / 2), info)
+        outer = moved.box or box
+        is_inside = outer.contains(box.centre)
+        y = outer.y + page.centre.y - (box if is_inside else outer).centre.y
+        request = method("Component.ScrollToPoint", "uii", self.origin, outer.x, y)
+        if not await perform(moved.node, request):
+            return False
+        is_inside &= page.x <= box.centre.x < page.right
+        return is_inside or await request_scroll(info.node, "nearest")
 
     # The hit test in a page
 

@@ -134,6 +134,12 @@ class Chromium(Browser):
                 return path
         return None
 
+    async def lets_clicks_through(self, info: NodeInfo) -> bool:
+        views = await info.node.follow_all(CHILDREN) if info.role == "frame" else []
+        return any(
+            (found or {}).get("class") == "StatusView" for (found,) in await ask_each(views, ATTRIBUTES)
+        )
+
     async def node_at(self, document: Node, hit_test: Call) -> Node | None:
         return await chromium_hit_test.node_at(document, hit_test)
 

@@ -287,6 +287,10 @@ class Toolkit:
         """From a child of `top` to what lies under the point."""
         return None
 
+    async def lets_clicks_through(self, info: NodeInfo) -> bool:
+        """As the note does in which a browser shows where a link leads."""
+        return False
+
     async def areas(self, context: WindowContext, info: NodeInfo, words: str) -> list[Rect]:
         return []
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import asyncio
 
 from daimon.backends.linux.atspi.application import Node
+from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.popups import Popup
-from daimon.backends.linux.atspi.protocol import CHILDREN, Call, Is
+from daimon.backends.linux.atspi.protocol import ATTRIBUTES, CHILDREN, Call, Is
 from daimon.backends.linux.atspi.toolkits.browser import Browser
 from daimon.model.elements import Role
 from daimon.model.geometry import Point
@@ -23,6 +24,13 @@ class Gecko(Browser):
     popups_look_like_windows = True
     scriptable_text = ("paragraph", "static")
     """Chromium makes a group of a scripted run of text; here it stays a run."""
+    named_parts = ("section", "static")
+
+    def take_prose(self, draft: Draft, words: str) -> None:
+        """The label that a page gave a run of text is kept as its description."""
+        super().take_prose(draft, words)
+        if draft.info.role in self.named_parts and draft.native_name != draft.name:
+            draft.description = draft.description or draft.native_name
 
     def role_of(self, info: NodeInfo, parent: NodeInfo | None) -> Role:
         role = super().role_of(info, parent)
@@ -52,6 +60,10 @@ class Gecko(Browser):
                 await asyncio.sleep(_POLL_SECONDS)
             context.app.remember("placed", True)
         return await super().path_below(context, top, point)
+
+    async def lets_clicks_through(self, info: NodeInfo) -> bool:
+        attributes = await info.node.get(ATTRIBUTES) if info.role == "status_bar" else None
+        return str((attributes or {}).get("id")).startswith("statuspanel")
 
     async def node_at(self, document: Node, hit_test: Call) -> Node | None:
         """Each node answers with a child of its own."""
