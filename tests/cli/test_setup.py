@@ -76,7 +76,8 @@ def test_without_a_terminal_it_registers_what_is_installed_and_raises_nothing(ru
     assert command.is_absolute()
     assert os.access(command, os.X_OK)
     done = contents(home)
-    assert done == {path: path.read_bytes(), path.with_name("mcp.json.daimon-backup"): original.encode()}
+    own = {file: content for file, content in done.items() if file.parent.name != "environment.d"}
+    assert own == {path: path.read_bytes(), path.with_name("mcp.json.daimon-backup"): original.encode()}
     assert "already" in run("setup")
     assert contents(home) == done
 
@@ -243,3 +244,14 @@ def test_json_edits_keep_every_other_value_and_comment(servers, trailing, data):
     for comment in ("/*,}*/", '//,"}\n'):
         assert added.count(comment) == text.count(comment)
         assert "daimon" in servers or removed.count(comment) == text.count(comment)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has this switch")
+def test_later_logins_give_browsers_a_tree(run, root, home):
+    file = home / ".config/environment.d/60-daimon.conf"
+    run("setup", "cursor", "--dry-run")
+    assert not file.exists()
+    run("setup", "cursor")
+    assert "ACCESSIBILITY_ENABLED=1" in file.read_text().splitlines()
+    run("setup", "--remove")
+    assert not file.exists()

@@ -110,4 +110,35 @@ def firefox(home, extension=None):
         yield ["firefox-esr", "--profile", profile]
 
 
+def thunderbird(home, port):
+    """The command for a Thunderbird with one account, which sends to that port of the loopback."""
+    settings = {
+        "mail.accountmanager.accounts": "account1",
+        "mail.accountmanager.localfoldersserver": "server1",
+        "mail.account.account1.server": "server1",
+        "mail.account.account1.identities": "id1",
+        "mail.server.server1.type": "none",
+        "mail.server.server1.hostname": "Local Folders",
+        "mail.server.server1.userName": "nobody",
+        "mail.identity.id1.useremail": "ada@daimon.invalid",
+        "mail.identity.id1.smtpServer": "smtp1",
+        "mail.identity.id1.fcc": False,
+        "mail.smtpservers": "smtp1",
+        "mail.smtpserver.smtp1.hostname": "127.0.0.1",
+        "mail.smtpserver.smtp1.port": port,
+        "mail.smtpserver.smtp1.authMethod": 1,
+        "mail.warn_on_send_accel_key": False,
+        "mailnews.start_page.enabled": False,
+        "datareporting.policy.dataSubmissionEnabled": False,
+        # Its own requests end there too.
+        "network.proxy.type": 1,
+        **{f"network.proxy.{scheme}": "127.0.0.1" for scheme in ("http", "ssl")},
+        **{f"network.proxy.{scheme}_port": port for scheme in ("http", "ssl")},
+    }
+    profile = Path(tempfile.mkdtemp(dir=home))
+    lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in settings.items())
+    (profile / "user.js").write_text("".join(lines))
+    return ["thunderbird", "--profile", profile]
+
+
 BROWSERS = {"chromium": chromium, "firefox": firefox}

@@ -11,7 +11,7 @@ from daimon.cli.ceiling import MEANINGS
 from daimon.cli.terminal import say
 from daimon.model.errors import DaimonError, InvalidArguments
 from daimon.model.settings import Level
-from daimon.store import paths
+from daimon.store import login_environment, paths
 from daimon.store.ceiling_file import read_ceiling, set_ceiling
 from daimon.store.clients import registration
 from daimon.store.clients.catalogue import ANY_APPROVAL, APPROVALS, Client, known_clients
@@ -50,6 +50,9 @@ def command(names: tuple[str, ...], remove: bool, dry_run: bool) -> None:
         return
     else:
         _write(pending, executable, failures)
+    # Other clients may still need it, unless all are removed.
+    if sys.platform == "linux" and len(failures) < len(clients) and not (remove and names):
+        _settle_browsers(remove, dry_run)
     if not remove and len(failures) < len(clients):
         _explain_approvals(clients)
         _offer_ceiling(asking)
@@ -127,6 +130,20 @@ def _explain_approvals(clients: list[Client]) -> None:
     )
     for name, title in {client.name: client.title for client in clients}.items():
         say(f"  {title}: {APPROVALS.get(name, ANY_APPROVAL)}")
+
+
+def _settle_browsers(remove: bool, dry_run: bool) -> None:
+    file = login_environment.file()
+    if file.exists() != remove:
+        return
+    if dry_run:
+        say(f"Accessibility for Chromium and Electron: would {'remove' if remove else 'write'} {file}")
+    elif remove:
+        login_environment.remove()
+        say(f"Removed {file}.")
+    else:
+        login_environment.write()
+        say(f"Wrote {file}. From your next login, Chromium and Electron show Daimon their controls.")
 
 
 def _offer_ceiling(asking: bool) -> None:

@@ -32,9 +32,10 @@ def entering(chord: Chord, focus: Lineage, title: str, line: str) -> Effects:
     """Return, with any modifiers. `line` is what will have been typed into the field by then."""
     field = focus[-1]
     places = [title, *(e.name for e in focus if e is field or e.role in (Role.DOCUMENT, Role.DIALOG))]
+    in_tools = any(e.address.startswith(("devtools:", "chrome://devtools", "about:devtools")) for e in focus)
     if chord.modifiers and any(map(_NOTEBOOK.search, places)):
         yield Run("a notebook's cell", field.value)
-    elif any(map(is_console, places)) and not words.is_search(field.name):
+    elif (in_tools or any(map(is_console, places))) and not words.is_search(field.name):
         yield Run("a line in a console", field.value + line)
     # Typing replaces an address that is selected, and adds to one that is not.
     for address in dict.fromkeys((field.value + line, line)):

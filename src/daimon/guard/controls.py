@@ -95,6 +95,7 @@ def _commanding(lineage: Lineage, around: Surroundings) -> Effects:
         yield from _listening(lineage, around)  # one handler may serve several labels
     if target.role not in COMMANDS and len(label) > _LONGEST_LABEL:
         return
+    in_form = nearest(lineage, Role.FORM) is not None and State.DEFAULT in target.states
     # The items under "Delete" or "Send to" do as it says. A menu bar's titles are only headings.
     path = [element.name for element in lineage[:-1] if element.role is Role.MENUITEM]
     yield Activate(
@@ -107,7 +108,7 @@ def _commanding(lineage: Lineage, around: Surroundings) -> Effects:
         is_default=State.DEFAULT in target.states,
         tooltip=target.description,
         submenus=tuple(path[1:] if nearest(lineage, Role.MENUBAR) else path),
-        question=cache(lambda: _question(lineage, around)),
+        question=cache(lambda: _question(lineage, around, answers=words.is_assent(label) or not in_form)),
     )
     yield from by_label(label, around)
     if target.role not in (Role.MENUITEM, Role.LISTITEM) and not is_part(lineage):
@@ -145,7 +146,8 @@ def _legible(text: str) -> str:
     return kept.strip()
 
 
-def _question(lineage: Lineage, around: Surroundings) -> str:
+def _question(lineage: Lineage, around: Surroundings, *, answers: bool) -> str:
+    """Unless its label `answers` something, a form's default button speaks for that form alone."""
     dialog = nearest(lineage, Role.DIALOG) or (lineage[0] if around.is_dialog else None)
     if dialog is not None:
         title = around.title if around.is_dialog else dialog.name
@@ -154,6 +156,8 @@ def _question(lineage: Lineage, around: Surroundings) -> str:
     for ancestor in reversed(lineage[-8:-1]):
         if text := "\n".join(_statements(around.subtree(ancestor))):
             return text
+        if ancestor.role is Role.FORM and not answers:
+            return ""
     return lineage[0].name
 
 

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from daimon.guard import blind, code, keystrokes, shortcuts, terminals
 from daimon.guard.effects import Destroy, Effects, EnterCommand, Unit, Unknown
-from daimon.guard.selections import Selections
+from daimon.guard.selections import Selections, edited_in
 from daimon.guard.text_entry import TextEntry
 from daimon.guard.window_reader import WindowReader
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Role
 from daimon.model.errors import NoTree, StaleRef
 from daimon.model.keys import MODIFIERS, Chord
+from daimon.model.roles import nearest
 from daimon.policy import chords
 from daimon.policy.applications import BROWSERS, CHATS, FILE_MANAGERS, belongs_to
 from daimon.policy.fields import writes_into
@@ -98,13 +99,13 @@ class Keyboard:
     def erasing(self, around: WindowReader, *, by_typing: bool = False) -> Effects:
         target = around.target
         window, focus = target.window, target.lineage
-        if target.point or target.in_menu:  # Cut or Paste serves the focus of the main window
+        if target.point or target.in_menu:  # Cut or Paste serves the main window
             window, focus = target.scene.active, ()
+            around = WindowReader(self._desktop, self._eyes, Target(target.scene, window), self.erasing)
             with ignoring(NoTree, StaleRef):
-                focus = self._desktop.accessibility.focus(window) if window else ()
-            around = WindowReader(
-                self._desktop, self._eyes, Target(target.scene, window, focus), self.erasing
-            )
+                focus = edited_in(around.subtree())
+        elif focus and focus[-1].role is Role.GROUP and not nearest(focus, Role.DOCUMENT):
+            focus = edited_in(around.subtree(focus[-1]), focus[:-1]) or focus  # LibreOffice may stop there
         if window and len(focus) > 1:
             yield from self._selections.erasing(window, focus, around, by_typing=by_typing)
         elif (

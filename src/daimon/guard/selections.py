@@ -8,15 +8,29 @@ from daimon.guard.rules import MOST_CELLS, judge
 from daimon.guard.surroundings import Surroundings
 from daimon.model.cells import parse_range
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.errors import StaleRef, Unsupported
 from daimon.model.roles import COLLECTIONS, nearest, takes_text
 from daimon.model.windows import Window
-from daimon.policy.fields import in_page, is_multiline, is_spreadsheet
+from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_into
 from daimon.ports import AccessibilityReader
 
 _RANGE = re.compile(r"[A-Z]{1,3}\d+(?::[A-Z]{1,3}\d+)?")
 _CELLS_AT_ONCE, _MOST_COLUMNS, _MOST_READS = 600, 30, 10
+
+
+def edited_in(root: Element, above: Lineage = ()) -> Lineage:
+    """What an edit would most likely reach, while a menu has the focus or nothing reports it."""
+
+    def likelihood(found: Lineage) -> tuple[bool, bool, int]:
+        states, bounds = found[-1].states, found[-1].bounds
+        return State.FOCUSED in states, State.SELECTED in states, bounds.area if bounds else 0
+
+    def is_edited(found: Lineage) -> bool:
+        is_slide = State.SELECTED in found[-1].states and nearest(found[-2:-1], Role.DOCUMENT) is not None
+        return writes_into(found) or is_slide
+
+    return max(filter(is_edited, lineages(root, above)), key=likelihood, default=())
 
 
 class Selections:

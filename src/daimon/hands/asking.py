@@ -1,6 +1,7 @@
 """Puts a question to the person, and leaves the desktop as it was."""
 
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from daimon.guard.verdict import Risk, Verdict
 from daimon.hands import menus
@@ -68,6 +69,7 @@ def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
     title = summary.get("title")
     return {
         "Application": " — ".join(dict.fromkeys(filter(None, [target.application, summary.get("window")]))),
+        "Site": _site(target),
         "Target": " ".join(filter(None, [summary.get("role"), title and f"“{title}”"])),
         "Action": action,
         "Why": verdict.why[:1].upper() + verdict.why[1:],
@@ -76,6 +78,15 @@ def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
         "Text": verdict.ahead if verdict.ahead != verdict.seen else "",
         "Question": " ".join(line for line in verdict.question.splitlines() if line != summary.get("window")),
     }
+
+
+def _site(target: Target) -> str:
+    """The page's host, then that of a frame in it."""
+    hosts = []
+    for element in target.lineage:
+        with ignoring(ValueError):
+            hosts.append(urlsplit(element.address).hostname)
+    return ", ".join(dict.fromkeys(filter(None, hosts)))
 
 
 def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str) -> Answer:

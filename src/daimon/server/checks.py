@@ -1,13 +1,32 @@
-"""The doctor's checks of the person's settings."""
+"""The doctor's checks of the person's settings and browsers."""
 
 from daimon.hands.gate import Gate
-from daimon.model.errors import ExclusionsUnreadable
+from daimon.model.diagnostics import ignoring
+from daimon.model.errors import DaimonError, ExclusionsUnreadable, NoTree
 from daimon.model.system import Check
+from daimon.model.windows import WindowKind
+from daimon.policy.applications import BROWSERS, belongs_to
+from daimon.ports import ReadOnlyDesktop
 from daimon.store.audit import AuditLog
 
 
 def settings_checks(gate: Gate, audit: AuditLog) -> list[Check]:
     return [_motor(gate), _exclusions(gate), _hands(gate), _audit(audit)]
+
+
+def browser_checks(desktop: ReadOnlyDesktop) -> list[Check]:
+    """Only a restart helps one that began while accessibility was off."""
+    blind = set()
+    with ignoring(DaimonError):
+        shown = (w for w in desktop.windows.stack() if w.kind is WindowKind.NORMAL and not w.minimized)
+        for window in {w.pid: w for w in shown if belongs_to(w, BROWSERS)}.values():
+            try:
+                desktop.accessibility.focus(window)
+            except NoTree:
+                blind.add(window.bundle)
+    detail = f"No accessibility tree in {', '.join(sorted(blind))}, so the guard asks more there."
+    remedy = "Quit it and start it again. Run `daimon setup` so that later logins need no restart."
+    return [Check("browsers", False, detail, remedy)] if blind else []
 
 
 def _motor(gate: Gate) -> Check:

@@ -17,7 +17,7 @@ from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoDesktop
 from daimon.model.settings import Level
 from daimon.model.system import Check
 from daimon.ports import Desktop
-from daimon.server.checks import settings_checks
+from daimon.server.checks import browser_checks, settings_checks
 from daimon.store.audit import AuditLog
 from daimon.store.brake import Brake
 from daimon.store.profiles import Profiles
@@ -83,7 +83,7 @@ class Daimon:
 
     def checks(self) -> list[Check]:
         try:
-            desktop = self._opened().checks()
+            desktop = [*self._opened().checks(), *browser_checks(self._opened())]
         except NoDesktop as error:
             desktop = [failed("desktop", error)]
         return [*desktop, *settings_checks(self.gate, AuditLog(self._root))]
