@@ -30,6 +30,15 @@ jobs:
         run: python tests/macos/display.py
       # This fails, and names the program, if the runner's image lacks a permission.
       - name: Check the permissions
-        run: daimon doctor --self-test
+        run: daimon doctor --self-test --report doctor.json
+      - name: Keep the doctor's report
+        if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: doctor-${{ matrix.runner }}
+          path: doctor.json
+      - name: Drive TextEdit
+        run: python -m pytest --rig macos tests/stock
       - name: Test
+        if: ${{ !cancelled() }}
         run: python -m pytest --rig macos tests/conformance

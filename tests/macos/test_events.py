@@ -4,7 +4,9 @@ import time
 
 import pytest
 
+from daimon.model.elements import Role, Wanted
 from daimon.model.geometry import Point, Rect
+from tests.macos.standin.classes import having
 from tests.macos.standin.world import Ui
 from tests.support.waiting import wait_equal
 
@@ -77,3 +79,14 @@ def test_a_link_can_be_clicked_on_its_text(mac, ports, window_of):
     link = ports.accessibility.at(window, Point(125, 205))[-1]
     assert ports.accessibility.areas(window, link) == [line.rect for line in lines]
     assert ports.accessibility.areas(window, link, "More") == [Rect(120, 220, 40, 10)]
+
+
+def test_a_page_and_its_frame_tell_their_addresses(mac, ports, window_of):
+    frame = web("WebArea", SPOT, URL="https://pay.example/")
+    page = web("WebArea", FRAME, [frame], URL=having(absoluteString="https://shop.example/basket"))
+    window, offered = window_of(mac.window(mac.app("Safari"), "Shop", FRAME, page)), []
+    ports.accessibility.secret_fields([window], Wanted(offered.append, frozenset({Role.DOCUMENT})), 15)
+    assert [(each.address, each.bounds) for each in offered] == [
+        ("https://shop.example/basket", FRAME),
+        ("https://pay.example/", SPOT),
+    ]

@@ -293,3 +293,11 @@ def test_a_page_s_events_wake_a_wait_and_count_as_its_changes(app, ports, stage)
     assert ports.pages(app.window, since).page != first.page
     app.show(Provider("Document", "", BOX, patterns=text_pattern("")))
     assert ports.pages(replace(app.window, title="Notepad"), since) is None
+
+
+@pytest.mark.parametrize(("value", "address"), [("https://bank.example/a", None), ("Dear Ann: hello", "")])
+def test_a_page_tells_its_address(app, value, address):
+    app.show(Provider("Document", "Bank", BOX, IsValuePatternAvailable=True, ValueValue=value))
+    offered = []
+    app.port.secret_fields([app.window], Wanted(offered.append, frozenset({Role.DOCUMENT})), 20)
+    assert [(each.address, each.bounds) for each in offered] == [(value if address is None else address, BOX)]

@@ -61,6 +61,8 @@ class Window:
     """Points along the edge of an opaque window that may be see-through, as with rounded corners."""
     private: bool = False
     """The back end knows that it must be protected whatever the rules, such as a shell's overview."""
+    native: str = field(default="", compare=False)
+    """What the system says of its sort, such as its level or styles. For bug reports."""
     hit_test: Callable[[Point], bool] | None = field(default=None, compare=False, repr=False)
     """Asks the system whether it takes a click at a point. For a window that may have holes."""
 

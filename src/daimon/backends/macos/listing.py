@@ -31,6 +31,7 @@ class Entry:
 
     def window(self, kind: WindowKind, **fields: Any) -> Window:
         bounds, who = fields.pop("bounds", self.bounds), self.identity
+        fields["native"] = f"level {self.level}, alpha {self.alpha:g} {fields.get('native', '')}".rstrip()
         return Window(
             self.number, self.title, who.bundle, self.pid, bounds, bounds, who.names, kind, **fields
         )

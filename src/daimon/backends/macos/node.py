@@ -89,6 +89,7 @@ class Node:
             self._states(role, value),
             ax.frame(values),
             shortcuts_of(values) if role is Role.MENUITEM else (),
+            address=self._address() if values["AXRole"] == "AXWebArea" else "",
         )
 
     def children(self, everything: bool = False) -> Iterable["Node"]:
@@ -113,6 +114,10 @@ class Node:
                 path.append(node)
         return path
 
+    def _address(self) -> str:
+        address = ax.get(self.ref, "AXURL")
+        return str(address if isinstance(address, str) else address.absoluteString()) if address else ""
+
     def _name(self) -> str:
         values = self.values
         if name := words(values["AXTitle"]) or words(values["AXDescription"]):
@@ -135,6 +140,8 @@ class Node:
             # A text view reports itself disabled while it takes text.
             State.DISABLED: values["AXEnabled"] is not None and not values["AXEnabled"] and not editable,
             State.EDITABLE: editable,
+            # A page keeps a group for each block, so the text and links inside one flow together.
+            State.INLINE: self.on_web and role in (Role.TEXT, Role.LINK),
             State.MULTILINE: native == "AXTextArea",
             State.SEARCH: values["AXSubrole"] == "AXSearchField" or values["AXIdentifier"] == _ADDRESS_BAR,
             State.SELECTED if role is Role.TAB else State.CHECKED: (role in _TICKED and value == 1)

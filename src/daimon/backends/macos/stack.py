@@ -218,7 +218,8 @@ def _window(entry: Entry, facts: Facts | None) -> Window:
     entry = replace(entry, title=_title(entry.title, facts.title))
     # A minimised window calls itself a dialog.
     if facts.modal or facts.parent or (facts.subrole in _DIALOGS and not facts.minimized):
-        return entry.window(WindowKind.DIALOG, modal=facts.modal, owner=facts.parent)
+        return entry.window(WindowKind.DIALOG, modal=facts.modal, owner=facts.parent, native=facts.subrole)
     if facts.subrole != "AXStandardWindow":
-        return entry.window(WindowKind.NORMAL if entry.title else WindowKind.DIALOG)
-    return entry.window(WindowKind.NORMAL, opaque=entry.alpha == 1 and entry.captured, rim=RIM)
+        return entry.window(WindowKind.NORMAL if entry.title else WindowKind.DIALOG, native=facts.subrole)
+    opaque = entry.alpha == 1 and entry.captured
+    return entry.window(WindowKind.NORMAL, opaque=opaque, rim=RIM, native=facts.subrole)

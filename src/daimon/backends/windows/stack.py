@@ -94,6 +94,7 @@ def read_window(hwnd: int, front: int | None, ordered: bool) -> Window | None:
         rim=_rim(hwnd) if drawn and not info.dwStyle & c.WS_MAXIMIZE else 0,
         # No rule can be matched against an application that has no name.
         private=kind in SWITCHERS or task_view or not source or not names,
+        native=f"{kind}, style {info.dwStyle:#010x}, extended {info.dwExStyle:#010x}",
     )
     return window if window.minimized else _with_holes(window, info)
 

@@ -5,6 +5,7 @@ import sys
 assert sys.platform == "win32"
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +46,7 @@ _LEAVES = (Role.IMAGE, Role.PASSWORD, Role.SEPARATOR, Role.SCROLLBAR, Role.SLIDE
 _START, _END = c.TextPatternRangeEndpoint_Start, c.TextPatternRangeEndpoint_End
 _DEEPEST = 500
 _FAR = 2**30
+_URL = re.compile(r"[a-z][a-z\d+.-]+:\S.*")
 _ADDRESS_FIELD, _ADDRESS_BOX = "41477", "PART_AutoSuggestBox"
 
 
@@ -85,6 +87,7 @@ class UiaNode(Node):
             self.bounds(),
             shortcuts_of(shortcut),
             mnemonic_of(properties.string(c.UIA_AccessKeyPropertyId)),
+            address=self._address() if role is Role.DOCUMENT and State.EDITABLE not in states else "",
         )
 
     def bounds(self) -> Rect | None:
@@ -246,6 +249,13 @@ class UiaNode(Node):
 
     def _top_level(self) -> bool:
         return bool(self._native and api.GetAncestor(self._native, c.GA_ROOT) == self._native)
+
+    def _address(self) -> str:
+        """A page's value. That of any other document is its text."""
+        valued = self._properties.get(c.UIA_IsValuePatternAvailablePropertyId)
+        which = c.UIA_ValueValuePropertyId if valued else c.UIA_LegacyIAccessibleValuePropertyId
+        value = handles.well_formed(self._element.GetCurrentPropertyValue(which) or "")
+        return value if _URL.fullmatch(value) else ""
 
     def _is_address_bar(self) -> bool:
         """Explorer's, or a file dialog's. Return there runs whatever command it holds."""
