@@ -154,6 +154,15 @@ class AccessibilityReader(Protocol):
 
     def cells(self, element: Element, rows: range, columns: range) -> list[list[str]]: ...
 
+    def used_size(self, element: Element) -> tuple[int, int] | None:
+        """Rows and columns beyond which a sheet is empty, perhaps with a screen to spare. None if unknown."""
+
+    def hidden_rows(self, element: Element, rows: range) -> set[int]:
+        """Those that are filtered out or hidden."""
+
+    def selection(self, element: Element) -> str:
+        """The selected words of a document, or the address of a sheet's selected cells, such as `A1:C4`."""
+
     def options(self, element: Element) -> list[Element]:
         """The choices of a drop-down or list, open or not."""
 
@@ -166,6 +175,12 @@ class Accessibility(AccessibilityReader, Protocol):
 
     def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
         """A back end that has no choice of alignment may ignore it."""
+
+    def show_page(self, document: Element, number: int) -> None:
+        """Turns a presentation to that slide, from 1."""
+
+    def scroll_text(self, document: Element, position: int | None) -> tuple[int, int]:
+        """Towards a position, or else one screen down. Gives the positions before and after; 0 is the top."""
 
     def insert_text(self, element: Element, text: str) -> None:
         """As typing would: in place of the selection, leaving the caret after it."""

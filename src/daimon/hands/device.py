@@ -92,6 +92,12 @@ class Device:
     def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
         self._allowed.accessibility.scroll_into_view(element, align)
 
+    def show_page(self, document: Element, number: int) -> None:
+        self._allowed.accessibility.show_page(document, number)
+
+    def scroll_text(self, document: Element, position: int | None) -> tuple[int, int]:
+        return self._allowed.accessibility.scroll_text(document, position)
+
     def insert_text(self, element: Element, text: str) -> None:
         self._allowed.accessibility.insert_text(element, text)
 

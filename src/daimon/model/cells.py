@@ -4,6 +4,8 @@ import re
 
 from daimon.model.errors import InvalidArguments
 
+TICKED, UNTICKED = "[x]", "[ ]"
+"""A check box, as text."""
 _CORNER = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6})")
 
 
@@ -20,3 +22,16 @@ def parse_range(text: str) -> tuple[range, range]:
 def column_number(letters: str) -> int:
     """From 0."""
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1
+
+
+def column_letters(column: int) -> str:
+    letters, left = "", column + 1
+    while left:
+        left, letter = divmod(left - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return letters
+
+
+def address(row: int, column: int) -> str:
+    """Both count from 0."""
+    return f"{column_letters(column)}{row + 1}"

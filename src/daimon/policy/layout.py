@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 
-from daimon.model.elements import Element, Role
+from daimon.model.elements import Element, Role, State
 from daimon.model.geometry import Rect
 from daimon.model.roles import FIELDS, is_control
 
@@ -35,9 +35,20 @@ def captions(elements: Iterable[Element]) -> dict[Hashable, str]:
             gaps = ((gap, other) for other, place in placed if (gap := measure(place, bounds)) is not None)
             gap, other = min(gaps, key=lambda pair: pair[0], default=(0, field))
             if gap <= reach and _is_caption(other):
-                found[field.handle] = other.name
+                found[field.handle] = _with_its_start(other, placed)
                 break
     return found
+
+
+def _with_its_start(last: Element, placed: list[tuple[Element, Rect]]) -> str:
+    """A page gives each change of style in a label as a text of its own."""
+    words, first = last.name, last.bounds
+    if State.INLINE in last.states:
+        runs = [(each, place) for each, place in placed if State.INLINE in each.states and _is_caption(each)]
+        for run, place in reversed(runs):
+            if first and place.x < first.x and gap_after(place, first) in (0, 1):
+                words, first = run.name + words, place
+    return words
 
 
 def _is_caption(element: Element) -> bool:

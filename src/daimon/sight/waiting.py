@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from daimon.model.call import Call
 from daimon.model.diagnostics import ignoring, swallowed
-from daimon.model.elements import Role
+from daimon.model.elements import Role, State
 from daimon.model.errors import NotAnswering, NoTree, OcrUnavailable, StaleRef
 from daimon.model.framing import display_under
 from daimon.model.geometry import Rect
 from daimon.model.labels import fold
 from daimon.model.windows import Window
-from daimon.touch import finder
+from daimon.touch import finder, folding, prose
 from daimon.touch.blanks import blanks
 from daimon.touch.reader import Fields, Reader, name_window
 from daimon.touch.scene import Scene, WindowQuery
@@ -77,10 +77,20 @@ class Watch:
             swallowed()
             return self._on_screen(scene, window) if self.label or self.text else None
         wanted = fold(self.text)
+        root, only_text = surveys[-1].root, not (self.label or self.roles)
+        # The address bar and the tabs tell of a page before it is there, and of other pages.
+        frame = folding.browser_frame(root) if only_text and folding.is_browser(window, root) else ()
+        beside_page = {element.handle for element in frame}
         for match in finder.find(surveys, self.label, self.roles):
             element = match.element
+            if element.handle in beside_page:
+                continue
             if match.whole and (wanted in fold(element.name) or wanted in fold(self._content(scene, match))):
                 return {"element": self.reader.describe(match.window, element)}
+        for holder in root.walk() if only_text else ():
+            is_prose = len(holder.children) > 1 and any(State.INLINE in c.states for c in holder.children)
+            if is_prose and holder.handle not in beside_page and wanted in fold(prose.flatten(holder)):
+                return {"element": self.reader.describe(window, holder)}
         if surveys[-1].cut and not surveys[-1].root.children:
             raise NotAnswering(surveys[-1].cut)
         with ignoring(OcrUnavailable):
@@ -92,11 +102,13 @@ class Watch:
     def _content(self, scene: Scene, match: finder.Match) -> str:
         """A tree holds only the start of a long text."""
         element = match.element
-        if len(element.value) < SHOWING.value_chars and element.role is not Role.TERMINAL:
+        words = element.name if element.role is Role.TEXT else element.value
+        if len(words) < SHOWING.value_chars and element.role is not Role.TERMINAL:
             return element.value
-        return (
-            self.surveyor.accessibility.text(element, 0, 1_000_000) if may_read(scene, match.lineage) else ""
-        )
+        with ignoring(StaleRef):  # a run of text may have no node to ask
+            if may_read(scene, match.lineage):
+                return self.surveyor.accessibility.text(element, 0, 1_000_000)
+        return ""
 
     def _on_screen(self, scene: Scene, window: Window | None, area: Rect | None = None) -> Fields | None:
         wanted = self.text or self.label

@@ -4,12 +4,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from daimon.model.cells import parse_range
+from daimon.hands.gestures import collecting
+from daimon.hands.runner import Request, Runner
+from daimon.model.call import Call
 from daimon.model.errors import InvalidArguments
 from daimon.model.roles import parse_role
-from daimon.tools.base import Name, Reading, Services
+from daimon.model.settings import Level
+from daimon.model.spans import parse_span
+from daimon.tools.base import Host, Name, Reading, Services, Tool
 from daimon.tools.blocks import InWindow, Positioning
 from daimon.touch.reader import Fields
+from daimon.touch.surveyor import Survey
 
 
 class Probe(Positioning, Reading):
@@ -53,21 +58,35 @@ class Find(InWindow, Reading):
         return services.reader.find(self.query, self.label, parse_role(self.role) if self.role else None)
 
 
-class Read(InWindow, Reading):
+class Read(InWindow, Tool):
     """The full text of a field or document, or a table's rows. Without ref or label: the window's main
-    document, sheet or display."""
+    document, sheet or display. Scrolls through what isn't drawn, and back, if you read on."""
 
     name_ = "touche_read"
 
     ref: Name = ""
     label: Name = ""
-    range: Name = Field("", description='Cells, e.g. "A1:C20"')
+    range: Name = Field("", description='"A1:C20", "lines 5-9", "pages 2-3", "selection" or "all"')
     offset: Annotated[int, Field(ge=0, description="A previous next_offset")] = 0
 
-    def read(self, services: Services) -> Fields:
-        if self.range:
-            parse_range(self.range)
-        return services.reader.read(self.query, self.ref, self.label, self.range, self.offset)
+    def run(self, host: Host, call: Call) -> Fields:
+        span, hands, reader = parse_span(self.range), host.services.hands, host.services.reader
+
+        def collect(survey: Survey) -> Survey:
+            filled: list[Survey] = []
+
+            def gesture(runner: Runner) -> Fields:
+                filled.append(collecting.collect(runner, survey))
+                return {}
+
+            hands.perform(call, Request(self.name_, Level.L1, "Read what is out of view"), gesture)
+            return filled[0]
+
+        def read() -> Fields:
+            may_scroll = collect if host.gate.ceiling >= Level.L1 else None
+            return reader.read(self.query, self.ref, self.label, span, self.offset, may_scroll)
+
+        return hands.settling.read(call, read)
 
 
 class Windows(Reading):

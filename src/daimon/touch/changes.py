@@ -6,11 +6,11 @@ from daimon.model.budget import fitting
 from daimon.model.elements import Element, Role, State
 from daimon.model.roles import FIELDS
 from daimon.policy.applications import BROWSERS, belongs_to
+from daimon.touch.folding import FEW_TOOLS
 from daimon.touch.outline import Lines
 from daimon.touch.refs import Refs
 
 ROOM = 3500
-_FEW_TOOLS = 8
 
 
 def between(before: Lines, after: Lines, refs: Refs, *, only_focus: bool) -> dict[str, object]:
@@ -47,7 +47,7 @@ def between(before: Lines, after: Lines, refs: Refs, *, only_focus: bool) -> dic
 
 
 def _content(element: Element) -> Hashable:
-    return element.name, element.value, element.states | State.FOCUSED
+    return element.name, element.value, element.states | State.FOCUSED | State.MORE
 
 
 def _flipped(was: Element | None, now: Element) -> State:
@@ -66,4 +66,4 @@ def _furniture(lines: Lines) -> set[Hashable]:
         asking = [element for element in own if element.role is Role.DIALOG and element.name != "Infobar"]
         return {e.handle for e in own} - {e.handle for top in (*pages, *asking) for e in top.walk()}
     tools = {e.handle for bar in own if bar.role is Role.TOOLBAR for e in bar.walk() if e.role not in FIELDS}
-    return tools if len(tools) > _FEW_TOOLS else set()
+    return tools if len(tools) > FEW_TOOLS else set()

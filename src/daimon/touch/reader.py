@@ -1,16 +1,19 @@
 """The answers of the `touche_*` tools."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from daimon.model.budget import CONTENT_BYTES, fitting
-from daimon.model.elements import Element, Lineage, Role, State, lineages
+from daimon.model.elements import Element, Lineage, Role, lineages
 from daimon.model.errors import InvalidArguments, NoTree
 from daimon.model.framing import display_under
 from daimon.model.geometry import Display, Point
 from daimon.model.roles import COLLECTIONS, SURFACES, TEXT_FIELDS, nearest, to_target
+from daimon.model.spans import Span
 from daimon.model.windows import Window
 from daimon.policy.fields import is_multiline
-from daimon.touch import contents, finder, outline
+from daimon.touch import contents, finder, folding, outline
+from daimon.touch.prose import is_paragraph
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.surveyor import Survey, Surveyor
 from daimon.touch.veil import require_no_secret, require_unveiled
@@ -28,6 +31,7 @@ def name_window(scene: Scene, window: Window) -> Fields:
 class Reader:
     def __init__(self, surveyor: Surveyor) -> None:
         self._surveyor = surveyor
+        self._contents = contents.Contents(surveyor)
 
     def windows(self, displays: Sequence[Display]) -> Fields:
         scene = self._surveyor.scene()
@@ -69,6 +73,8 @@ class Reader:
                 surveys = [self._surveyor.survey(scene, window, lineage[-1])]
             else:
                 surveys = self._surveyor.survey_with_menus(scene, window)
+                if not roles:
+                    surveys[-1] = replace(surveys[-1], root=folding.folded(window, surveys[-1].root))
         except NoTree as error:
             return reply | {"tree": None, "reason": f"{error} {_USE_OCR}"}
         text, cut = self.outline(surveys, roles, max_depth, CONTENT_BYTES)
@@ -105,25 +111,40 @@ class Reader:
             reply["candidates"] = list(map(outline.mention, finder.nearest_labels(surveys, label, roles)))
         return reply
 
-    def read(self, query: WindowQuery, ref: str, label: str, cells: str, offset: int) -> Fields:
+    def read(
+        self,
+        query: WindowQuery,
+        ref: str,
+        label: str,
+        span: Span,
+        offset: int,
+        collect: contents.Collect | None,
+    ) -> Fields:
         scene = self._surveyor.scene()
         if ref:
             window, lineage = self._surveyor.recall(scene, ref)
         else:
             window = scene.window(query)
             try:
-                lineage = self._to_read(scene, window, label, cells)
+                lineage = self._to_read(scene, window, label, span)
             except NoTree as error:
                 raise NoTree(f"{error} {_USE_OCR}") from None
-        return contents.read(self._surveyor, scene, window, lineage, cells, offset)
+        return self._contents.read(scene, window, lineage, span, offset, collect)
 
-    def _to_read(self, scene: Scene, window: Window, label: str, cells: str) -> Lineage:
-        if cells and not label:
+    def _to_read(self, scene: Scene, window: Window, label: str, span: Span) -> Lineage:
+        cells = span.kind == "cells"
+        if not label:
             # The table that has the focus is found without reading its thousand showing cells.
             focus = self._surveyor.accessibility.focus(window)
-            if table := nearest(focus, *COLLECTIONS):
+            table = nearest(focus, *COLLECTIONS)
+            upto = focus[: focus.index(table) + 1] if table else ()
+            if span.kind == "selection" and focus and focus[-1].role in TEXT_FIELDS:
+                upto = () if is_paragraph(focus[-1]) else focus
+            elif not (upto and (cells or contents.is_sheet(upto))):
+                upto = ()
+            if upto:
                 require_unveiled(scene, window, focus)
-                return focus[: focus.index(table) + 1]
+                return upto
         survey = self._surveyor.survey(scene, window)
         return self.choose([survey], label, None).lineage if label else _main_content(survey, cells)
 
@@ -155,7 +176,7 @@ class Reader:
         return f"{outline.mention(match.element)} [{ref}]{place}"
 
 
-def _main_content(survey: Survey, cells: str) -> Lineage:
+def _main_content(survey: Survey, cells: bool) -> Lineage:
     """The largest document, table or editor, else the whole window."""
     everything = list(lineages(survey.root))
 
@@ -169,7 +190,7 @@ def _main_content(survey: Survey, cells: str) -> Lineage:
     def prominence(lineage: Lineage) -> tuple[int, int]:
         element = lineage[-1]
         # A spreadsheet's document holds nothing but its table.
-        wraps = any(c.role is Role.TABLE and State.EDITABLE in c.states for c in element.children)
+        wraps = any(contents.is_sheet((*lineage, child)) for child in element.children)
         return (element.bounds.area if element.bounds and not wraps else 0), len(lineage)
 
     holders = [lineage for lineage in everything if holds_content(lineage[-1])]

@@ -4,6 +4,7 @@ import functools
 import itertools
 from dataclasses import replace
 
+from daimon.backends.plain_reading import PlainReading
 from daimon.model.elements import Caret, Element, Role, State, Tree
 from daimon.model.errors import NotAnswering, NoTree, StaleRef, Unsupported
 from daimon.model.geometry import Rect
@@ -133,7 +134,7 @@ def _path(element, wanted):
     return (element,) if wanted(element) else ()
 
 
-class Accessibility:
+class Accessibility(PlainReading):
     def __init__(self, world):
         self.world = world
 

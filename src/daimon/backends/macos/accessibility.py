@@ -16,6 +16,7 @@ from daimon.backends.macos.companion import Companion
 from daimon.backends.macos.node import Node
 from daimon.backends.macos.roles import WINDOW_BUTTONS
 from daimon.backends.page_events import SEARCH, PageEvents
+from daimon.backends.plain_reading import PlainReading
 from daimon.backends.walking import Walker
 from daimon.model.changes import PageActivity
 from daimon.model.diagnostics import swallowed
@@ -32,7 +33,7 @@ _HAVE_MENUS = (WindowKind.NORMAL, WindowKind.DIALOG, WindowKind.DESKTOP)
 _SEARCHERS = 8
 
 
-class Accessibility:
+class Accessibility(PlainReading):
     def __init__(self, companion: Companion, census: Census, events: PageEvents[ax.Ref]) -> None:
         self._companion, self._census, self._events = companion, census, events
         self._roots = roots.Roots(census)

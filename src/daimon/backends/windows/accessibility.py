@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from daimon.backends import tree_rules, walking
 from daimon.backends.page_events import SEARCH, PageEvents
+from daimon.backends.plain_reading import PlainReading
 from daimon.backends.windows import api, com, handles, processes
 from daimon.backends.windows import constants as c
 from daimon.backends.windows.elements import uia, walk
@@ -39,7 +40,7 @@ _RUN_BOXES = ("searchhost", "searchapp")
 """The Start menu's search, which runs what is typed into it."""
 
 
-class Accessibility:
+class Accessibility(PlainReading):
     def __init__(self, events: PageEvents[int]) -> None:
         self._events = events
         self._searching: set[int] = set()

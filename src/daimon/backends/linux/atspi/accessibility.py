@@ -118,6 +118,24 @@ class Atspi:
     def cells(self, element: Element, rows: range, columns: range) -> list[list[str]]:
         return self._on_element(element, lambda info: sheets.read(info.node, rows, columns))
 
+    def used_size(self, element: Element) -> tuple[int, int] | None:
+        return self._on_element(element, lambda info: info.toolkit.used_size(info))
+
+    def hidden_rows(self, element: Element, rows: range) -> set[int]:
+        return self._on_element(element, lambda info: sheets.hidden_rows(info, rows))
+
+    def selection(self, element: Element) -> str:
+        async def read(info: NodeInfo) -> str:
+            if info.is_sheet:
+                return await sheets.selection(info)
+            if (words := await info.toolkit.selected_words(info)) is not None:
+                return words
+            if not await info.node.offers("Text"):
+                raise Unsupported("This element does not tell its selection. Give a field's ref or label.")
+            return (await text.selected(info.node)).strip("\n")
+
+        return self._on_element(element, read)
+
     def press(self, element: Element) -> None:
         self._on_element(element, actions.press)
 
@@ -126,6 +144,15 @@ class Atspi:
 
     def scroll_into_view(self, element: Element, align: Alignment = "nearest") -> None:
         self._on_element(element, lambda info: scrolling.scroll_into_view(info, align))
+
+    def show_page(self, document: Element, number: int) -> None:
+        if not self._on_element(document, lambda info: info.toolkit.show_page(info, number)):
+            raise Unsupported("Its pages can't be turned directly. Show the list of slides, or use main_key.")
+
+    def scroll_text(self, document: Element, position: int | None) -> tuple[int, int]:
+        if moved := self._on_element(document, lambda info: info.toolkit.scroll_text(info, position)):
+            return moved
+        raise Unsupported("It shows no scroll bar. Scroll with main_navigate.")
 
     def insert_text(self, element: Element, text: str) -> None:
         self._on_element(element, lambda info: actions.insert_text(info, text))

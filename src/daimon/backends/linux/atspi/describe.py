@@ -44,6 +44,9 @@ from daimon.model.windows import WindowKind
 _LABELLED = TEXT_FIELDS | COMMANDS | {Role.COMBOBOX, Role.SLIDER, Role.TABLE, Role.LIST, Role.TREE}
 _TEXT, _VALUE = PREFIX + "Text", PREFIX + "Value"
 _SELECTED = common("Selection.GetSelectedChild", "i", 0)
+_INLINE = frozenset(
+    {"static", "link", "subscript", "superscript", "mark", "content_deletion", "content_insertion"}
+)
 _ICON_NAME = re.compile(r"[a-z]+(?:-[a-z0-9]+)+")
 
 
@@ -66,6 +69,10 @@ class Draft:
     child_count: int | None = None
     whole: bool = False
     """Its children would add nothing."""
+    runs: tuple[str, ...] = ()
+    """Its own words before, between and after its children, where those words have no nodes."""
+    number: int = 0
+    total: int = 0
 
     def element(self, children: tuple[Element, ...] = ()) -> Element:
         return Element(
@@ -81,6 +88,8 @@ class Draft:
             self.mnemonic,
             children,
             address=self.address,
+            number=self.number,
+            total=self.total,
         )
 
 
@@ -108,10 +117,13 @@ async def describe(info: NodeInfo, parent: NodeInfo | None, chars: int) -> Draft
         await _take_label(draft, answers[RELATIONS] if RELATIONS in answers else await node.get(RELATIONS))
     if info.role == "document_web":
         draft.address = await address_of(node)
+    if info.role in _INLINE:
+        draft.states |= State.INLINE
     await toolkit.amend(draft, parent)
     await _read_content(draft, answers, chars)
     if ATTRIBUTES in answers:
         _apply_attributes(draft, answers[ATTRIBUTES] or {})
+        await toolkit.take_attributes(draft, answers[ATTRIBUTES] or {})
     if role in (Role.TEXT, Role.HEADING, Role.CELL):
         draft.name = draft.name[:chars]
     if role in COMMANDS:
@@ -160,7 +172,10 @@ async def _read_content(draft: Draft, answers: dict[Call, Any], chars: int) -> N
     if role is Role.PASSWORD:
         return
     if role is Role.COMBOBOX and not toolkit.combo_named_by_value and not draft.info.has(Is.EDITABLE):
-        draft.value = await _chosen(node)
+        # One that a page has built of its own parts has no menu, and shows its choice as its text.
+        draft.value = (
+            await _chosen(node) or (await text.with_children(node, chars) if has_text else "").strip()
+        )
     elif has_text and (role in TEXT_FIELDS or role in (Role.TERMINAL, Role.COMBOBOX)):
         await _read_field(draft, chars, length)
     elif role in RANGES:

@@ -71,6 +71,8 @@ class Is:
 class Relation(IntEnum):
     LABEL_FOR = 1
     LABELLED_BY = 2
+    FLOWS_TO = 10
+    FLOWS_FROM = 11
     EMBEDS = 13
 
 

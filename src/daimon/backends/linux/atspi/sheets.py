@@ -11,6 +11,7 @@ from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.children import COLUMNS, ROWS, children_between
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, read_info, role_name, state_bits
 from daimon.backends.linux.atspi.protocol import (
+    ACTION_NAME,
     CHILD_COUNT,
     LENGTH,
     NAME,
@@ -18,10 +19,11 @@ from daimon.backends.linux.atspi.protocol import (
     ROLE,
     STATE,
     Is,
+    get,
     method,
 )
 from daimon.backends.linux.atspi.roles import states_of
-from daimon.model.cells import column_number
+from daimon.model.cells import TICKED, UNTICKED, address, column_number
 from daimon.model.elements import Element, Role
 from daimon.model.errors import Unsupported
 from daimon.model.geometry import Point, Rect
@@ -41,16 +43,12 @@ class Cell(NamedTuple):
 
     @classmethod
     def named(cls, sheet: Node, name: str) -> Cell | None:
-        address = _ADDRESS.search(name)
-        return cls(sheet, int(address[2]) - 1, column_number(address[1])) if address else None
+        found = _ADDRESS.search(name)
+        return cls(sheet, int(found[2]) - 1, column_number(found[1])) if found else None
 
     @property
     def name(self) -> str:
-        letters, left = "", self.column + 1
-        while left:
-            left, letter = divmod(left - 1, 26)
-            letters = chr(ord("A") + letter) + letters
-        return f"{letters}{self.row + 1}"
+        return address(self.row, self.column)
 
 
 async def nodes_at(table: Node, places: list[tuple[int, int]]) -> list[Node | None]:
@@ -78,6 +76,34 @@ async def read(table: Node, rows: range, columns: range) -> list[list[str]]:
     return found
 
 
+async def hidden_rows(sheet: NodeInfo, rows: range, columns: range = range(3)) -> set[int]:
+    """A cell is invisible in a hidden column too, so several are tried."""
+    hidden = set(rows) if sheet.is_sheet else set()
+    for column in columns:
+        asked = sorted(hidden)
+        nodes = await nodes_at(sheet.node, [(row, column) for row in asked])
+        cells = [(row, node) for row, node in zip(asked, nodes, strict=True) if node]
+        states = await ask_each([node for _, node in cells], STATE)
+        hidden = {row for (row, _), (s,) in zip(cells, states, strict=True) if not state_bits(s) & Is.VISIBLE}
+    return hidden
+
+
+async def selection(sheet: NodeInfo) -> str:
+    count = await sheet.node.get(get("Selection.NSelectedChildren")) or 0
+    if not count:
+        await sheet.node.app.catch_up()
+        cell = await _announced(sheet)
+        return cell.name if cell else ""
+    ends = await sheet.node.ask(*(method("Selection.GetSelectedChild", "i", at) for at in (0, count - 1)))
+    names = await ask_each(sheet.node.app.nodes(ends), NAME)
+    corners = [cell for (name,) in names if (cell := Cell.named(sheet.node, name or ""))]
+    if len(corners) == 2:
+        first, last = corners
+        if (last.row - first.row + 1) * (last.column - first.column + 1) == count:
+            return f"{first.name}:{last.name}"
+    raise Unsupported("The selection is not one block of cells. Give a range.")
+
+
 async def _words_in(table: Node, nodes: list[Node | None], chars: int) -> list[str]:
     present = [node for node in nodes if node]
     if (
@@ -94,7 +120,9 @@ async def _words_in(table: Node, nodes: list[Node | None], chars: int) -> list[s
 
 
 async def _cell_words(node: Node, chars: int, depth: int = 0) -> str:
-    role, name, count = await node.ask(ROLE, NAME, CHILD_COUNT)
+    role, name, count, state = await node.ask(ROLE, NAME, CHILD_COUNT, STATE)
+    if not name and not count and (state_bits(state) & Is.CHECKED or await node.get(ACTION_NAME) == "toggle"):
+        return TICKED if state_bits(state) & Is.CHECKED else UNTICKED
     if role_name(role) == "paragraph" and node.app.toolkit.cells_named_by_address:
         return await text.raw(node, 0, chars)
     # Writer names a cell by its address.
@@ -112,14 +140,19 @@ async def cell_under(sheet: NodeInfo, placement: Placement, point: Point) -> Cel
     return Cell.named(sheet.node, await node.get(NAME) or "") if node else None
 
 
+async def corners(sheet: NodeInfo, placement: Placement, area: Rect) -> tuple[Cell, Cell] | None:
+    first = await cell_under(sheet, placement, Point(area.x + 2, area.y + 2))
+    last = await cell_under(sheet, placement, Point(area.right - 3, area.bottom - 3))
+    return (first, last) if first and last else None
+
+
 async def showing_cells(sheet: NodeInfo, placement: Placement, clip: Rect, chars: int) -> list[Element]:
     area = sheet.box and sheet.box.overlap(clip)
     if not area:
         return []
-    first = await cell_under(sheet, placement, Point(area.x + 2, area.y + 2))
-    last = await cell_under(sheet, placement, Point(area.right - 3, area.bottom - 3))
-    if not first or not last:
+    if not (ends := await corners(sheet, placement, area)):
         return []
+    first, last = ends
     top, left = first.row, min(first.column, last.column)
     rows = range(top, last.row + 1)[:_MOST_SHOWING]
     columns = range(left, max(first.column, last.column) + 1)[:_MOST_SHOWING]

@@ -43,7 +43,7 @@ async def unless_masked(
     if not state & Is.MULTI_LINE and await node.app.toolkit.is_masked(node):
         return None
     if node.app.toolkit.nested_text and state & Is.MULTI_LINE:
-        return (await _with_children(node, end))[start:end]
+        return (await with_children(node, end))[start:end]
     words = await raw(node, start, end, length)
     masked = words and not state & Is.MULTI_LINE and not words.strip(BULLETS)
     return None if masked else words.replace(EMBEDDED, "")
@@ -71,6 +71,23 @@ async def caret(node: Node, secret: bool) -> Caret:
     if node.app.toolkit.nested_text and not secret:
         return await _caret_among_children(node, native)
     return native
+
+
+async def selected(node: Node, depth: int = 0) -> str:
+    """The selected words in it, and in the children that its selection takes in."""
+    native = await native_caret(node)
+    if native.start == native.end:
+        return ""
+    own = await _slice(node, native.start, native.end)
+    if EMBEDDED not in own or not node.app.toolkit.nested_text or depth > _DEEPEST:
+        return own.replace(EMBEDDED, "")
+    pieces = (await _pieces(node, 1 << 24, 0))[native.start : native.end]
+    # Only the first and the last may be selected in part.
+    for end in {0, len(pieces) - 1}:
+        child, words = pieces[end]
+        if child and words:
+            pieces[end] = child, "\n" * words.startswith("\n") + await selected(child, depth + 1)
+    return "".join(words for _, words in pieces)
 
 
 async def _slice(node: Node, start: int, end: int) -> str:
@@ -101,14 +118,14 @@ async def _child_text(child: Node, most: int, depth: int, follows: bool) -> str:
     role, interfaces = await child.ask(ROLE, INTERFACES)
     if role_name(role) == "password_text" or PREFIX + "Text" not in (interfaces or ()):
         return ""
-    words = await _with_children(child, most, depth + 1)
+    words = await with_children(child, most, depth + 1)
     if role_name(role) not in _BLOCKS:
         return words
     # An empty line is a block that holds one line break.
     return "\n" * follows + words.removesuffix("\n")
 
 
-async def _with_children(node: Node, most: int, depth: int = 0) -> str:
+async def with_children(node: Node, most: int, depth: int = 0) -> str:
     return "".join(piece for _, piece in await _pieces(node, most, depth))
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import asyncio
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from daimon.backends import tree_rules
-from daimon.backends.linux.atspi import sheets
+from daimon.backends.linux.atspi import sentences, sheets
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.children import (
     children_between,
@@ -24,12 +25,16 @@ from daimon.backends.linux.atspi.roles import COMMANDS
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Role, State, Tree, Walk
 from daimon.model.geometry import Rect
-from daimon.model.roles import TEXT_FIELDS
+from daimon.model.roles import COLLECTIONS, TEXT_FIELDS
 
 _AT_ONCE = 48
 _STRETCH = 200
+_SILENCE = 2.5
+"""A long walk ends once the application has answered nothing for this many seconds."""
 _NAMED_BY_CONTENT = COMMANDS | {Role.HEADING, Role.CELL, Role.HEADER, Role.LISTITEM, Role.TREEITEM, Role.TAB}
 _SCROLLING = ("scroll_pane", "viewport", "document_web", "document_text", "document_frame")
+_MAY_GO_ON = COLLECTIONS | {Role.DOCUMENT, Role.GROUP}
+_SEVERAL = 5
 _SILENT = frozenset({Role.SCROLLBAR, Role.SLIDER, Role.PROGRESSBAR})
 
 
@@ -44,7 +49,10 @@ class _Branch:
     placed: bool = True
     draft: Draft | None = None
     children: list[_Branch] = field(default_factory=list)
-    cells: list[Element] = field(default_factory=list)
+    made: list[Element] = field(default_factory=list)
+    """Children that were read in another way, such as a sheet's cells."""
+    slots: list[Node] = field(default_factory=list)
+    """All its children, if it has words between them."""
 
 
 class Walker:
@@ -55,6 +63,7 @@ class Walker:
         self._walk = walk
         self._closed_menus = closed_menus
         self._cut = ""
+        self._alive: Callable[[], None] = lambda: None
         self._visited: set[Node] = set()
         self._on_page: dict[Node, list[Node]] = {}
 
@@ -62,7 +71,9 @@ class Walker:
         """None if not even the root could be read in time."""
         top = _Branch(root, parent, clip, scrolls=parent is not None and not self._context.popup)
         try:
-            async with asyncio.timeout(deadline - time.monotonic()):
+            async with asyncio.timeout(None) as timer:
+                now = asyncio.get_running_loop().time
+                self._alive = lambda: timer.reschedule(now() + min(deadline - time.monotonic(), _SILENCE))
                 await self._grow(top)
         except TimeoutError:
             swallowed()
@@ -75,6 +86,7 @@ class Walker:
         # Children go first, so that a tree that is cut short still has its beginning.
         pending = deque([top])
         while pending:
+            self._alive()
             if why := tree_rules.too_many(self._walk, len(self._visited)):
                 self._cut = why
                 return
@@ -90,6 +102,7 @@ class Walker:
             return
         self._visited.add(info.node)
         branch.draft = draft = await describe(info, branch.parent, self._walk.value_chars)
+        await info.toolkit.before_children(draft, self._walk)
         if info is self._context.root:
             name_root(self._context, draft)
         elif branch.depth and info.toolkit.is_popover(info, draft.native_name):
@@ -109,17 +122,39 @@ class Walker:
             self._cut = self._cut or why
             return
         if info.is_sheet:
-            branch.cells = await sheets.showing_cells(info, placement, branch.clip, self._walk.value_chars)
+            branch.made = await sheets.showing_cells(info, placement, branch.clip, self._walk.value_chars)
             return
+        if self._walk.prose:
+            branch.made = await info.toolkit.body(draft, placement, self._alive, self._walk.offscreen)
+        if draft.runs:
+            branch.slots = await info.node.follow_all(CHILDREN)
         clip = clip_inside(info, branch.clip)
         if draft.role in tree_rules.OPENING and branch.depth:
             clip = EVERYWHERE
         scrolls = (branch.scrolls or info.role in _SCROLLING) and draft.role is not Role.COMBOBOX
+        listed = await self._children(branch, draft)
+        children = [child for child in listed if self._belongs(child, info, clip, scrolls)]
+        if scrolls and self._holds_more(draft, listed, children):
+            draft.states |= State.MORE
+        # Beside its body, a document may show headers, footnotes and frames.
+        known = {each.handle for block in branch.made for each in block.walk()}
         branch.children = [
             _Branch(child, info, clip, branch.depth + 1, scrolls, branch.placed)
-            for child in await self._children(branch, draft)
-            if self._belongs(child, info, clip, scrolls)
+            for child in children
+            if child.node not in known
         ]
+
+    def _holds_more(self, draft: Draft, listed: list[NodeInfo], kept: list[NodeInfo]) -> bool:
+        """Whether children were left out only because they are scrolled away."""
+        if self._walk.offscreen:
+            return bool(self.long_lists) and self.long_lists[-1][0] is draft.info
+        if draft.role not in _MAY_GO_ON:
+            return False
+        read = {child.node for child in kept}
+        away = [c for c in listed if c.node not in read and c.has(Is.VISIBLE) and c.role != "scroll_bar"]
+        away = [child for child in away if child.box or not child.toolkit.hidden_has_no_size]
+        left_out = len(away) + max((draft.child_count or 0) - len(listed), 0)
+        return left_out >= (_SEVERAL if draft.role is Role.GROUP else 1)
 
     async def _children(self, branch: _Branch, draft: Draft) -> list[NodeInfo]:
         info, placement, count = branch.info, self._context.placement, draft.child_count
@@ -129,8 +164,6 @@ class Walker:
                 self._on_page.update(await info.toolkit.showing_below(info))
             nodes = self._on_page[node] if node in self._on_page else await node.follow_all(CHILDREN)
             return await read_info(nodes[: self._walk.max_nodes], placement)
-        if offscreen:
-            self._cut = info.toolkit.missing_below(info) or self._cut
         if count is not None and is_long(info, count):
             if offscreen and not info.has(Is.MANAGES_DESCENDANTS) and count <= self._walk.max_nodes:
                 found = []
@@ -164,8 +197,20 @@ class Walker:
         draft = branch.draft
         if draft is None:
             return None
-        children = [element for child in branch.children if (element := self._element(child))]
-        return absorb(draft, children + branch.cells, self._walk.value_chars)
+        read = {child.info.node: element for child in branch.children if (element := self._element(child))}
+        children, prose = [*branch.made, *read.values()], self._walk.prose
+        if draft.runs:
+            children = sentences.interleaved(draft, branch.slots, read)
+            if prose and draft.role is Role.TEXT:
+                draft.role, draft.name = Role.GROUP, ""
+            elif not prose and draft.info.toolkit.is_prose(draft.info.role, draft.role):
+                if words := sentences.sentence(children)[: self._walk.value_chars]:
+                    draft.name, draft.role = words, Role.TEXT if draft.role is Role.GROUP else draft.role
+                children = [child for child in children if not isinstance(child.handle, sentences.Run)]
+        if prose and children and draft.role not in COMMANDS | TEXT_FIELDS:
+            draft.info.toolkit.merge(draft, children)
+            return draft.element(tuple(children))
+        return absorb(draft, children, self._walk.value_chars)
 
 
 def absorb(draft: Draft, children: list[Element], chars: int) -> Element:

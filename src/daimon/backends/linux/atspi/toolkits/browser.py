@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Callable
 
 from daimon.backends.linux.atspi import areas
@@ -25,8 +26,9 @@ from daimon.backends.linux.atspi.protocol import (
 )
 from daimon.backends.linux.atspi.roles import ROLES
 from daimon.backends.linux.atspi.scrolling import request_scroll
+from daimon.backends.linux.atspi.toolkits import browser_dates
 from daimon.backends.linux.atspi.toolkits.default import CONTENT_EVENTS, Toolkit
-from daimon.model.elements import Element, Role, State
+from daimon.model.elements import Element, Role, State, Walk
 from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.roles import CONTROLS
 
@@ -51,6 +53,7 @@ class Browser(Toolkit):
     """A bar there is the page's, not the application's."""
     combo_named_by_value = False
     chooses_by_press = True
+    nested_text = True
     scriptable_text: tuple[str, ...] = ("paragraph",)
     """The roles of runs of text that a page may have given an action."""
     named_parts: tuple[str, ...] = ("section",)
@@ -91,7 +94,12 @@ class Browser(Toolkit):
 
     def calls_for(self, native: str, role: Role) -> dict[Call, bool]:
         calls = super().calls_for(native, role)
-        calls[ATTRIBUTES] |= role is Role.COMBOBOX or native in ("landmark", "list_box")
+        calls[ATTRIBUTES] |= role is Role.COMBOBOX or native in (
+            "landmark",
+            "list_box",
+            "table",
+            "tree_table",
+        )
         return calls | {RELATIONS: False, ACTION_NAME: role in _SCRIPTABLE or native in self.scriptable_text}
 
     async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
@@ -100,6 +108,20 @@ class Browser(Toolkit):
         is_named_part = draft.native_name and draft.info.role in self.named_parts
         if is_named_part and await draft.info.node.get(ACTION_NAME) == "clickAncestor":
             draft.states |= State.PRESSABLE
+
+    async def take_attributes(self, draft: Draft, attributes: dict[str, str]) -> None:
+        draft.total = _whole_number(attributes.get("rowcount"))
+        if attributes.get("tag") == "input" and draft.info.role in ("date_editor", "panel"):
+            draft.value = await browser_dates.value_of(draft.info.node)
+            draft.states &= ~State.MULTILINE
+
+    async def before_children(self, draft: Draft, walk: Walk) -> None:
+        if walk.prose and draft.info.role in ("section", "label", "table_row", "list_item", "tree_item"):
+            attributes = await draft.info.node.get(ATTRIBUTES) or {}
+            if attributes.get("display") == "inline":
+                draft.states |= State.INLINE
+            draft.number = _whole_number(attributes.get("rowindex") or attributes.get("posinset"))
+            draft.total = _whole_number(attributes.get("setsize")) if draft.role is Role.LISTITEM else 0
 
     def press_action(self, names: list[str]) -> int | None:
         """The first action is the default one, whatever its name."""
@@ -152,6 +174,10 @@ class Browser(Toolkit):
         labels = await areas.labels_of(info, context.placement)
         boxes = [label.box for label in labels if label.box]
         return boxes or await areas.text_boxes(info, context.placement, words)
+
+
+def _whole_number(words: str | None) -> int:
+    return int(words) if words and re.fullmatch(r"-1|[0-9]{1,9}", words) else 0
 
 
 async def _named(top: Node, search: Call, accept: Callable[[str], bool]) -> list[Node]:

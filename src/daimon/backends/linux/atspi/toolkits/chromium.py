@@ -43,7 +43,6 @@ _FIRST_BUTTONS = 12
 class Chromium(Browser):
     fields_are_leaves = True
     search_marks = Browser.search_marks | {"OmniboxViewViews"}
-    nested_text = True
 
     async def wake(self, root: Node) -> None:
         """Started with no flag, it has empty frames until somebody asks for what a screen reader would."""
@@ -108,6 +107,9 @@ class Chromium(Browser):
     def is_prose(self, native: str, role: Role) -> bool:
         """Elsewhere, the words are in the names of its children."""
         return native == "paragraph"
+
+    def is_stand_in(self, name: str) -> bool:
+        return name.startswith("To get missing image descriptions")
 
     def take_prose(self, draft: Draft, words: str) -> None:
         """Each run of text is also a child."""

@@ -22,7 +22,7 @@ from daimon.backends.linux.atspi.protocol import (
     Is,
 )
 from daimon.backends.linux.atspi.roles import COMMANDS, LISTS, POPUP_FRAMES, RANGES, ROLES
-from daimon.model.elements import Element, Role
+from daimon.model.elements import Element, Role, Walk
 from daimon.model.roles import TEXT_FIELDS
 
 if TYPE_CHECKING:
@@ -159,9 +159,14 @@ class Toolkit:
         """
         return {}
 
-    def missing_below(self, info: NodeInfo) -> str:
-        """Why a walk can't reach what is out of view in the node, if so."""
-        return ""
+    async def body(
+        self, draft: Draft, placement: Placement, alive: Callable[[], None], whole: bool
+    ) -> list[Element]:
+        """The text of a document that lists only what is in view. `alive` is called while answers come."""
+        return []
+
+    async def used_size(self, sheet: NodeInfo) -> tuple[int, int] | None:
+        return None
 
     async def out_of_view(
         self, context: WindowContext, accept: Callable[[str], bool]
@@ -237,6 +242,12 @@ class Toolkit:
     async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
         """Called once a node is named, before its text is read."""
 
+    async def take_attributes(self, draft: Draft, attributes: dict[str, str]) -> None:
+        """Called last, for a node whose attributes `calls_for` asks for."""
+
+    async def before_children(self, draft: Draft, walk: Walk) -> None:
+        """Reads what only a walk needs to know of a node."""
+
     def take_prose(self, draft: Draft, words: str) -> None:
         if words := words.replace(EMBEDDED, "").strip():
             draft.name, draft.role = words, Role.TEXT if draft.role is Role.GROUP else draft.role
@@ -256,6 +267,9 @@ class Toolkit:
     async def is_masked(self, node: Node) -> bool:
         """Whether an entry is drawn as bullets although its role and its text don't show it."""
         return False
+
+    async def selected_words(self, document: NodeInfo) -> str | None:
+        return None
 
     # Focus
 
@@ -336,6 +350,12 @@ class Toolkit:
         """The first is not always a press: it may be `SetFocus`, `clipboard.copy` or `window.close`."""
         known = (index for index, name in enumerate(names) if name.lower() in PRESS_NAMES)
         return next(known, 0 if names and not names[0] else None)
+
+    async def show_page(self, document: NodeInfo, number: int) -> bool:
+        return False
+
+    async def scroll_text(self, document: NodeInfo, position: int | None) -> tuple[int, int] | None:
+        return None
 
     def takes_text(self, info: NodeInfo, words: str) -> bool:
         """Whether inserting them has the effect that typing them would."""

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import asyncio
 
+from daimon.backends.linux.atspi import text
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.popups import Popup
-from daimon.backends.linux.atspi.protocol import ATTRIBUTES, CHILDREN, Call, Is
+from daimon.backends.linux.atspi.protocol import ATTRIBUTES, CHILDREN, EMBEDDED, Call, Is
 from daimon.backends.linux.atspi.toolkits.browser import Browser
-from daimon.model.elements import Role
+from daimon.model.elements import Role, State, Walk
 from daimon.model.geometry import Point
 
 _DEEPEST = 100
 _POLL_SECONDS = 0.005
+_NAMED_HOLDERS = (Role.DOCUMENT, Role.DIALOG, Role.FORM, Role.NOTIFICATION, Role.TOOLBAR)
+"""Their names are not their text, though they may have some."""
 
 
 class Gecko(Browser):
@@ -26,17 +29,28 @@ class Gecko(Browser):
     """Chromium makes a group of a scripted run of text; here it stays a run."""
     named_parts = ("section", "static")
 
-    def take_prose(self, draft: Draft, words: str) -> None:
-        """The label that a page gave a run of text is kept as its description."""
-        super().take_prose(draft, words)
-        if draft.info.role in self.named_parts and draft.native_name != draft.name:
-            draft.description = draft.description or draft.native_name
-
     def role_of(self, info: NodeInfo, parent: NodeInfo | None) -> Role:
         role = super().role_of(info, parent)
         if role is Role.GROUP and info.role == "panel" and parent and parent.role == "internal_frame":
             return Role.DIALOG  # as from a page's confirm()
         return role
+
+    def take_prose(self, draft: Draft, words: str) -> None:
+        """A run of plain text has no node: it is only in its parent's text."""
+        super().take_prose(draft, words)
+        if EMBEDDED in words:
+            draft.runs = tuple(words.split(EMBEDDED)) if words.strip(EMBEDDED) else ()
+        elif State.INLINE in draft.states and words:
+            draft.name, draft.role = words, Role.TEXT
+        # The label that a page gave a run of text is kept as its description.
+        if draft.info.role in self.named_parts and draft.native_name != draft.name:
+            draft.description = draft.description or draft.native_name
+
+    async def before_children(self, draft: Draft, walk: Walk) -> None:
+        await super().before_children(draft, walk)
+        if draft.role in _NAMED_HOLDERS or (walk.prose and draft.role is Role.HEADER):
+            words = await text.raw(draft.info.node, 0, walk.value_chars)
+            draft.runs = tuple(words.split(EMBEDDED)) if words.replace(EMBEDDED, "").strip() else ()
 
     async def panels(self, top: NodeInfo, placement: Placement) -> list[Popup]:
         """Such as the list of tabs. Each is drawn in a window that doesn't say what it is."""

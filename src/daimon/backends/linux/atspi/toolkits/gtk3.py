@@ -57,7 +57,7 @@ class Gtk3(Toolkit):
         return Role.LIST if info.role == "layered_pane" else super().role_of(info, parent)
 
     def is_prose(self, native: str, role: Role) -> bool:
-        return native in ("paragraph", "section")
+        return native in ("paragraph", "section", "page")
 
     def calls_for(self, native: str, role: Role) -> dict[Call, bool]:
         if native in ("filler", "viewport", "scroll_pane"):

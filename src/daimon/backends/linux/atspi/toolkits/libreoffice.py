@@ -3,19 +3,43 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 
+from daimon.backends.linux.atspi import sheets
+from daimon.backends.linux.atspi.actions import perform
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.focus import in_menu_window, in_popup, into_list
 from daimon.backends.linux.atspi.frames import Frame
-from daimon.backends.linux.atspi.lineage import path_to
+from daimon.backends.linux.atspi.lineage import ancestry, path_to
 from daimon.backends.linux.atspi.menus import menu_bar
-from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, read_info, role_name
-from daimon.backends.linux.atspi.protocol import CHILDREN, EMBEDDED, EXTENTS, ROLE, SCREEN, Is, get
+from daimon.backends.linux.atspi.node_info import (
+    EVERYWHERE,
+    NodeInfo,
+    Placement,
+    WindowContext,
+    read_info,
+    role_name,
+)
+from daimon.backends.linux.atspi.protocol import (
+    ATTRIBUTES,
+    CHILDREN,
+    EMBEDDED,
+    EXTENTS,
+    NUMBER,
+    PARENT,
+    ROLE,
+    SCREEN,
+    Is,
+    get,
+    method,
+)
 from daimon.backends.linux.atspi.roles import LISTS
 from daimon.backends.linux.atspi.scrolling import request_scroll
+from daimon.backends.linux.atspi.search import Search
+from daimon.backends.linux.atspi.toolkits import libreoffice_writer
 from daimon.backends.linux.atspi.toolkits.default import FOCUS_EVENT, MENU_EVENTS, Toolkit
-from daimon.model.elements import Role
+from daimon.model.elements import Element, Role, Walk
 from daimon.model.geometry import Alignment, Point
 
 
@@ -56,10 +80,40 @@ class LibreOffice(Toolkit):
     def is_sheet(self, info: NodeInfo) -> bool:
         return info.role == "table" and info.has(Is.MANAGES_DESCENDANTS) and info.has(Is.EDITABLE)
 
-    def missing_below(self, info: NodeInfo) -> str:
-        if info.role == "document_text":
-            return "LibreOffice gives only the pages that are in view. Scroll for the rest."
-        return ""
+    async def body(
+        self, draft: Draft, placement: Placement, alive: Callable[[], None], whole: bool
+    ) -> list[Element]:
+        if draft.info.role not in ("document_text", "table"):
+            return []
+        return await libreoffice_writer.body(draft, placement, alive, whole)
+
+    async def used_size(self, sheet: NodeInfo) -> tuple[int, int] | None:
+        """A scroll bar runs a screen past the last cell that is used or shown, and leaves out frozen ones."""
+        document = await sheet.node.follow(PARENT)
+        bars = await _scroll_bars(document) if document else {}
+        corners = await sheets.corners(sheet, Placement(), sheet.box) if sheet.box else None
+        if len(bars) < 2 or not corners:
+            return None
+        size = []
+        for down, ends in (
+            (True, [cell.row for cell in corners]),
+            (False, [cell.column for cell in corners]),
+        ):
+            now, most = await bars[down].ask(NUMBER, get("Value.MaximumValue"))
+            size.append(int((most or 0) + max(min(ends) - (now or 0), 0)) - (max(ends) - min(ends)) + 1)
+        return size[0], size[1]
+
+    async def before_children(self, draft: Draft, walk: Walk) -> None:
+        if walk.prose and draft.info.role == "document_presentation":
+            attributes = await draft.info.node.get(ATTRIBUTES) or {}
+            draft.number, draft.total = (
+                int(attributes.get(key, 0)) for key in ("page-number", "total-pages")
+            )
+        elif walk.prose and draft.info.role == "panel":
+            draft.name = ""  # a shape is named after its kind
+
+    async def selected_words(self, document: NodeInfo) -> str | None:
+        return await libreoffice_writer.selection(document.node) if document.role == "document_text" else None
 
     def take_prose(self, draft: Draft, words: str) -> None:
         if draft.role is Role.CELL:
@@ -103,6 +157,28 @@ class LibreOffice(Toolkit):
         cell = await top.node.follow(context.placement.hit_test(point, inset=True))
         return await read_info([cell] if cell else [], context.placement)
 
+    async def show_page(self, document: NodeInfo, number: int) -> bool:
+        """Impress shows the slide that is selected in its list of slides."""
+        for holder in reversed((await ancestry(document.node))[-4:-1]):
+            for top in await read_info([holder], Placement()):
+                for slides in await Search(Placement(), frozenset({"document_frame"})).under(top, EVERYWHERE):
+                    await perform(slides.node, method("Selection.ClearSelection"))
+                    return await perform(slides.node, method("Selection.SelectChild", "i", number - 1))
+        return False
+
+    async def scroll_text(self, document: NodeInfo, position: int | None) -> tuple[int, int] | None:
+        bar = (await _scroll_bars(document.node)).get(True)
+        return await libreoffice_writer.scroll(bar, position) if bar else None
+
     def takes_text(self, info: NodeInfo, words: str) -> bool:
         """In Writer, a line break makes a new node."""
         return "\n" not in words
+
+
+async def _scroll_bars(document: Node) -> dict[bool, Node]:
+    """The vertical one is under True."""
+    pane = await document.follow(PARENT)
+    parts = await read_info(await pane.follow_all(CHILDREN) if pane else [], Placement())
+    return {
+        bar.has(Is.VERTICAL): bar.node for bar in parts if bar.role == "scroll_bar" and bar.has(Is.SHOWING)
+    }
