@@ -134,6 +134,9 @@ class Bench:
         process = self.rig.desktop.run([str(word) for word in argv], env=env, cwd=env["HOME"], **options)
         try:
             assert self.l2.ok("vue_wait", window_title=title, timeout=50)["met"]
+            # Whatever an earlier module did, neither server may take this for the person's own window.
+            for server in filter(None, (self.l2, self.l3)):
+                server.call("main_activate", title=title)
             yield process
         finally:
             end_with_children(process)

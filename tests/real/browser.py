@@ -75,21 +75,22 @@ class Browser:
         path = str(next(_VISITS))
         gate = self._pages.enter_context(Pages({f"/{path}": f"<script type=module>report(); {go}</script>"}))
 
-        def arrived():
+        def arrived(seconds):
             with contextlib.suppress(AssertionError):
-                return wait_for(lambda: gate.reports, seconds=5)
+                return wait_for(lambda: gate.reports, seconds=seconds)
 
-        def typed():
+        def typed(seconds):
             rig.tool("xdotool", "windowactivate", "--sync", self.window, "key", "Escape", "ctrl+l")
-            rig.tool("xdotool", "type", "--delay", 1, gate.address + path)
+            # Firefox offers that key to the page first, and nothing outside tells when the bar has the focus.
+            rig.tool("xdotool", "sleep", seconds / 20, "type", "--delay", 1, gate.address + path)
             rig.press("return")
-            return arrived()
+            return arrived(seconds)
 
         self.bench.close_menus()
         rig.tool("xdotool", "mousemove", 0, 0)
-        # Typing is slower. It may take a second try, as a dialog or a busy page takes the first keys.
-        if not (self._sent_by_script(gate.address + path) and arrived()):
-            wait_for(typed, f"{self.name} to leave its page", 40)
+        if not (self._sent_by_script(gate.address + path) and arrived(5)):
+            # A dialog or a busy page may take the keys. Each try is more patient, as it ends the one before.
+            assert any(map(typed, (5, 15, 40))), f"{self.name} does not leave its page"
         self._shown = None
 
     def _sent_by_script(self, address):

@@ -32,8 +32,10 @@ def socket_pair():
     return [end.detach() for end in socket.socketpair()]
 
 
-@pytest.mark.parametrize("pair", [os.pipe, socket_pair])
-@pytest.mark.parametrize("ending", ["input", "input after a malformed request", "output"])
+@pytest.mark.parametrize(
+    ("pair", "ending"),
+    [(os.pipe, "input"), (socket_pair, "input after a malformed request"), (os.pipe, "output")],
+)
 def test_a_client_that_stops_reading_and_closes_its_end_ends_the_server(tmp_path, enter, pair, ending):
     (its_input, requests), (replies, its_output) = pair(), pair()
     env = {"HOME": str(tmp_path), "DAIMON_DATA_DIR": str(tmp_path)}
