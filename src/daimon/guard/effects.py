@@ -77,6 +77,7 @@ class EnterCommand:
 
     line: str | None
     """None when history, completion or editing has made it unknown."""
+    pasted: str = ""
 
 
 class Unit(Enum):

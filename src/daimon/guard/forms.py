@@ -50,7 +50,9 @@ class Form:
 
     @property
     def takes_payment(self) -> bool:
-        if "card" in self._field_kinds or amounts_in(self.label):
+        # A product's tile and a price filter have an amount too.
+        priced = amounts_in(self.label) and (self.submits or not words.count(_AMOUNT.sub("", self.label)))
+        if priced or "card" in self._field_kinds:
             return True
         everything = (*self.text, *self.page)
         if self.signs_in or not any(map(_AMOUNT.search, everything)):

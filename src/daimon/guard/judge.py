@@ -40,8 +40,9 @@ class Guard:
 
     def click(self, target: Target, button: Button = "left", count: int = 1) -> Verdict:
         around = self._around(target)
-        verdict = _judge(self._clicking(target, button, count, around), around)
-        self.keyboard.note_click(target)
+        effects = list(self._clicking(target, button, count, around))
+        self.keyboard.note_click(target, pastes=any(isinstance(e, EnterCommand) for e in effects))
+        verdict = _judge(effects, around)
         opens_a_menu = button == "right" and not target.in_menu
         return HARMLESS if opens_a_menu and verdict.risk is Risk.UNKNOWN else verdict
 
@@ -52,7 +53,7 @@ class Guard:
         )
 
     def drag(self, origin: Target, target: Target, button: Button) -> Verdict:
-        self.keyboard.note_click(origin)
+        self.keyboard.note_click(target, pastes=target.is_terminal and origin.window != target.window)
         if self._draws(origin, target):
             return HARMLESS
         start, end = self._around(origin), self._around(target)

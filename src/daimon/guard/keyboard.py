@@ -47,6 +47,7 @@ class Keyboard:
         self._selections = Selections(desktop.accessibility)
         self._lines: dict[Hashable, terminals.Line] = {}
         """By terminal, what Daimon has put on the command line since the last Return."""
+        self._pasted_into: set[int | None] = set()
         self._checked: set[Hashable] = set()
         """Terminals in which nobody else can have typed since Daimon last looked."""
         self._unseen: _Unseen | None = None
@@ -120,7 +121,7 @@ class Keyboard:
         """Text or a normalised chord has been sent."""
         self._selections.note(len(sent) if isinstance(sent, str) else int(sent.printable))
         if target.is_terminal:
-            line = self._lines.get(_terminal(target), "")
+            line = self._line_in(target)
             after = (
                 terminals.after_text(line, sent) if isinstance(sent, str) else terminals.after_key(line, sent)
             )
@@ -128,11 +129,12 @@ class Keyboard:
         elif not _sees_focus(target):
             self._note_unseen(target, sent)
 
-    def note_click(self, target: Target) -> None:
+    def note_click(self, target: Target, *, pastes: bool) -> None:
+        """`pastes` is for a terminal, whose line is then unknown."""
         if not target.in_menu:
             self._unseen = None
-        if target.in_menu or target.is_terminal:  # it may paste
-            self._checked.clear()
+        if pastes and (window := target.scene.active if target.in_menu else target.window):
+            self._pasted_into.add(window.id)
 
     def note_person(self) -> None:
         """They may have moved the focus, or typed."""
@@ -215,9 +217,15 @@ class Keyboard:
         area = target.window.content if target.window else self._eyes.displays()[0].bounds
         return _Unseen(_id(target), TextEntry(self._eyes, area))
 
+    def _line_in(self, target: Target) -> terminals.Line:
+        if _id(target) in self._pasted_into:
+            self._pasted_into.remove(_id(target))
+            self._lines[_terminal(target)] = None
+        return self._lines.get(_terminal(target), "")
+
     def _command_line(self, around: WindowReader) -> terminals.Line:
         terminal = _terminal(around.target)
-        line = self._lines.get(terminal, "")
+        line = self._line_in(around.target)
         if line is not None and terminal not in self._checked:
             if terminals.shows_other_text(terminals.last_row(around.lines()), line):
                 self._lines[terminal] = line = None

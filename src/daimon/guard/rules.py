@@ -179,6 +179,8 @@ def _explained(verdict: Verdict, effect: Effect) -> Verdict:
         case EnterCommand(line=str(line)):
             reads = commands.only_reads(line)
             return replace(verdict, seen=line, leasable=reads or not commands.names_daimon(line), reads=reads)
+        case EnterCommand():
+            return replace(verdict, seen=effect.pasted)
         case Destroy():
             return replace(verdict, kind="delete")
         case Drop():

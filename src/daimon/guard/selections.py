@@ -1,14 +1,15 @@
 """How much a key that types, erases, cuts or pastes would take with it."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
 
 from daimon.guard.effects import Destroy, Effects, Unit
 from daimon.guard.rules import MOST_CELLS, judge
 from daimon.guard.surroundings import Surroundings
 from daimon.model.cells import parse_range
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Element, Lineage, Role, State, lineages
+from daimon.model.elements import Element, Lineage, Role, State, Walk, lineages
 from daimon.model.errors import StaleRef, Unsupported
 from daimon.model.roles import COLLECTIONS, nearest, takes_text
 from daimon.model.windows import Window
@@ -16,6 +17,7 @@ from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_i
 from daimon.ports import AccessibilityReader
 
 _RANGE = re.compile(r"[A-Z]{1,3}\d+(?::[A-Z]{1,3}\d+)?")
+_CHILDREN, _BAR = Walk(seconds=1.2, max_nodes=50, max_depth=1), Walk(seconds=1.2, max_nodes=400)
 _CELLS_AT_ONCE, _MOST_COLUMNS, _MOST_READS = 600, 30, 10
 
 
@@ -86,7 +88,7 @@ class Selections:
 
     def _filled_cells(self, window: Window, focus: Lineage, around: Surroundings) -> int:
         """Counted only until there are too many, or a long stretch is empty."""
-        table, chosen = nearest(focus, *COLLECTIONS), self._chosen_range(window, around)
+        table, chosen = nearest(focus, *COLLECTIONS), self._chosen_range(window, focus)
         if table is None or (chosen and ":" not in chosen):
             return 1
         if not chosen:
@@ -103,13 +105,27 @@ class Selections:
                 break
         return filled
 
-    def _chosen_range(self, window: Window, around: Surroundings) -> str:
+    def _chosen_range(self, window: Window, focus: Lineage) -> str:
         """From the Name Box: LibreOffice marks no cell but the active one as selected."""
         if box := self._name_boxes.get(window.id):
             with ignoring(StaleRef):
                 value = self._accessibility.lineage(window, box)[-1].value
                 return value if _RANGE.fullmatch(value) else ""
-        fields = (part for part in around.subtree().walk() if part.role in (Role.TEXTBOX, Role.COMBOBOX))
+        fields = (part for part in self._above(window, focus) if part.role in (Role.TEXTBOX, Role.COMBOBOX))
         if box := next((field for field in fields if _RANGE.fullmatch(field.value)), None):
             self._name_boxes = {window.id: box}
         return box.value if box else ""
+
+    def _above(self, window: Window, focus: Lineage) -> Iterator[Element]:
+        """The bars over a sheet, nearest first, without the cost of its thousand cells."""
+        sheet = next(i for i, e in enumerate(focus) if e.role in (Role.DOCUMENT, Role.TABLE, Role.CELL))
+        top = place.y if (place := focus[sheet].bounds) else 0
+        for parent, own in reversed(list(pairwise(focus[: sheet + 1]))):
+            for bar in reversed(self._accessibility.tree(window, parent, _CHILDREN).root.children):
+                if (
+                    bar.handle != own.handle
+                    and bar.role is not Role.MENUBAR
+                    and bar.bounds
+                    and bar.bounds.y < top
+                ):
+                    yield from self._accessibility.tree(window, bar, _BAR).root.walk()

@@ -97,7 +97,8 @@ class WindowReader:
         yield Paste(target.scene.guards(clipboard.origin()), into_password)
         if self._pastes_into_terminal():
             try:
-                yield EnterCommand(terminals.after_text(line, clipboard.read()))
+                text = clipboard.read()
+                yield EnterCommand(terminals.after_text(line, text), text)
             except Failed:
                 swallowed()
                 yield EnterCommand(None)

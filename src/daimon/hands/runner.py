@@ -178,6 +178,7 @@ class Runner:
             gate.require(Level.L3, verdict.why)
         if ruling is Ruling.ACT:
             answers.note_step(step.action, target)
+            self._foreseen = None
         elif not (self._is_foreseen(target, verdict) or answers.use(target, verdict)):
             self._journal.note(*self._recorded, "asked")
             asking.confirm(self, target, worked, step.action, verdict)
