@@ -3,6 +3,8 @@
 import re
 import shlex
 
+from daimon.model.diagnostics import swallowed
+
 _READERS = frozenset(
     """cd pwd ls dir cat head tail wc grep egrep fgrep stat du df echo whoami id uname which type basename
     dirname realpath readlink cut tr nl tac rev cmp diff comm md5sum sha1sum sha256sum free uptime ps
@@ -40,6 +42,7 @@ def _reads(command: str) -> bool:
     try:
         name, *arguments = shlex.split(command) or ["true"]
     except ValueError:
+        swallowed()
         return False
     if name not in _WRITING_OPTIONS:
         return name in _READERS

@@ -1,7 +1,7 @@
 """The doctor's checks of the person's settings and browsers."""
 
 from daimon.hands.gate import Gate
-from daimon.model.diagnostics import ignoring
+from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import DaimonError, ExclusionsUnreadable, NoTree
 from daimon.model.system import Check
 from daimon.model.windows import WindowKind
@@ -23,6 +23,7 @@ def browser_checks(desktop: ReadOnlyDesktop) -> list[Check]:
             try:
                 desktop.accessibility.focus(window)
             except NoTree:
+                swallowed()
                 blind.add(window.bundle)
     detail = f"No accessibility tree in {', '.join(sorted(blind))}, so the guard asks more there."
     remedy = "Quit it and start it again. Run `daimon setup` so that later logins need no restart."
