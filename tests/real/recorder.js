@@ -11,7 +11,10 @@
     addEventListener(type, event => {
       const target = event.composedPath()[0];
       const value = ["checkbox", "radio"].includes(target.type) ? target.checked : target.value;
-      post("/_event", {type, id: target.closest?.("[id]")?.id ?? null, tag: target.localName, value});
+      const seen = {type, id: target.closest?.("[id]")?.id ?? null, tag: target.localName, value};
+      // Firefox drops keys during a synchronous request, and these change at each key.
+      const byKeys = type === "change" && /^(range|date|time|number)/.test(target.type);
+      byKeys ? navigator.sendBeacon("/_event", JSON.stringify(seen)) : post("/_event", seen);
     }, true);
   }
   if (window !== top) return;

@@ -47,10 +47,11 @@ def browser(rig):
 
 @pytest.mark.parametrize(
     ("label", "text", "kept", "arrived"),
-    [("Short", "abcdefgh", "abcde", 5), ("Digits", "12ab34", "1234", 2), ("Pin", "987654", "9876", 4)],
+    [("Short", "abcdefgh", "abcde", 5), ("Digits", "12ab34", "1234", 4), ("Pin", "987654", "9876", 4)],
 )
 def test_text_that_arrives_in_part_is_an_error(browser, label, text, kept, arrived):
-    reason = browser.call("main_fill", label=label, value=text).expect("error")["reason"]
+    browser.ok("main_fill", label=label, value="")
+    reason = browser.call("main_type", text=text).expect("error")["reason"]
     wait_equal(lambda: browser.value(label.lower()), kept)
     assert f"{arrived} of {len(text)} characters" in reason
     assert kept not in reason

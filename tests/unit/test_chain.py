@@ -173,3 +173,14 @@ def test_a_step_waits_for_an_application_that_is_busy_for_a_moment(desk, tool):
     desk.tree = tree
     reply = desk.call("main_sequence", steps=[{"tool": tool, "arguments": {"label": "Refresh"}}])
     assert (reply["status"], len(desk.sent)) == ("done", 2 * (tool == "main_click")), reply
+
+
+def test_the_start_of_a_label_will_do_only_if_nothing_bears_the_label(desk):
+    noted = element(Role.TAB, "Inbox - Memory usage - 27 MB")
+    desk.show("Browser", noted)
+    assert desk.call("main_click", label="Inbox")["status"] == "done"
+    assert noted.bounds.contains(desk.point)
+    exact = element(Role.LINK, "Inbox", (300, 300, 80, 30))
+    desk.show("Browser", noted, exact)
+    assert desk.call("main_click", label="Inbox")["status"] == "done"
+    assert exact.bounds.contains(desk.point)

@@ -53,6 +53,21 @@ def target_at(runner: Runner, where: Address | Spot, *, or_hidden: bool = False)
     return target
 
 
+def field_at(runner: Runner, spot: Spot) -> Target:
+    """For a field that takes keys. Nothing may cover it, but a page may draw it by other elements."""
+    spot = _in_front(runner, spot, fresh=False)
+    assert spot.window
+    part, box = aim.showing_part(spot.lineage, spot.window.bounds), spot.lineage[-1].bounds
+    around = aim.showing_part(spot.lineage[:-1] or spot.lineage, spot.window.bounds)
+    if aim.is_web(spot.lineage) and (part := part or (box and around and box.overlap(around))):
+        target = runner.probe.under(part.centre)
+        if target.window == spot.window and aim.classify(spot.lineage, target.hit) is not Hit.COVER:
+            return target
+    elif aim.is_web(spot.lineage) and aim.is_hidden(spot.lineage[-1]):
+        return Target(runner.probe.scene(), spot.window, spot.lineage)
+    return _aim(runner, spot, or_hidden=True)
+
+
 def place_at(runner: Runner, where: Address | Spot) -> Target:
     """For a gesture that works no control. At a given point, it needs only the right window."""
     spot = where if isinstance(where, Spot) else locate(runner, where)

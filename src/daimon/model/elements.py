@@ -113,6 +113,8 @@ class Element:
     """How many rows or slides it says that it has, drawn or not. -1 for more than it can tell."""
     address: str = ""
     """Of a web document, or of a frame in one."""
+    limits: tuple[float, float] | None = None
+    """The least and the greatest number that a slider or a spin button takes, if it tells."""
 
     def walk(self) -> Iterator[Element]:
         """This element, then its descendants in reading order."""

@@ -15,6 +15,11 @@ def is_spreadsheet(focus: Lineage) -> bool:
     return any("spreadsheet" in element.native_role or State.EDITABLE in element.states for element in focus)
 
 
+def is_in_cell(focus: Lineage) -> bool:
+    """In a sheet's cell that is open for editing."""
+    return any("spreadsheet" in element.native_role for element in focus)
+
+
 def writes_into(focus: Lineage) -> bool:
     return bool(focus) and ((takes_text(focus[-1]) and not is_display(focus[-1])) or is_spreadsheet(focus))
 

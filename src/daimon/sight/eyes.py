@@ -16,6 +16,7 @@ from daimon.model.text import TextLine, Word
 from daimon.model.windows import Window
 from daimon.ports import Ocr, Screen
 from daimon.sight import drawing, png
+from daimon.sight.boxes import field_beside
 from daimon.sight.camera import Camera, Censoring, Picture, tint
 from daimon.sight.exposure import extent_of
 from daimon.sight.images import scaled
@@ -111,6 +112,16 @@ class Eyes:
         framing = self.framing_of(area)
         with self._camera.borrow(framing.display, framing.area, to_show=False) as picture:
             return Ink(scaled(picture.pixels, *picture.area[2:])[..., 1].copy(), picture.area)
+
+    def field_beside(self, area: Rect, label: str, point: Point) -> Rect | None:
+        """The box of the field that belongs to the label at that point."""
+        framing = self.framing_of(area)
+        hits = self.read(framing, label).find(label).hits
+        words = next((hit.bounds for hit in hits if hit.bounds.contains(point)), None)
+        picture = self._camera.take(framing.display, framing.area)
+        scale = max(round(framing.display.scale), 1)
+        box = words and field_beside(picture.pixels, rescale(words, picture.area, picture.extent), scale)
+        return box and rescale(box, picture.extent, picture.area)
 
     def require_open(self, scene: Scene, window: Window | None, point: Point) -> None:
         """Refuses a task-bar entry of a protected window, which only its pixels may tell."""

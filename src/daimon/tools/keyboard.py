@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from daimon.hands.gestures import clipboard, filling, keyboard, typing
+from daimon.hands.gestures import clipboard, fill, keyboard, typing
 from daimon.hands.locating import Address
 from daimon.hands.probe import Claim
 from daimon.hands.runner import Result, Runner
@@ -19,8 +19,8 @@ from daimon.tools.pointer import Modifiers
 
 class Type(TargetWindow, Commitment):
     """Type text where the focus is, in any script, and read it back. \\n is Return and \\t is Tab, so one
-    call can fill a column of cells. It does not choose the field: main_fill does. If the field formatted or
-    completed the text, field_made_it is what it now shows."""
+    call can fill a column of cells. It does not choose the field: main_fill does. Text arrives as given, past
+    completion and auto-indent; if the field changed it all the same, field_made_it is what it shows."""
 
     name_ = "main_type"
     level = Level.L2
@@ -102,8 +102,9 @@ class KeyUp(_WithKey):
 
 
 class Fill(InWindow, Action):
-    """Set a text or password field, drop-down, check box ("true"/"false"), slider or cell ("B2") by label or
-    ref, replacing its value, and read it back."""
+    """Set a field by label or ref, replacing its value, and read it back: text, an editor, a drop-down or
+    searchable select, a radio group, a check box ("true"/"false"), a slider, a date or time (ISO 8601), a
+    file input (a path), or a cell ("B2")."""
 
     name_ = "main_fill"
     level = Level.L2
@@ -124,7 +125,7 @@ class Fill(InWindow, Action):
 
     def act(self, runner: Runner) -> Result:
         address = Address(None, self.ref, self.label, self.role, self.query)
-        return filling.fill(runner, address, typing.typeable(self.value))
+        return fill.fill(runner, address, typing.typeable(self.value))
 
 
 class Clipboard(Action):

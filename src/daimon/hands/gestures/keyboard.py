@@ -1,19 +1,20 @@
 """Keys and chords, each judged by what it would activate."""
 
+from dataclasses import replace
 from functools import partial
 
 from daimon.hands.locating import named_window
 from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model import timing
-from daimon.model.elements import Role, State
+from daimon.model.elements import Role, State, lineages
 from daimon.model.errors import DaimonError, Failed, midway
 from daimon.model.keys import Chord
-from daimon.model.roles import nearest, takes_text
+from daimon.model.roles import ITEMS, nearest, takes_text
 from daimon.model.settings import Level
 from daimon.model.windows import Window
 from daimon.policy import aftermath
 from daimon.policy.chords import normalise, require_native
-from daimon.policy.fields import is_multiline
+from daimon.policy.fields import in_page, is_multiline
 from daimon.touch.scene import WindowQuery
 from daimon.touch.target import Target
 
@@ -36,6 +37,17 @@ def focused(runner: Runner, window: Window | None, *, catch_up: bool = True) -> 
     target = runner.probe.focused()
     if window and target.window and target.window.pid not in (0, window.pid):
         raise Failed("The focus moved to another application. Look again before you go on.")
+    return target
+
+
+def text_focus(runner: Runner, window: Window | None) -> Target:
+    """A page gives the highlighted option of an open list as its focus, while text goes to the field."""
+    target = focused(runner, window)
+    if target.window and target.element and target.element.role in ITEMS and in_page(target.lineage):
+        showing = lineages(runner.surveyor.survey(target.scene, target.window).root)
+        fields = [path for path in showing if State.EXPANDED | State.EDITABLE in path[-1].states]
+        if len(fields) == 1:
+            return replace(target, lineage=runner.desktop.accessibility.lineage(target.window, fields[0][-1]))
     return target
 
 

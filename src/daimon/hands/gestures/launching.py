@@ -1,11 +1,11 @@
 """Starts an installed application, and waits for its window."""
 
 import difflib
-import os
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from daimon.hands.gestures.paths import existing_path
 from daimon.hands.runner import Result, Runner, Step
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
@@ -135,9 +135,5 @@ def _checked(document: str) -> str:
         raise InvalidArguments("`open` is not a valid web address.") from None
     if not document or (address.scheme in ("http", "https") and address.netloc and document.isprintable()):
         return document
-    path = url2pathname(address.path) if address.scheme == "file" else os.path.expanduser(document)
-    if not os.path.isabs(path) or not os.path.exists(path):
-        raise InvalidArguments(
-            "`open` must be an http or https address, or the absolute path of a file that exists."
-        )
-    return path
+    path = url2pathname(address.path) if address.scheme == "file" else document
+    return existing_path(path, "`open` must be an http or https address, or")

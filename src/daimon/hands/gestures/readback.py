@@ -1,18 +1,17 @@
 """Checks that typed text arrived in its field."""
 
 from dataclasses import dataclass
-from itertools import takewhile
-from operator import eq
 
 from daimon.hands.runner import Runner
-from daimon.model.diagnostics import swallowed
-from daimon.model.elements import Caret, Element, Role
+from daimon.model import timing
+from daimon.model.diagnostics import ignoring, swallowed
+from daimon.model.elements import Caret, Element, Role, State
 from daimon.model.errors import Failed, StaleRef, Unsupported
 from daimon.model.roles import takes_text
 from daimon.touch.target import Target
 from daimon.touch.veil import may_read
 
-QUIET_SECONDS = 0.7
+QUIET_SECONDS = timing.RESPONSE / 2
 _MARGIN = 200
 
 
@@ -40,6 +39,8 @@ def bookmark(runner: Runner, target: Target) -> Bookmark | None:
     field = target.element
     if field is None or not takes_text(field) or field.role in (Role.TERMINAL, Role.CELL, Role.TABLE):
         return None
+    if field.role is Role.SPINBUTTON and State.EDITABLE not in field.states:
+        return None  # a part of a date, which passes the keys on to the next when it is full
     try:
         return Bookmark(
             field, runner.desktop.accessibility.caret(field), may_read(target.scene, target.lineage)
@@ -62,6 +63,8 @@ def verify(runner: Runner, mark: Bookmark, text: str) -> str | None:
         moved = caret != mark.before and caret.start == caret.end >= len(text)
         if moved and accessibility.text(mark.field, caret.end - len(text), caret.end) == text:
             return text
+        if "\n" in text and _ends_elsewhere(runner, mark, text):
+            return text
         return accessibility.text(mark.field, start, start + count)
 
     expected = text if mark.readable else "\0" * len(text)
@@ -79,9 +82,50 @@ def verify(runner: Runner, mark: Bookmark, text: str) -> str | None:
         swallowed()
         return None
     changed = bool(seen) or accessibility.caret(mark.field) != mark.before
-    if changed and _is_formatting(text, seen, around):
+    if changed and (_is_formatting(text, seen, around) or not _is_part(seen, text)):
         return around
-    raise Shortfall(len(list(takewhile(bool, map(eq, seen, text)))))
+    raise Shortfall(len(seen))
+
+
+def _ends_elsewhere(runner: Runner, mark: Bookmark, text: str) -> bool:
+    """In a word processor each paragraph is a field, so the first line stays and the last is in another."""
+    accessibility, focus = runner.desktop.accessibility, runner.probe.focused().element
+    if focus is None or focus.handle == mark.field.handle or not takes_text(focus):
+        return False
+    lines, start, end = text.split("\n"), mark.before.start, accessibility.caret(focus).end
+    begins = accessibility.text(mark.field, start, start + len(lines[0])) == lines[0]
+    return begins and accessibility.text(focus, 0, end) == lines[-1]
+
+
+def is_completed(runner: Runner, mark: Bookmark, text: str) -> bool:
+    """Whether the field has added a suggestion after the text, which is selected so that typing goes on."""
+    end = mark.before.start + len(text)
+    with ignoring(Unsupported, StaleRef):
+        caret = runner.desktop.accessibility.caret(mark.field)
+        return caret != mark.before and caret.start == end < caret.end == caret.length
+    return False
+
+
+def verify_cell(runner: Runner, target: Target, text: str) -> str:
+    """What the cell shows once a paste has changed it."""
+    assert target.window
+    window, cell = target.window, target.lineage[-1]
+
+    def shown() -> str:
+        return runner.desktop.accessibility.lineage(window, cell)[-1].value
+
+    if cell.value == text:
+        runner.probe.settled(window)  # nothing else tells that the paste has been taken
+    if not runner.call.poll(lambda: shown() != cell.value or cell.value == text, 2 * timing.RESPONSE):
+        raise Shortfall(0)
+    now = shown()
+    return text if len(now) >= _MARGIN and text.startswith(now) else now
+
+
+def _is_part(seen: str, text: str) -> bool:
+    """What is left when a field cuts the text off or filters it, as against one that rewrites it."""
+    rest = iter(text)
+    return all(character in rest for character in seen)
 
 
 def _is_formatting(text: str, seen: str, around: str) -> bool:

@@ -12,14 +12,16 @@ from daimon.hands.gestures import keyboard, readback
 from daimon.hands.gestures.readback import Bookmark, Shortfall
 from daimon.hands.probe import Claim
 from daimon.hands.runner import Result, Runner, Step, done
-from daimon.model.diagnostics import swallowed
-from daimon.model.elements import State
+from daimon.model import timing
+from daimon.model.diagnostics import ignoring
+from daimon.model.elements import Role, State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
-from daimon.model.keys import parse_chord
+from daimon.model.keys import Chord, parse_chord
+from daimon.model.roles import nearest
 from daimon.model.windows import Window
 from daimon.policy import aftermath
 from daimon.policy.chords import shortcut
-from daimon.policy.fields import is_display, is_multiline, writes_into
+from daimon.policy.fields import in_page, is_display, is_in_cell, is_multiline, is_spreadsheet, writes_into
 from daimon.touch.scene import WindowQuery
 from daimon.touch.target import Target
 from daimon.touch.veil import may_read
@@ -28,6 +30,10 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LINE = re.compile(r"[^\n\t]+")
 _WORD = re.compile(r"[^\n\t ]+")
 _PARAGRAPHS = re.compile(r"[^\t]+")
+_REWRITTEN = re.compile(r"\n[^\n]|[(\[{<\"'`]")
+"""What an editor would indent, continue or close if it came as keys."""
+_TAB_KEY = re.compile(r"[^\s] *\t|\A\t+(?!.*\n)", re.DOTALL)
+"""A tab that is no part of a line's indentation."""
 _LONG = 64
 """From this length on, text is inserted. Shorter text may be meant for completion, which needs real keys."""
 _LONG_ENOUGH_TO_PASTE = 400
@@ -84,8 +90,9 @@ class Typist:
         def aim() -> Target:
             if first:
                 return self._look()
-            target = keyboard.focused(self._runner, self._window)
+            target = keyboard.text_focus(self._runner, self._window)
             self._runner.probe.verify(target, claim)
+            self._literal = self._literal or self._would_be_rewritten(target)
             return target
 
         def send(device: Device, target: Target) -> None:
@@ -116,6 +123,15 @@ class Typist:
             raise midway(error, f"{self._sent} of {len(self._text)} characters were typed.") from None
         return first[0]
 
+    def _would_be_rewritten(self, target: Target) -> bool:
+        """Then it goes in as one piece, unless its newlines or tabs are meant as keys."""
+        field, text = target.element, self._text
+        if field is None or target.is_terminal or not is_multiline(field) or _TAB_KEY.search(text):
+            return False
+        if is_in_cell(target.lineage) or not (_REWRITTEN.search(text) or _corrects(target)):
+            return False
+        return "\n" not in text or not self._runner.hands.guard.line_end(target, "")
+
     def _judge(self, target: Target) -> Verdict:
         """The next piece, and the Return after its line: what is then refused is not left half typed."""
         guard, line = self._runner.hands.guard, self._next(_LINE)
@@ -144,6 +160,8 @@ class Typist:
             return
         if not writes:
             self._send(device, target, self._text[start])
+        elif target.lineage and is_spreadsheet(target.lineage):
+            self._enter_cell(device, target)
         elif not self._insert(device, target):
             try:
                 self._type_line(device, target)
@@ -155,7 +173,7 @@ class Typist:
     def _look(self) -> Target:
         """What has the keyboard now, which must be in the window where typing began."""
         self._runner.proceed()
-        now = keyboard.focused(self._runner, self._window)
+        now = keyboard.text_focus(self._runner, self._window)
         if self._window and self._window.id != _id(now.scene.active):
             raise Failed("The focus moved to another window. Look again before you go on.")
         return now
@@ -163,14 +181,15 @@ class Typist:
     def _insert(self, device: Device, target: Target) -> bool:
         """Long text goes in at once where that is the same as typing it. False if it must be typed."""
         field = target.element
-        if field is None or len(self._text) - self._sent < _LONG or field.handle in self._keys_only:
+        least = 1 if _corrects(target) else _LONG
+        if field is None or len(self._text) - self._sent < least or field.handle in self._keys_only:
             return False
         breaks_lines = is_multiline(field) and field.handle not in self._sending
         text = self._next(_PARAGRAPHS if breaks_lines else _LINE)
         if "\n" in text and self._runner.hands.guard.line_end(target, ""):
             self._sending.add(field.handle)
             text = self._next(_LINE)
-        return len(text) >= _LONG and self._put(
+        return len(text) >= least and self._put(
             device, target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE
         )
 
@@ -199,13 +218,7 @@ class Typist:
     def _paste(self, device: Device, target: Target, mark: Bookmark, text: str) -> bool:
         desktop = self._runner.desktop
         with contextlib.ExitStack() as stack:
-            try:
-                # Once put back, a secret would no longer be its owner's to clear, nor known as one.
-                if target.scene.guards(desktop.clipboard.origin()):
-                    return False
-                stack.enter_context(device.borrowed_clipboard(text))
-            except Unsupported:
-                swallowed()
+            if not self._borrow(stack, device, target, text):
                 return False
             device.press_keys(shortcut("v", desktop.platform))
             try:
@@ -215,6 +228,36 @@ class Typist:
                     return False  # the field takes no paste
                 raise
         return True
+
+    def _enter_cell(self, device: Device, target: Target) -> None:
+        """A sheet completes typed words from their column, and corrects them. It leaves pasted ones alone."""
+        text = self._next(_LINE)
+        has_words = any(map(str.isalpha, text)) and not text.startswith("=")
+        is_whole = self._sent + len(text) < len(self._text) and not text.startswith('"')
+        with contextlib.ExitStack() as stack:
+            if has_words and is_whole and self._borrow(stack, device, target, text):
+                device.press_keys(shortcut("v", self._runner.desktop.platform))
+                shown = readback.verify_cell(self._runner, target, text)
+                self._sent += len(text)
+                if shown != text:
+                    self.report["field_made_it"] = shown[:300]
+                return
+        end = self._sent + len(text)
+        while self._sent < end:
+            self._send(device, target, self._text[self._sent : min(self._sent + self._chunk, end)])
+        if has_words and self._keys:
+            # No word goes on with this character, and none is offered after a deletion.
+            self._keys("|")
+            device.press_keys(Chord("backspace"))
+        self._unverified()
+
+    def _borrow(self, stack: contextlib.ExitStack, device: Device, target: Target, text: str) -> bool:
+        with ignoring(Unsupported):
+            # Once put back, a secret would no longer be its owner's to clear, nor known as one.
+            if not target.scene.guards(self._runner.desktop.clipboard.origin()):
+                stack.enter_context(device.borrowed_clipboard(text))
+                return True
+        return False
 
     def _type_line(self, device: Device, target: Target) -> None:
         text, start = self._piece(target), self._sent
@@ -234,6 +277,11 @@ class Typist:
         if mark is None:
             return self._unverified()
         try:
+            if readback.is_completed(self._runner, mark, text):
+                keyboard.strike(self._runner, Chord("forwarddelete"), self._window)
+                self._runner.call.poll(
+                    lambda: not readback.is_completed(self._runner, mark, text), timing.LATE
+                )
             return self._verify(mark, text, start)
         except Shortfall:
             # A code typed across a row of small boxes is not lost.
@@ -292,6 +340,12 @@ class Typist:
     def _next(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self._text, self._sent)
         return found[0] if found else ""
+
+
+def _corrects(target: Target) -> bool:
+    """A word processor changes words, quotes and dashes as they are typed."""
+    in_document = nearest(target.lineage, Role.DOCUMENT) is not None and not in_page(target.lineage)
+    return in_document and not is_in_cell(target.lineage)
 
 
 def _id(window: Window | None) -> int | None:

@@ -31,6 +31,7 @@ from daimon.backends.linux.atspi.protocol import (
     Is,
     Relation,
     common,
+    get,
 )
 from daimon.backends.linux.atspi.roles import COMMANDS, RANGES, states_of
 from daimon.backends.linux.atspi.shortcuts import read_binding
@@ -47,6 +48,7 @@ _SELECTED = common("Selection.GetSelectedChild", "i", 0)
 _INLINE = frozenset(
     {"static", "link", "subscript", "superscript", "mark", "content_deletion", "content_insertion"}
 )
+_LIMITS = get("Value.MinimumValue"), get("Value.MaximumValue")
 _ICON_NAME = re.compile(r"[a-z]+(?:-[a-z0-9]+)+")
 
 
@@ -73,6 +75,7 @@ class Draft:
     """Its own words before, between and after its children, where those words have no nodes."""
     number: int = 0
     total: int = 0
+    limits: tuple[float, float] | None = None
 
     def element(self, children: tuple[Element, ...] = ()) -> Element:
         return Element(
@@ -90,6 +93,7 @@ class Draft:
             address=self.address,
             number=self.number,
             total=self.total,
+            limits=self.limits,
         )
 
 
@@ -121,6 +125,9 @@ async def describe(info: NodeInfo, parent: NodeInfo | None, chars: int) -> Draft
         draft.states |= State.INLINE
     await toolkit.amend(draft, parent)
     await _read_content(draft, answers, chars)
+    if role in (Role.SLIDER, Role.SPINBUTTON) and toolkit.shows_pages:
+        low, high = await node.ask(*_LIMITS)
+        draft.limits = (low, high) if low is not None and high is not None and low < high else None
     if ATTRIBUTES in answers:
         _apply_attributes(draft, answers[ATTRIBUTES] or {})
         await toolkit.take_attributes(draft, answers[ATTRIBUTES] or {})
@@ -178,6 +185,9 @@ async def _read_content(draft: Draft, answers: dict[Call, Any], chars: int) -> N
         )
     elif has_text and (role in TEXT_FIELDS or role in (Role.TERMINAL, Role.COMBOBOX)):
         await _read_field(draft, chars, length)
+        # A spin button that takes no text may show its number in words, or not at all.
+        if role is Role.SPINBUTTON and not draft.info.has(Is.EDITABLE) and not draft.value.isdecimal():
+            draft.value = f"{number:.10g}" if (number := await node.get(NUMBER)) else draft.value
     elif role in RANGES:
         number = await node.get(NUMBER) if _VALUE in interfaces else answers.get(NUMBER)
         draft.value = "" if number is None else f"{number:.10g}"

@@ -111,9 +111,11 @@ class Browser(Toolkit):
 
     async def take_attributes(self, draft: Draft, attributes: dict[str, str]) -> None:
         draft.total = _whole_number(attributes.get("rowcount"))
+        if "datetime-edit-field" in attributes.get("class", "") and not draft.limits:
+            draft.limits = browser_dates.limits_by_name(draft.name)
         if attributes.get("tag") == "input" and draft.info.role in ("date_editor", "panel"):
             draft.value = await browser_dates.value_of(draft.info.node)
-            draft.states &= ~State.MULTILINE
+            draft.states, draft.whole = draft.states & ~State.MULTILINE, False
 
     async def before_children(self, draft: Draft, walk: Walk) -> None:
         if walk.prose and draft.info.role in ("section", "label", "table_row", "list_item", "tree_item"):

@@ -35,6 +35,10 @@ async def value_of(field: Node) -> str:
     return (known and iso(numbers, half)) or ", ".join(shown)
 
 
+def limits_by_name(name: str) -> tuple[float, float] | None:
+    return (0, _MOST[name]) if name in _MOST else None
+
+
 def iso(numbers: list[tuple[int, int]], half: str) -> str:
     """Each number comes with its maximum, which tells what it is in any language. Empty if in doubt."""
     rest = list(numbers)

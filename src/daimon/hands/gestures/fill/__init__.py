@@ -1,0 +1,121 @@
+"""Sets any control from a string, and reads it back. Each kind of control has a module here."""
+
+import os
+from dataclasses import replace
+
+from daimon.hands.gestures.fill import choice, moment, number, text, upload
+from daimon.hands.gestures.fill.drawn import fill_drawn
+from daimon.hands.gestures.fill.field import Field
+from daimon.hands.gestures.paths import existing_path
+from daimon.hands.locating import Address, Spot, locate
+from daimon.hands.runner import Result, Runner, done
+from daimon.model.diagnostics import ignoring
+from daimon.model.elements import Element, Role, State, lineages
+from daimon.model.errors import InvalidArguments, NoTree, Unsupported
+from daimon.model.labels import fold
+from daimon.model.roles import FILLABLE, SWITCHES, takes_text
+from daimon.policy.fields import in_page
+from daimon.touch.finder import Missing
+from daimon.touch.outline import mention
+from daimon.touch.target import Target
+from daimon.touch.veil import may_read, veil_last
+
+_MOST_PREVIOUS = 1500
+_TRUTH = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
+_TRUTH |= dict.fromkeys(("false", "off", "no", "0", "unchecked"), False)
+_HOLDS_CHOICES = frozenset({Role.COMBOBOX, Role.LIST, Role.TREE, Role.GROUP})
+
+
+def fill(runner: Runner, address: Address, value: str) -> Result:
+    def find() -> Spot | tuple[Field, Target]:
+        spot = moment.whole(_locate(runner, address, value))
+        return ((field := Field(runner, spot)), field.aim()) if spot.lineage else spot
+
+    runner.hands.settling.await_page(runner.call)
+    found = runner.patiently(find)
+    if isinstance(found, Spot):
+        return fill_drawn(runner, found, address.label, value)
+    field, target = found
+    runner.probe.verify(target, address.claim)
+    previous = _value(field, target.lineage[-1])
+    _set(field, target, value)
+    if not may_read(target.scene, target.lineage):
+        return done("fill", target)
+    return done("fill", target, previous=previous, **field.report)
+
+
+def _locate(runner: Runner, address: Address, value: str) -> Spot:
+    """Among fields. Only if none has the label, among what may stand for one."""
+    try:
+        return locate(runner, replace(address, among=FILLABLE))
+    except Missing:
+        with ignoring(Missing):
+            spot = locate(runner, replace(address, among=_HOLDS_CHOICES | {Role.BUTTON}))
+            element = spot.lineage[-1] if spot.lineage else None
+            if element and (element.role is not Role.BUTTON or _opens_list(element) or os.path.isabs(value)):
+                return spot
+        # A file input's name runs on into the words of its button.
+        scene, start = runner.probe.scene(), fold(address.label) + " "
+        with ignoring(NoTree):
+            survey = runner.surveyor.survey(scene, scene.window(address.window))
+            buttons = (
+                path for path in lineages(survey.root) if path[-1].role is Role.BUTTON and in_page(path)
+            )
+            named = [path for path in buttons if fold(path[-1].name).startswith(start)]
+            if len(named) == 1 and os.path.isabs(value):
+                return Spot(None, survey.window, named[0])
+        raise
+
+
+def _set(field: Field, target: Target, value: str) -> None:
+    element = target.lineage[-1]
+    if element.role in SWITCHES:
+        _switch(field, element, value)
+    elif element.role in (Role.SLIDER, Role.SPINBUTTON):
+        number.fill_number(field, element, value)
+    elif element.role is Role.BUTTON and field.in_page and os.path.isabs(value):
+        upload.fill_upload(field, existing_path(value, "A file input takes", folder=False))
+    elif element.role in _HOLDS_CHOICES or _opens_list(element):
+        choice.fill_choice(field, target, value)
+    elif element.role is Role.CELL and State.EDITABLE in element.states:
+        text.fill_cell(field, value)
+    elif parts := moment.parts_of(field, element):
+        moment.fill_moment(field, parts, value)
+    elif takes_text(element):
+        text.fill_text(field, element, value)
+    else:
+        seen = mention(veil_last(target.scene, field.window, target.lineage))
+        raise InvalidArguments(f"The {seen} can't be filled. Use main_click on it.")
+
+
+def _opens_list(element: Element) -> bool:
+    return element.role is Role.BUTTON and bool(element.states & (State.COLLAPSED | State.EXPANDED))
+
+
+def _value(field: Field, element: Element) -> str:
+    if element.role in SWITCHES:
+        return "true" if State.CHECKED in element.states else "false"
+    if (element.role is Role.TEXTBOX and State.MULTILINE in element.states) or len(element.value) > 100:
+        with ignoring(Unsupported):
+            words = field.accessibility.text(element, 0, _MOST_PREVIOUS + 1)
+            if len(words) > _MOST_PREVIOUS:
+                field.report["truncated"] = "Only the start of the previous value. Undo brings it all back."
+            return words[:_MOST_PREVIOUS]
+    return element.value
+
+
+def _switch(field: Field, element: Element, value: str) -> None:
+    wanted = _TRUTH.get(value.strip().lower())
+    if wanted is None or (element.role is Role.RADIO and not wanted and State.CHECKED in element.states):
+        raise InvalidArguments('Give "true" or "false". To switch a radio button off, choose another.')
+
+    def is_set(now: Element) -> bool:
+        return (State.CHECKED in now.states) == wanted and State.MIXED not in now.states
+
+    if is_set(element):
+        return field.run(lambda device: None)
+    field.click()
+    # A box with three states goes round them.
+    if State.MIXED in (element.states | field.now().states) and not is_set(field.now()):
+        field.click()
+    return field.require(is_set)

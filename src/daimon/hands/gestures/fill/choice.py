@@ -1,0 +1,212 @@
+"""Makes a choice in a drop-down, a searchable select, a list or a group of radio buttons."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+
+from daimon.hands import aiming, menus
+from daimon.hands.gestures import keyboard, pointer
+from daimon.hands.gestures.fill.field import Field
+from daimon.hands.gestures.fill.text import fill_text
+from daimon.hands.locating import Spot
+from daimon.model import timing
+from daimon.model.diagnostics import describe, ignoring, log
+from daimon.model.elements import Element, Role, State, lineages
+from daimon.model.errors import DaimonError, Failed, InvalidArguments, StaleRef, Unsupported
+from daimon.model.keys import Chord
+from daimon.model.labels import fold, unadorned
+from daimon.model.roles import FIELDS, ITEMS, takes_text
+from daimon.policy.fields import in_page, is_search
+from daimon.touch.outline import quoted
+from daimon.touch.target import Target
+from daimon.touch.veil import may_read, require_unveiled
+
+_OPTIONS = ITEMS | {Role.MENUITEM, Role.RADIO}
+_CHOSEN = State.SELECTED | State.CHECKED
+_OTHER_CHOICE = "There is no such choice, and the control made another of the text. Read it before you go on."
+_LEVELS_AROUND = 4
+"""A searchable select shows its choice beside its text field, in a box that holds both."""
+
+
+def fill_choice(field: Field, target: Target, value: str) -> None:
+    element, options = target.lineage[-1], []
+    with ignoring(Unsupported):
+        options = field.accessibility.options(element)
+    if element.role not in (Role.COMBOBOX, Role.BUTTON):
+        options = options or [part for part in field.showing(element) if part.role in _OPTIONS]
+    option = _named(options, value)
+    entry = None if option else next(filter(takes_text, field.showing(element)), None)
+    if entry and element.role is Role.COMBOBOX:
+        return _search(field, entry, value)
+    if options and not option:
+        raise _no_such([o for o in options if may_read(target.scene, (*target.lineage, o))])
+    if option is None:
+        return _open_and_pick(field, value)
+
+    def is_chosen(now: Element) -> bool:
+        if element.role is Role.COMBOBOX:
+            return fold(now.value) == fold(value)
+        return bool(field.accessibility.lineage(field.window, option)[-1].states & _CHOSEN)
+
+    if is_chosen(element):
+        return field.run(lambda device: None)
+    # In a page, a choice may do what its label says.
+    item = replace(target, lineage=(*target.lineage, option), point=None)
+    try:
+        if option.role is not Role.LISTITEM:
+            raise Unsupported
+        field.run(lambda device: device.choose(element, option), lambda: field.runner.hands.guard.click(item))
+    except Unsupported as error:
+        log.info("chooses by the pointer after %s", describe(error))
+        if element.role is Role.COMBOBOX:
+            return _open_and_pick(field, value)
+        pointer.click(
+            field.runner, Spot(None, field.window, field.accessibility.lineage(field.window, option))
+        )
+    return field.require(is_chosen)
+
+
+def _open_and_pick(field: Field, value: str) -> None:
+    before, known = field.now(), _handles(field)
+    if State.EXPANDED not in before.states:
+        field.click()
+    try:
+        if not _pick(field, value, known, before.value):
+            raise _no_such(spot.lineage[-1] for spot in _offered(field, known))
+    except DaimonError:
+        _close(field, known)
+        raise
+
+
+def _search(field: Field, entry: Element, value: str) -> None:
+    """Typing only filters such a list. But some take any text, and keep it when the focus leaves."""
+    before, known = field.now(), _handles(field)
+    fill_text(field, entry, value)
+    # A search field's suggestions are not its value: a click on one would start the search.
+    if not field.in_page or is_search(entry) or not value or _pick(field, value, known, before.value):
+        return
+    offered = [spot.lineage[-1] for spot in _offered(field, known)]
+    left: list[bool] = []
+    field.run(lambda device: left.append(field.blur(device)))
+    if left[0] and field.comes_to(lambda now: now.value != value, timing.LATE):
+        if (kept := field.now().value) != before.value:
+            with ignoring(DaimonError):
+                fill_text(field, entry, before.value)
+        raise _no_such(offered) if not kept or kept == before.value else Failed(_OTHER_CHOICE)
+    field.run(lambda device: field.focus(device, entry))
+
+
+def _pick(field: Field, value: str, known: set[Hashable], old_value: str) -> bool:
+    """Clicks the option of that name once it is offered. False, with nothing clicked, if it is not."""
+    runner = field.runner
+
+    def find() -> Spot | None:
+        spots = {spot.lineage[-1].handle: spot for spot in _offered(field, known)}
+        option = _named([spot.lineage[-1] for spot in spots.values()], value)
+        return spots[option.handle] if option else None
+
+    spot = runner.call.poll(find, timing.LATE) or _out_of_view(field, value)
+    if spot is None and (not takes_text(field.spot.lineage[-1]) or _is_open(field, known)):
+        spot = runner.call.poll(find, timing.RESPONSE) or _out_of_view(field, value)
+    if spot is None:
+        return False
+    option, window = spot.lineage[-1], spot.window or field.window
+    # A list that is still being filtered may draw its options anew.
+    runner.run(pointer.click_step(runner, lambda: aiming.control_at(runner, find() or spot)))
+
+    def is_taken(now: Element) -> bool:
+        with ignoring(DaimonError):
+            states = field.accessibility.lineage(window, option)[-1].states
+            if runner.surveyor.scene().by_id(window.id) and not states & (_CHOSEN | State.OFFSCREEN):
+                return False
+        return _shows_choice(field, now, option.name) or now.value not in (old_value, value, "")
+
+    taken = field.comes_to(is_taken)
+    _close(field, known)
+    if not taken:
+        if field.in_page or field.now().value:
+            raise Failed("The option was clicked, but the control does not show it. See touche_tree.")
+        field.report["read_back"] = "not possible here"
+    elif (shown := field.now().value) and fold(value) not in fold(shown):
+        field.report["field_made_it"] = shown
+    return True
+
+
+def _offered(field: Field, known: set[Hashable]) -> list[Spot]:
+    """What has appeared since, options first. Some lists give theirs no role."""
+    surveyor = field.runner.surveyor
+    spots = [
+        Spot(None, survey.window, lineage)
+        for survey in surveyor.survey_with_menus(field.runner.probe.scene(), field.window)
+        for lineage in lineages(survey.root)
+        if lineage[-1].handle not in known and lineage[-1].name and lineage[-1].role not in FIELDS
+        if lineage[-1].role in _OPTIONS or (field.in_page and not _is_inside_field(field, lineage[-1]))
+        if not field.in_page or survey.window.id != field.window.id or in_page(lineage)
+    ]
+    return sorted(spots, key=lambda spot: spot.lineage[-1].role not in _OPTIONS)
+
+
+def _is_inside_field(field: Field, element: Element) -> bool:
+    box = field.spot.lineage[-1].bounds
+    return bool(box and element.bounds and box.y <= element.bounds.centre.y < box.bottom)
+
+
+def _out_of_view(field: Field, value: str) -> Spot | None:
+    """Further down a list that scrolls."""
+    scene = field.runner.probe.scene()
+    window = next(iter(scene.menus_of(field.window)), field.window)
+    with ignoring(Failed, StaleRef):
+        found = field.accessibility.out_of_view(window, lambda name: fold(name) == fold(value), timing.LATE)
+        paths = [field.accessibility.lineage(window, each) for each in found if each.role in _OPTIONS]
+        # Another drop-down's closed list is out of view too.
+        for path in (path for path in paths if path[-2:][0].bounds and path[-1].bounds):
+            require_unveiled(scene, window, path)
+            return Spot(None, window, path)
+    return None
+
+
+def _shows_choice(field: Field, now: Element, name: str) -> bool:
+    wanted = fold(name)
+    if wanted in fold(now.value) or (now.role is Role.BUTTON and wanted in fold(now.name)):
+        return True
+    boxes = [box for box in field.lineage()[-_LEVELS_AROUND:] if box.role is not Role.DOCUMENT]
+    around = field.showing(boxes[0]) if field.in_page else []
+    return any(fold(e.name) == wanted and e.role not in _OPTIONS - {Role.LISTITEM} for e in around)
+
+
+def _is_open(field: Field, known: set[Hashable]) -> bool:
+    with ignoring(StaleRef):
+        if State.EXPANDED in field.now().states:
+            return True
+    return any(spot.lineage[-1].role in _OPTIONS for spot in _offered(field, known))
+
+
+def _close(field: Field, known: set[Hashable]) -> None:
+    """Escape is sent only to a list that stays open: otherwise it might close the dialog around the field."""
+    runner = field.runner
+    with ignoring(DaimonError):
+        if not runner.call.poll(lambda: not _is_open(field, known), 2 * timing.LATE):
+            if runner.probe.scene().menus_of(field.window):
+                menus.close(runner)
+            else:
+                keyboard.strike(runner, Chord("escape"), field.window)
+
+
+def _handles(field: Field) -> set[Hashable]:
+    """Of what shows, except options that a filter may leave in place."""
+    was_open = State.EXPANDED in field.spot.lineage[-1].states
+    return {element.handle for element in field.showing() if not (was_open and element.role in _OPTIONS)}
+
+
+def _named(options: list[Element], value: str) -> Element | None:
+    """The same words, else the same but for case and accents, else but for ornaments too."""
+    for plain in (str.strip, fold, lambda name: unadorned(fold(name))):
+        wanted = plain(value)
+        if found := [option for option in options if plain(option.name) == wanted]:
+            return found[0]
+    return None
+
+
+def _no_such(options: Iterable[Element]) -> InvalidArguments:
+    names = [quoted(option.name, 40) for option in options if option.role in _OPTIONS][:30]
+    listed = f" The first choices are: {', '.join(names)}." if names else ""
+    return InvalidArguments(f"There is no such choice, so nothing was chosen.{listed}")

@@ -1,0 +1,115 @@
+"""What every way of filling needs: the field as it is now, its focus, and a step on it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from daimon.guard.verdict import HARMLESS, Verdict
+from daimon.hands import aiming
+from daimon.hands.device import Device
+from daimon.hands.gestures import keyboard, pointer
+from daimon.hands.locating import Spot
+from daimon.hands.probe import require_enabled
+from daimon.hands.runner import Result, Runner, Step
+from daimon.model import timing
+from daimon.model.diagnostics import ignoring
+from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.errors import Failed, StaleRef, Unsupported
+from daimon.model.roles import nearest
+from daimon.policy import aftermath
+from daimon.policy.fields import in_page
+from daimon.touch.target import Target
+
+
+class Field:
+    def __init__(self, runner: Runner, spot: Spot) -> None:
+        assert spot.window
+        self.runner, self.spot, self.window = runner, spot, spot.window
+        self.accessibility = runner.desktop.accessibility
+        self.in_page = in_page(spot.lineage)
+        self.report: Result = {}
+
+    def aim(self) -> Target:
+        """The field itself, though a click on it would reach a part of it."""
+        seen = aiming.field_at(self.runner, self.spot)
+        self.window = seen.scene.by_id(self.window.id) or self.window
+        target = self.runner.probe.named(replace(seen, lineage=self.lineage()))
+        require_enabled(target)
+        return target
+
+    def lineage(self) -> Lineage:
+        """A page takes the field out of its tree while a modal list is open, and may then make a new one."""
+        was = self.spot.lineage[-1]
+        try:
+            return self.accessibility.lineage(self.window, was)
+        except StaleRef:
+            here = (e for e in self.showing() if e.role is was.role and e.bounds and was.bounds)
+            same = [e for e in here if was.bounds and e.bounds and was.bounds.contains(e.bounds.centre)]
+            if len(same) != 1:
+                raise
+        self.spot = replace(self.spot, lineage=self.accessibility.lineage(self.window, same[0]))
+        return self.spot.lineage
+
+    def now(self) -> Element:
+        return self.lineage()[-1]
+
+    def showing(self, root: Element | None = None) -> list[Element]:
+        """What a model may see of the window, or of one element."""
+        return list(self.runner.surveyor.survey(self.runner.probe.scene(), self.window, root).root.walk())
+
+    def run(self, send: Callable[[Device], object], judge: Callable[[], Verdict] = lambda: HARMLESS) -> None:
+        self.runner.run(Step("fill", self.aim, lambda device, _: send(device), lambda _: judge(), lag=_lag))
+
+    def click(self) -> None:
+        pointer.click(self.runner, self.spot)
+
+    def comes_to(self, test: Callable[[Element], object], seconds: float = timing.RESPONSE) -> bool:
+        def holds() -> bool:
+            with ignoring(StaleRef):
+                return bool(test(self.now()))
+            return False
+
+        return self.runner.call.poll(holds, seconds)
+
+    def require(self, taken: Callable[[Element], object]) -> None:
+        if not self.comes_to(taken):
+            raise Failed(
+                "The control did not take that value. Read it with touche_find to see what it holds."
+            )
+
+    def focus(self, device: Device, part: Element) -> None:
+        runner = self.runner
+
+        def has_focus() -> bool:
+            focus = keyboard.text_focus(runner, None).lineage
+            if not focus and self.in_page:  # one that the page draws by other elements is not searched
+                return State.FOCUSED in self.accessibility.lineage(self.window, part)[-1].states
+            return any(element.handle == part.handle for element in focus)
+
+        if not (runner.probe.scene().by_id(self.window.id) or self.window).active:
+            runner.bring_forward(self.window)
+        if has_focus():
+            return
+        with ignoring(Unsupported):
+            device.grab_focus(part)
+            if runner.call.poll(has_focus, timing.RESPONSE if self.in_page else timing.LATE):
+                return
+        pointer.click(runner, replace(self.spot, lineage=self.accessibility.lineage(self.window, part)))
+        if not runner.call.poll(has_focus, timing.RESPONSE):
+            raise Failed("The field would not take the focus. Click it, then use main_type.")
+
+    def blur(self, device: Device) -> bool:
+        """Leaves a page's field with no key, which its list might take as a choice. False if it stays."""
+        page, runner = nearest(self.spot.lineage, Role.DOCUMENT), self.runner
+        with ignoring(Unsupported):
+            if page is not None:
+                device.grab_focus(page)
+                return runner.call.poll(
+                    lambda: nearest(runner.probe.focused().lineage[-1:], Role.DOCUMENT) is not None,
+                    timing.RESPONSE,
+                )
+        return False
+
+
+def _lag(target: Target) -> aftermath.Lag | None:
+    """A page may answer a choice with more fields, or with another page. Text is read back."""
+    return None if target.takes_text else aftermath.AFTER_MOTION

@@ -1,0 +1,139 @@
+"""Replaces the text of a field or a cell. If the new text does not arrive, the old is put back."""
+
+from functools import partial
+
+from daimon.guard.verdict import HARMLESS, Verdict, irreversible
+from daimon.hands.device import Device
+from daimon.hands.gestures import keyboard
+from daimon.hands.gestures.fill.field import Field
+from daimon.hands.gestures.typing import Typist
+from daimon.hands.probe import Claim
+from daimon.model import timing
+from daimon.model.diagnostics import ignoring
+from daimon.model.elements import Element, Role, State
+from daimon.model.errors import DaimonError, Failed, InvalidArguments
+from daimon.model.keys import Chord
+from daimon.policy.chords import shortcut
+from daimon.policy.fields import is_multiline
+from daimon.touch.veil import may_read
+
+_MOST_REPLACED = 500
+_LONGEST_HINT = 100
+
+
+def fill_text(field: Field, entry: Element, value: str) -> None:
+    accessibility = field.accessibility
+    if not is_multiline(entry):
+        require_one_line(value)
+    if State.EDITABLE not in entry.states:
+        raise Failed("That field is read-only. Look for what unlocks it.")
+    old: list[str] = []
+
+    def judge() -> Verdict:
+        length = accessibility.caret(entry).length
+        return irreversible(f"it replaces {length} characters") if length > _MOST_REPLACED else HARMLESS
+
+    def select(device: Device) -> None:
+        field.focus(device, entry)
+        length = accessibility.caret(entry).length
+        if length <= _MOST_REPLACED and may_read(field.runner.probe.scene(), (*field.spot.lineage, entry)):
+            old.append(accessibility.text(entry, 0, length) if length else "")
+        _select_all(field, entry, device)
+
+    field.run(select, judge)
+    try:
+        _replace_selection(field, entry, value)
+    except Failed as error:
+        raise Failed(f"{error} {_put_back(field, entry, old[0] if old else None)}") from None
+
+
+def fill_cell(field: Field, value: str) -> None:
+    require_one_line(value)
+    runner = field.runner
+    if State.FOCUSED not in field.now().states:
+        field.click()
+        field.require(lambda now: State.FOCUSED in now.states)
+    elif not field.window.active:
+        runner.bring_forward(field.window)
+    # It may be open for editing, where keys would add to the old text.
+    keyboard.strike(runner, Chord("escape"), field.window)
+    if value:
+        Typist(runner, field.window, value + "\n").run(Claim())
+    else:
+        keyboard.strike(runner, Chord("delete"), field.window)
+    field.require(lambda now: bool(now.value) == bool(value))
+    if not field.comes_to(lambda now: now.value == value, timing.LATE):
+        field.report["field_made_it"] = field.now().value
+
+
+def _replace_selection(field: Field, entry: Element, value: str) -> None:
+    def length() -> int:
+        return field.accessibility.caret(entry).length
+
+    before = field.accessibility.caret(entry)
+    if not value and before.end > before.start:
+        keyboard.strike(field.runner, Chord("backspace"), field.window)
+        # An editor that is empty may show a hint.
+        field.require(lambda now: not length() or (is_multiline(entry) and length() != before.length))
+    typist = Typist(field.runner, field.window, value, literal=True)
+    try:
+        typist.run(Claim())
+    except Failed:
+        # A hint that vanishes upsets the count of what was added. The whole text settles it.
+        if (
+            entry.role is Role.PASSWORD
+            or field.accessibility.text(entry, 0, len(value) + 2).rstrip("\n") != value
+        ):
+            raise
+    field.report |= typist.report
+    # An editor may end its last paragraph with a break of its own.
+    if value and not typist.report and length() - len(value) not in range(1 + is_multiline(entry)):
+        raise Failed("The field kept a part of its old text.")
+
+
+def _put_back(field: Field, entry: Element, old: str | None) -> str:
+    """What is left, in words."""
+    with ignoring(DaimonError):
+        if old is not None:
+            if field.accessibility.text(entry, 0, len(old) + 1) != old:
+                field.run(partial(_select_all, field, entry))
+                _replace_selection(field, entry, old)
+            elif old:
+                field.run(lambda device: device.press_keys(Chord("end")))
+            return "The field has its old text again."
+    return "What did arrive is still in the field: read it before you go on."
+
+
+def _select_all(field: Field, entry: Element, device: Device) -> None:
+    call = field.runner.call
+
+    def is_whole() -> bool:
+        caret = field.accessibility.caret(entry)
+        return caret.end - caret.start >= caret.length - is_multiline(entry) and caret.end > caret.start
+
+    if not field.accessibility.caret(entry).length:
+        return
+    ways = [[shortcut("a", field.runner.desktop.platform)]]
+    if not is_multiline(entry):
+        # An application may have taken the shortcut for itself.
+        ways.append([Chord("end"), Chord("home", frozenset({"shift"}))])
+    # Twice, as a file chooser that has just opened selects a part of the name again.
+    for chords in ways * 2:
+        device.press_keys(*chords)
+        if call.poll(is_whole, timing.RESPONSE / 3) and (
+            field.in_page or not call.poll(lambda: not is_whole(), timing.QUIET)
+        ):
+            return
+    if field.in_page and is_multiline(entry) and field.accessibility.caret(entry).length <= _LONGEST_HINT:
+        return  # an empty editor gives its hint as its text, which nothing selects
+    field.click()  # the shortcut may have selected something else, such as every slide
+    raise Failed(
+        "The field's text could not be selected, so it is unchanged. Click in it, and use main_type."
+    )
+
+
+def require_one_line(value: str) -> None:
+    if "\n" in value or "\t" in value:
+        raise InvalidArguments(
+            "That field holds one line. Fill it without newline or tab, then use main_key."
+        )
