@@ -27,6 +27,8 @@ _SETTLED = """new Promise(done => {
   const check = () => document.readyState == 'complete' && notice() ? done(true) : setTimeout(check, 20);
   check();
 })"""
+# Offline it sticks out of the top of the page, and jumps from under any pointer that comes to it.
+_WITHOUT_SKIP_BUTTON = "document.querySelector('skip-to-content')?.remove()"
 
 
 def options():
@@ -63,6 +65,7 @@ def run(chosen, name, scale, paths, deadline):
             routes = {"/content/": chosen.checkout.resolve() / "content"}
             page = browser.show(None, routes, path=path)
             page.js(_SETTLED)
+            page.js(_WITHOUT_SKIP_BUTTON)
             clicks = list(trial.Trial(daimon, page, corner).run(chosen.seed))
             counts = Counter(f"{way} {outcome}" for way, outcome, _ in clicks)
             faults = [f"by {way}, {outcome}: {detail}" for way, outcome, detail in clicks if detail]
