@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.real import aim_trial, sites
+from tests.real import aim_trial, layouts, sites
 from tests.support.waiting import wait_equal, wait_for
 
 STYLE = """<title>Aim</title><style>body { font: 16px sans-serif }
@@ -134,3 +134,22 @@ def test_the_guard_judges_what_is_on_top(browser, daimon):
     left, top = aim_trial.page_corner(browser.bench.rig, page)
     daimon.call("main_click", x=left + 150, y=top + 28).expect("refused")
     assert page.js("count.textContent") == "0"
+
+
+def test_a_page_of_30000_nodes(browser, daimon):
+    page = browser.show(f"{STYLE}<table id=orders></table>")
+    left, top = aim_trial.page_corner(browser.bench.rig, page)
+    page.js("""orders.innerHTML = Array.from({length: 3750},
+        (_, n) => `<tr><td><a id=open${n} href=#>Open ${n}</a><td>Order ${n}<td>Paid`).join(''); 0""")
+    wait_for(lambda: "Open 0" in daimon.call("touche_probe", x=left + 30, y=top + 20).text, "the table", 90)
+    for number in (3, 3500):
+        daimon.ok("main_click", label=f"Open {number}")
+    wait_equal(lambda: page.clicks, ["open3", "open3500"])
+
+
+def test_a_random_layout(browser, daimon):
+    page = browser.show(layouts.page(seed=1, blocks=6))
+    clicks = list(aim_trial.Trial(daimon, page, aim_trial.page_corner(browser.bench.rig, page)).run(seed=1))
+    faults = [" ".join(click) for click in clicks if click[1] != aim_trial.REACHED]
+    assert not faults, "\n".join(faults)
+    assert len(clicks) >= 16

@@ -14,6 +14,7 @@ GRID = """<title>Grid</title><style>button { width: 70px; height: 30px } iframe 
 SCALES = {
     "chromium, 144 dpi": ("chromium", 1.5, []),
     "chromium, its own factor": ("chromium", 1, ["--force-device-scale-factor=1.1"]),
+    "firefox, 192 dpi": ("firefox", 2, []),
 }
 
 
@@ -32,7 +33,7 @@ def test_a_scaled_page_is_placed_and_clicked(bench, daimon, name, scale, flags):
         daimon.ok("main_click", label="B17")
         daimon.ok("main_click", label="Framed")
         wait_equal(lambda: page.reports, [2])
-        bench.rig.press("ctrl+plus")
+        bench.rig.press("ctrl+equal")
         wait_for(lambda: page.js("devicePixelRatio") > ratio, "the page to be zoomed")
         daimon.ok("main_sequence", steps=[{"tool": "main_click", "arguments": {"label": "B25"}}])
         daimon.ok("main_click", label="Far")

@@ -46,7 +46,7 @@ def test_a_free_patch_is_found_in_one_try_more_than_there_are_covers(seed):
 def test_misses_that_tell_nothing_lead_to_new_points_and_to_an_end():
     chance = random.Random(0)
     for box in (rectangle(chance) for _ in range(300)):
-        points = list(FreeArea(box))
+        points = list(FreeArea(box, off_centre=chance.random() < 0.5))
         assert 1 <= len(points) == len(set(points)) <= 12
         assert all(map(box.contains, points))
 

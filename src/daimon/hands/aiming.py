@@ -12,7 +12,7 @@ from daimon.model import aim, timing
 from daimon.model.aim import Hit
 from daimon.model.diagnostics import ignoring, log
 from daimon.model.elements import Lineage, Role
-from daimon.model.errors import StaleRef, Unsupported
+from daimon.model.errors import NotAnswering, StaleRef, Unsupported
 from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.roles import SWITCHES, is_command, nearest, to_target
 from daimon.model.windows import Window, WindowKind
@@ -132,7 +132,10 @@ class _Search:
     def run(self) -> Target | None:
         """As it lies now."""
         asked, element, self.cover = self._asked, self._asked[-1], None
-        free, end = aim.FreeArea(self.showing), time.monotonic() + timing.RESPONSE
+        free, end = (
+            aim.FreeArea(self.showing, off_centre=aim.is_web(asked)),
+            time.monotonic() + 2 * timing.RESPONSE,
+        )
         inner: dict[Hashable, Target] = {}
         for point in itertools.takewhile(lambda _: time.monotonic() < end, self._points(free)):
             target = self._runner.probe.under(point)
@@ -148,8 +151,8 @@ class _Search:
                 inner.setdefault(target.lineage[-1].handle, target)
             elif kind is Hit.COVER:
                 self.cover = self.cover or replace(target, lineage=aim.cover_in(asked, target.hit))
-            taken = (target.element and target.element.bounds) if in_window else (found and found.bounds)
-            if kind is not Hit.OUTER and taken and taken.contains(point):
+            taken = aim.box_at(target.hit, point) if in_window else (found and found.bounds)
+            if kind is not Hit.OUTER and taken:
                 free.remove(taken)
         # One control that fills it stands for it, as the button of a drop-down does.
         only = inner.popitem()[1] if len(inner) == 1 and not self.cover else None
@@ -176,12 +179,14 @@ class _Search:
             if before[-1].bounds != self._asked[-1].bounds:
                 end, hits[:] = time.monotonic() + pause, []
             looked = time.monotonic()
-            hits[:] = [*hits, (looked, target)] if (target := self.run()) else []
-            return looked - hits[0][0] > timing.QUIET if hits else looked > end
+            with ignoring(NotAnswering):  # a long page is laid out anew
+                hits[:] = [*hits, (looked, target)] if (target := self.run()) else []
+                return looked - hits[0][0] > timing.QUIET if hits else looked > end
+            return False
 
         with ignoring(Unsupported):
             runner.prepare(self._window, "scroll into view").scroll_into_view(element, align)
-            if runner.call.poll(has_answered, 2 * timing.RESPONSE) and hits:
+            if runner.call.poll(has_answered, timing.LOADING / 2) and hits:
                 return hits[-1][1]
         return self._hidden()
 
@@ -210,6 +215,7 @@ class _Search:
             view = (
                 page and page.bounds and page.bounds.overlap(self._window.content)
             ) or self._window.content
-            yield from (part.centre for area in self._areas if (part := area.overlap(view)))
+            middles = (part.centre for area in self._areas if (part := area.overlap(view)))
+            yield from itertools.filterfalse(free.is_covered, middles)
         if not (self._words and self._areas):
             yield from in_box

@@ -20,7 +20,10 @@ _MOST_POINTS = 12
 class FreeArea:
     """What is left of a box as its parts are ruled out. Iterating gives the middle of the roomiest piece."""
 
-    def __init__(self, box: Rect | None) -> None:
+    def __init__(self, box: Rect | None, *, off_centre: bool = False) -> None:
+        """A page often has an edge in the very middle, where rounding decides: hence `off_centre`."""
+        self._off_centre = off_centre
+        self._covers: list[Rect] = []
         self._pieces = [box] if box and box.area else []
         self._thinnest = min(_THINNEST, box.width, box.height) if box else 0
 
@@ -29,12 +32,20 @@ class FreeArea:
             if not self._pieces:
                 return
             piece = max(self._pieces, key=lambda each: (min(each.width, each.height), each.area))
-            yield piece.centre
+            shift = min(_THINNEST, piece.width // 5, piece.height // 5) if self._off_centre else 0
+            yield (point := Point(piece.centre.x - shift, piece.centre.y - shift))
             if piece in self._pieces:
                 # Nothing is known of what is there, as between the lines of a wrapped link.
-                self.remove(Rect(*piece.centre, 1, 1).grown(min(piece.width, piece.height) // 4))
+                self._cut(Rect(*point, 1, 1).grown(min(piece.width, piece.height) // 4))
 
     def remove(self, cover: Rect) -> None:
+        self._covers.append(cover)
+        self._cut(cover)
+
+    def is_covered(self, point: Point) -> bool:
+        return any(cover.contains(point) for cover in self._covers)
+
+    def _cut(self, cover: Rect) -> None:
         left = (part for piece in self._pieces for part in piece.without(cover))
         self._pieces = [part for part in left if min(part.width, part.height) >= self._thinnest]
 
@@ -66,6 +77,12 @@ def classify(asked: Lineage, hit: Lineage) -> Hit:
     if is_control(worked) and worked.name == element.name and not _holds(asked, worked):
         return Hit.ELEMENT  # a toolkit may list one control twice
     return Hit.COVER if any(is_control(each) or each.role in _OVERLAYS for each in over) else Hit.OUTER
+
+
+def box_at(hit: Lineage, point: Point) -> Rect | None:
+    """Of the control that was hit, or of the label that stands for it."""
+    boxes = (each.bounds for each in reversed(to_target(hit)))
+    return next((box for box in boxes if box and box.contains(point)), None)
 
 
 def cover_in(asked: Lineage, hit: Lineage) -> Lineage:

@@ -75,9 +75,12 @@ class Atspi:
 
     def out_of_view(self, window: Window, accept: Callable[[str], bool], seconds: float) -> list[Element]:
         deadline = time.monotonic() + seconds
-        return self._in_window(
-            window, lambda context: scrolling.out_of_view(context, accept, deadline), seconds + _PATIENCE
-        )
+
+        async def search() -> list[Element]:
+            # On a huge page, the application may still be at work on a reading that was cut short.
+            return await scrolling.out_of_view(await self._directory.context(window), accept, deadline)
+
+        return self._run(search(), seconds + _PATIENCE)
 
     def secret_fields(
         self, windows: Sequence[Window], wanted: Wanted | None, seconds: float

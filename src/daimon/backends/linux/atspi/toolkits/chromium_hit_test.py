@@ -9,29 +9,26 @@ document, the next different answer is the renderer's.
 from __future__ import annotations
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator
 
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.protocol import SCREEN, Call, common
-from daimon.model.errors import NotAnswering
 
 _OUTSIDE = common("Component.GetAccessibleAtPoint", "iiu", -1_000_000, -1_000_000, SCREEN)
-_BUSY_SECONDS = 0.6
-_BLANK_SECONDS = 0.2
+_BLANK_SECONDS, _BUSY_SECONDS = 0.2, 0.6
 """Where the document itself is hit, the answer never changes, and only time tells."""
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.02
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.06
 
 
 async def node_at(document: Node, hit_test: Call) -> Node:
     app, patience = document.app, _BLANK_SECONDS
-    async for _ in _attempts(_BUSY_SECONDS):
+    async for _ in _attempts(math.inf):  # a page that is stuck runs into the port's own deadline
         answer, _outside = await document.ask(hit_test, _OUTSIDE)
         if app.node(answer) in (document, None):
             break
         patience = _BUSY_SECONDS  # by the boxes, something is there
-    else:
-        raise NotAnswering("The page is not answering, so nothing was sent. Try again later.")
     async for _ in _attempts(patience):
         if (hit := await document.follow(hit_test)) and hit != document:
             app.remember("last hit", hit_test)
