@@ -77,6 +77,7 @@ window.aim = (() => {
   return {
     count: controls.length,
     freePoint,
+    isDrawn: number => controls[number].checkVisibility({visibilityProperty: true}),
     describe: number => controls[number].outerHTML.slice(0, 120),
     box: number => {
       const box = controls[number].getBoundingClientRect();

@@ -59,7 +59,8 @@ class Trial:
             yield "label", *self._by_label(number, element)
         # In another order, and with no help in scrolling.
         for number in random.Random(seed).sample(list(refs), len(refs)):
-            yield "ref", *self.click(number, ref=refs[number])
+            if self._page.js(f"aim.isDrawn({number})"):  # some are drawn only while their row is hovered
+                yield "ref", *self.click(number, ref=refs[number])
 
     def click(self, number, **address):
         reports = self._page.reports

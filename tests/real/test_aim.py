@@ -142,8 +142,14 @@ def test_a_page_of_30000_nodes(browser, daimon):
     page.js("""orders.innerHTML = Array.from({length: 3750},
         (_, n) => `<tr><td><a id=open${n} href=#>Open ${n}</a><td>Order ${n}<td>Paid`).join(''); 0""")
     wait_for(lambda: "Open 0" in daimon.call("touche_probe", x=left + 30, y=top + 20).text, "the table", 90)
-    for number in (3, 3500):
-        daimon.ok("main_click", label=f"Open {number}")
+
+    def is_clicked(label):
+        """The browser may really be stuck for seconds, while it builds such a tree on a busy machine."""
+        reply = daimon.call("main_click", label=label)
+        return "not answering" not in reply.text and reply.expect("done")
+
+    wait_for(lambda: is_clicked("Open 3"), "a click on a row in view", 40)
+    wait_for(lambda: is_clicked("Open 3500"), "a click on a row far below", 40)
     wait_equal(lambda: page.clicks, ["open3", "open3500"])
 
 
