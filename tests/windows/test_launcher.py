@@ -1,4 +1,5 @@
 import json
+import time
 import winreg
 
 import pytest
@@ -86,3 +87,10 @@ def test_an_application_gets_the_login_s_variables_and_not_the_client_s(
     variables = json.loads(wait_for(lambda: record.exists() and record.read_text()))
     assert ".EXE" in variables["PATHEXT"].upper()
     assert "ELECTRON_RUN_AS_NODE" not in variables
+
+
+def test_a_shortcut_tells_when_it_was_made_and_what_it_runs(rig, ports, enter):
+    before = time.time() - 5
+    enter(rig.shortcut("Fresh", rig.program("echo"), "--wipe"))
+    [fresh] = named(ports, "Fresh")
+    assert (fresh.changed > before, fresh.command.endswith("echo.exe --wipe")) == (True, True)

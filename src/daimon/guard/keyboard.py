@@ -157,7 +157,11 @@ class Keyboard:
     def _in_window(self, chord: Chord, around: WindowReader) -> Effects:
         target = around.target
         on_files = target.window is not None and belongs_to(target.window, FILE_MANAGERS)
-        yield from keystrokes.deleting(chord, target.lineage, on_files=on_files and not around.is_dialog)
+        # Windows' file dialogs have Explorer's keys.
+        meant = (
+            shortcuts.among_files(chord, self._desktop.platform) if on_files or around.is_dialog else chord
+        )
+        yield from keystrokes.deleting(meant, target.lineage, on_files=on_files and not around.is_dialog)
         if shortcuts.is_reload(chord) and target.window and (on_files or belongs_to(target.window, BROWSERS)):
             return
         try:

@@ -58,6 +58,12 @@ def meaning(chord: Chord, platform: Platform) -> Effects:
         yield Shortcut(str(chord), found)
 
 
+def among_files(chord: Chord, platform: Platform) -> Chord:
+    """In Explorer, Ctrl+D is Delete."""
+    deletes = platform == "windows" and chord.key == "d" and chord.modifiers - {"shift"} == {"ctrl"}
+    return Chord("delete", chord.modifiers - {"ctrl"}) if deletes else chord
+
+
 def is_unusual(chord: Chord) -> bool:
     """A shortcut that each application gives a meaning of its own. Those with Win are the desktop's."""
     held = frozenset("ctrl" if name == "cmd" else name for name in chord.modifiers)

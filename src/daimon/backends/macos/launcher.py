@@ -74,7 +74,10 @@ def _bundles(path: Path, depth: int) -> Iterator[Path]:
 
 def _describe(path: Path) -> Application:
     names = [str(AppKit.NSFileManager.defaultManager().displayNameAtPath_(str(path))).removesuffix(".app")]
+    changed = 0.0
     with ignoring(OSError, ValueError, ExpatError):
+        # Script Editor and Automator save any script as an application. Moving one sets this time too.
+        changed = path.stat().st_ctime
         info = plistlib.loads((path / "Contents" / "Info.plist").read_bytes())
         names += [str(info[key]) for key in _NAMES if key in info]
-    return Application(str(path), path.stem, tuple(dict.fromkeys([*names, str(path)])))
+    return Application(str(path), path.stem, tuple(dict.fromkeys([*names, str(path)])), changed, str(path))

@@ -114,7 +114,9 @@ def _start(line: str, command: _Command) -> int:
 
 
 def _applications() -> list[Application]:
-    listed = [*_packages(), *_shortcuts()]
+    shortcuts = list(_shortcuts())
+    changed = {command: when for _, command, when in shortcuts}
+    listed = [*_packages(), *((name, command) for name, command, _ in shortcuts)]
     # Its shortcut names no program.
     if _Command(_explorer()) not in (command for _, command in listed):
         listed.append(("File Explorer", _Command(_explorer())))
@@ -125,7 +127,16 @@ def _applications() -> list[Application]:
         # Where a Store application also has a program, that one can be given a file.
         if not known.program and command.program.casefold() not in programs:
             found[name.casefold()] = (shown, command)
-    return [Application(json.dumps(command), name, _names(command)) for name, command in found.values()]
+    return [
+        Application(
+            json.dumps(command),
+            name,
+            _names(command),
+            changed=changed.get(command, 0),
+            command=f"{command.program} {command.arguments}".strip(),
+        )
+        for name, command in found.values()
+    ]
 
 
 def _names(command: _Command) -> tuple[str, ...]:
@@ -135,14 +146,15 @@ def _names(command: _Command) -> tuple[str, ...]:
     return Path(command.program).name, Path(command.program).stem
 
 
-def _shortcuts() -> Iterator[tuple[str, _Command]]:
-    """The person's own come last, and so win."""
+def _shortcuts() -> Iterator[tuple[str, _Command, float]]:
+    """With when each was written or copied there. The person's own come last, and so win."""
     for folder in filter(None, map(_folder, (c.CSIDL_COMMON_PROGRAMS, c.CSIDL_PROGRAMS))):
         for link in sorted(Path(folder).rglob("*.lnk")):
             with ignoring(OSError, com.COMError):  # one broken shortcut spoils no other
-                command = _read_shortcut(str(link), link.stat().st_mtime_ns)
+                file = link.stat()
+                command = _read_shortcut(str(link), file.st_mtime_ns)
                 if _is_application(command.program):
-                    yield link.stem, command
+                    yield link.stem, command, max(file.st_mtime, file.st_ctime)
 
 
 @lru_cache(maxsize=4096)
