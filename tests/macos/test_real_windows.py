@@ -208,3 +208,15 @@ def test_the_system_is_asked_once_for_each_missing_permission(mac, ports):
         with pytest.raises(PermissionDenied):
             attempt()
     assert mac.prompts == ["Screen Recording", "Accessibility"]
+
+
+def test_a_chrome_window_is_withheld_until_it_has_told_its_whole_title(mac, window_of, tmp_path, monkeypatch):
+    (tmp_path / "Chrome.app/Contents/Frameworks/Google Chrome Framework.framework").mkdir(parents=True)
+    monkeypatch.setattr("psutil.Process.exe", lambda _: str(tmp_path / "Chrome.app/Contents/MacOS/Chrome"))
+    monkeypatch.setattr("psutil.Process.__init__", lambda *_: None)
+    monkeypatch.setattr(census, "_QUIET_SECONDS", 0)
+    pane = mac.window(mac.app("Chrome"), "New Tab", (100, 100, 600, 400))
+    pane.app.has_server = False
+    assert window_of(pane).private
+    pane.app.has_server = True
+    assert not window_of(pane).private

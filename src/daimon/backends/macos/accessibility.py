@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 
 from daimon.backends import tree_rules, walking
 from daimon.backends.macos import ax, contents, roots, secrets, session
-from daimon.backends.macos.applications import is_chromium
+from daimon.backends.macos.applications import is_built_on, is_chromium
 from daimon.backends.macos.census import Census
 from daimon.backends.macos.companion import Companion
 from daimon.backends.macos.node import Node
@@ -56,7 +56,7 @@ class Accessibility(PlainReading):
         with _reading():
             self._roots.wake(window)
             hit = partial(self._path_at, window, point)
-            if not (path := walking.steady(hit) if roots.is_built_on(is_chromium, window) else hit()):
+            if not (path := walking.steady(hit) if is_built_on(is_chromium, window) else hit()):
                 raise tree_rules.undescribed()
             lineage = walking.lineage(path)
             last = lineage[-1]

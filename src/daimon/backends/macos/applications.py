@@ -1,5 +1,6 @@
 """What a running application is called, and what it is built on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import AppKit
 import psutil
 
 from daimon.model.diagnostics import ignoring
+from daimon.model.windows import Window
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +31,17 @@ def identify(pid: int, owner: str = "") -> Identity:
     return Identity(bundles[0] if bundles else owner, names)
 
 
+def is_built_on(test: Callable[[str], bool], window: Window) -> bool:
+    return any(test(name) for name in window.names if name.endswith(".app"))
+
+
 def is_electron(path: str) -> bool:
     return Path(path, "Contents", "Frameworks", "Electron Framework.framework").exists()
+
+
+def is_chrome(path: str) -> bool:
+    """Or another browser that is built on it."""
+    return is_chromium(path) and not is_electron(path)
 
 
 def is_chromium(path: str) -> bool:

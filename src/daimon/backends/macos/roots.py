@@ -3,11 +3,10 @@
 import math
 import threading
 import time
-from collections.abc import Callable
 
 from daimon.backends import tree_rules
 from daimon.backends.macos import ax, shell
-from daimon.backends.macos.applications import is_chromium, is_electron
+from daimon.backends.macos.applications import is_built_on, is_chrome, is_electron
 from daimon.backends.macos.census import Census
 from daimon.backends.macos.node import Node
 from daimon.model.diagnostics import ignoring
@@ -38,7 +37,7 @@ class Roots:
         # Asking for its role is enough for Firefox and Electron, and no sign of a screen reader to them.
         with ignoring(NoTree, StaleRef):
             ax.get(ax.application(window.pid), "AXRole")
-        if is_built_on(is_chromium, window) and not is_built_on(is_electron, window):
+        if is_built_on(is_chrome, window):
             ax.enhance(ax.application(window.pid), True)
         with self._lock:
             if len(self._woken) >= _MOST_WOKEN:
@@ -75,10 +74,6 @@ class Roots:
         else:
             ref = self._census.element(pid, window.id)
         return Node(ref, pid) if ref else None
-
-
-def is_built_on(test: Callable[[str], bool], window: Window) -> bool:
-    return any(test(name) for name in window.names if name.endswith(".app"))
 
 
 def menu_bar(pid: int) -> Node | None:

@@ -32,8 +32,13 @@ def require_screen_recording() -> None:
 
 
 @pool()
+def has_accessibility() -> bool:
+    return bool(ApplicationServices.AXIsProcessTrusted())
+
+
+@pool()
 def require_accessibility() -> None:
-    if not ApplicationServices.AXIsProcessTrusted():
+    if not has_accessibility():
         _prompt_for_accessibility()
         raise missing("Accessibility")
 

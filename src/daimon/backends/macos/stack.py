@@ -10,6 +10,7 @@ from dataclasses import replace
 from daimon.backends import overlays
 from daimon.backends.bracket import Bracket
 from daimon.backends.macos import ax, listing, session, shell
+from daimon.backends.macos.applications import is_built_on, is_chrome
 from daimon.backends.macos.census import GLANCE_SECONDS, Census, Facts, Numbers
 from daimon.backends.macos.clicks import Clicks
 from daimon.backends.macos.cocoa import pool
@@ -74,6 +75,11 @@ class Stack:
 
         def describe(entry: Entry) -> Window:
             window = _window(entry, facts(entry))
+            if entry.title and not facts(entry) and entry.pid in reports and not reports[entry.pid].answered:
+                # Until it tells, this may be an Incognito window, or that of a protected profile.
+                window = replace(
+                    window, private=is_built_on(is_chrome, window) and session.has_accessibility()
+                )
             hosts = (
                 other for other in drawn if other.pid == entry.pid and other is not entry and facts(other)
             )
