@@ -81,7 +81,7 @@ def test_an_application_gets_the_login_s_variables_and_not_the_client_s(
         f"import json, os\nwith open({str(record)!a}, 'w') as f: json.dump(dict(os.environ), f)"
     )
     enter(rig.shortcut("Echo", rig.program("echo"), f'"{script}"'))
-    monkeypatch.delenv("PATHEXT")
+    monkeypatch.setenv("PATHEXT", ".CPL")
     monkeypatch.setenv("ELECTRON_RUN_AS_NODE", "1")
     ports.launcher.launch(*named(ports, "Echo"), "")
     variables = json.loads(wait_for(lambda: record.exists() and record.read_text()))

@@ -92,8 +92,9 @@ def _check_document(program: str, document: str) -> None:
 def _start(line: str, command: _Command) -> int:
     folder = command.folder if os.path.isdir(command.folder) else ntpath.dirname(command.program)
     variables = environment.inherited()
-    with ignoring(OSError):  # clients pass only a few variables, and without PATHEXT a shell runs nothing
-        variables = processes.login_environment() | variables
+    with ignoring(OSError):  # clients pass few variables, empty some, and cut PATHEXT down
+        own = {name: value for name, value in variables.items() if value and name != "PATHEXT"}
+        variables = processes.login_environment() | own
 
     def spawn(flags: int) -> int:
         # With its own console it inherits none of our streams, which carry the protocol.
