@@ -90,3 +90,9 @@ def test_a_page_and_its_frame_tell_their_addresses(mac, ports, window_of):
         ("https://shop.example/basket", FRAME),
         ("https://pay.example/", SPOT),
     ]
+
+
+def test_a_page_tells_its_selection(mac, ports, window_of):
+    page = web("WebArea", FRAME, SelectedTextMarkerRange=object(), StringForTextMarkerRange="two words")
+    window = window_of(mac.window(mac.app("Safari"), "Shop", FRAME, page))
+    assert ports.accessibility.selection(ports.accessibility.at(window, Point(125, 205))[-1]) == "two words"

@@ -1,4 +1,4 @@
-"""Drives the system's own applications, on Windows, under Wine and on a Mac."""
+"""Drives the system's own applications, on Windows and on a Mac."""
 
 import sys
 

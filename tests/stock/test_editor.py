@@ -15,7 +15,7 @@ TEXT = "Noted 42 times"
 def test_a_note_is_typed_and_saved(rig, enter, tmp_path):
     editor, modifier = "TextEdit", "cmd"
     if rig.platform == "windows":
-        # Wine's Start menu is empty.
+        # Its entry in the Start menu differs from one edition to the next.
         editor, modifier = "Stock Notepad", "ctrl"
         enter(rig.shortcut(editor, str(Path(os.environ["SYSTEMROOT"], "System32", "notepad.exe"))))
     note = tmp_path / "stock note.txt"

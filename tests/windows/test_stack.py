@@ -9,10 +9,8 @@ import win32gui as gui
 
 from daimon.backends.windows import api, handles, processes, screen
 from daimon.backends.windows import constants as c
-from daimon.backends.windows.elements import menu_items
 from daimon.backends.windows.stack import read_window
 from daimon.model.geometry import Point, Rect
-from daimon.model.keys import parse_chord
 from daimon.model.settings import Exclusions
 from daimon.model.windows import WindowKind
 from daimon.touch.scene import Scene
@@ -144,15 +142,3 @@ def test_the_clipboard_history_is_private_and_the_rest_of_its_window_is_not(rig,
     assert found.bounds.area < display.area / 2
     panel = Rect(0, 0, 0, 0)
     assert (read(host).private, read(host).kind) == (False, WindowKind.OVERLAY)
-
-
-def test_a_standard_menu_is_read_from_the_system_s_record():
-    bar, file = gui.CreateMenu(), gui.CreatePopupMenu()
-    gui.AppendMenu(file, w.MF_STRING, 1, "Save && &Delete\tCtrl+D")
-    gui.AppendMenu(bar, w.MF_POPUP, file, "&File")
-    [title] = menu_items.of_menu(bar)
-    assert [(item.name, item.mnemonic, item.shortcuts) for item in title.walk()] == [
-        ("File", "f", ()),
-        ("Save & Delete", "d", (parse_chord("ctrl+d"),)),
-    ]
-    gui.DestroyMenu(bar)

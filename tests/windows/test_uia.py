@@ -95,7 +95,7 @@ def test_a_password_is_placed_and_its_value_never_asked_for(app):
 def test_text_and_caret_count_code_points_and_one_for_a_line_end(app):
     [page] = app.read(Provider("Document", "", BOX, patterns=text_pattern("😀\r\nab", 3, 4), **WRITABLE))
     assert (page.value, app.port.text(page, 1, 99)) == ("😀\nab", "\nab")
-    assert app.port.caret(page) == Caret(2, 3, 4)
+    assert (app.port.caret(page), app.port.selection(page)) == (Caret(2, 3, 4), "a")
 
 
 @pytest.mark.parametrize("top", [0, 7000])

@@ -115,6 +115,10 @@ class Accessibility(PlainReading):
         with _on(element) as node:
             return contents.text(node)[start:end]
 
+    def selection(self, element: Element) -> str:
+        with _on(element) as node:
+            return contents.selection(node)
+
     def caret(self, element: Element) -> Caret:
         with _on(element) as node:
             return contents.caret(node)

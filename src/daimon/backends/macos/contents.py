@@ -8,13 +8,25 @@ from daimon.backends.walking import Walker
 from daimon.model.elements import Caret, Role, Walk
 from daimon.model.errors import Failed, Refused, Unsupported
 
+_NEVER_READ = "A password field is never read. It can be typed into."
 _CELL = Walk(seconds=1.0, max_nodes=30, value_chars=10_000)
 
 
 def text(node: Node) -> str:
     if node.role is Role.PASSWORD:
-        raise Refused("A password field is never read. It can be typed into.")
+        raise Refused(_NEVER_READ)
     return words(ax.get(node.ref, "AXValue"))
+
+
+def selection(node: Node) -> str:
+    """A page marks its selection with objects of its own."""
+    if node.role is Role.PASSWORD:
+        raise Refused(_NEVER_READ)
+    if node.role is Role.DOCUMENT and (marked := ax.get(node.ref, "AXSelectedTextMarkerRange")):
+        return words(ax.get_for(node.ref, "AXStringForTextMarkerRange", marked))
+    if node.role is Role.TABLE or (selected := ax.get(node.ref, "AXSelectedText")) is None:
+        raise Unsupported("That element does not tell its selection. Give a field's ref or label.")
+    return words(selected)
 
 
 def caret(node: Node) -> Caret:

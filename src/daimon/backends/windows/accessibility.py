@@ -18,15 +18,14 @@ from daimon.backends.page_events import SEARCH, PageEvents
 from daimon.backends.plain_reading import PlainReading
 from daimon.backends.windows import api, com, handles, processes
 from daimon.backends.windows import constants as c
-from daimon.backends.windows.elements import menu_items, uia, walk
+from daimon.backends.windows.elements import uia, walk
 from daimon.backends.windows.elements.controls import POPUP_MENU, Control, control, menu_bar, passwords_and
 from daimon.backends.windows.elements.node import Node
 from daimon.backends.windows.elements.uia_node import UiaNode
 from daimon.backends.windows.elements.walk import Walker
 from daimon.model.changes import PageActivity
-from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, State, Tree, Walk, Wanted
-from daimon.model.errors import NotAnswering, NoTree, PermissionDenied, StaleRef, Unsupported
+from daimon.model.errors import NotAnswering, NoTree, PermissionDenied, StaleRef
 from daimon.model.geometry import Alignment, Point, Rect
 from daimon.model.windows import Window, WindowKind
 
@@ -94,12 +93,7 @@ class Accessibility(PlainReading):
         def read() -> tuple[Element, ...]:
             # UI Automation has no closed menus, so a standard menu bar is read the older way.
             bars = (_node(found) for found in Walker(_LOOK).each(_root(window)) if _is_menu_bar(found))
-            try:
-                standard = menu_bar(Control(window.id))
-            except (Unsupported, com.COMError):
-                swallowed()
-                return menu_items.of_menu(api.GetMenu(window.id))
-            return walking.menu_items(standard or next(bars, None), _LOOK, Walker)
+            return walking.menu_items(menu_bar(Control(window.id)) or next(bars, None), _LOOK, Walker)
 
         return _in_window(window, read, 2 * _LOOK.seconds + _PING_SECONDS)
 
@@ -136,6 +130,9 @@ class Accessibility(PlainReading):
 
     def text(self, element: Element, start: int, end: int) -> str:
         return _on(element, lambda node: node.text()[start:end])
+
+    def selection(self, element: Element) -> str:
+        return _on(element, lambda node: node.selection())
 
     def caret(self, element: Element) -> Caret:
         return _on(element, lambda node: node.caret())

@@ -73,6 +73,9 @@ class Node(ABC):
     def text(self) -> str:
         raise Unsupported(UNSUPPORTED)
 
+    def selection(self) -> str:
+        raise Unsupported(UNSUPPORTED)
+
     def caret(self) -> Caret:
         raise Unsupported(UNSUPPORTED)
 

@@ -149,6 +149,17 @@ class UiaNode(Node):
             return self._value(-1)
         return self._properties.string(c.UIA_NamePropertyId)
 
+    def selection(self) -> str:
+        if self._properties.role() is Role.PASSWORD:
+            raise Refused(NEVER_READ)
+        if self._properties.role() is Role.TABLE:
+            raise Unsupported("This table does not tell which cells are selected. Give a range.")
+        ranges = self._pattern("Text").GetSelection()
+        texts = (
+            ranges.GetElement(index).GetText(-1) or "" for index in range(ranges.Length if ranges else 0)
+        )
+        return plain_lines(handles.well_formed("\n".join(texts)))
+
     def caret(self) -> Caret:
         if isinstance(edit := self._control(), controls.Edit):
             return edit.caret()
