@@ -108,7 +108,7 @@ class Keyboard:
         elif focus and focus[-1].role is Role.GROUP and not nearest(focus, Role.DOCUMENT):
             focus = edited_in(around.subtree(focus[-1]), focus[:-1]) or focus  # LibreOffice may stop there
         if window and len(focus) > 1:
-            yield from self._selections.erasing(window, focus, around, by_typing=by_typing)
+            yield from self._selections.erasing(focus, around, by_typing=by_typing)
         elif (
             not around.is_dialog
             and (unseen := self._state(around)).all_selected

@@ -1,24 +1,19 @@
 """How much a key that types, erases, cuts or pastes would take with it."""
 
-import re
-from collections.abc import Hashable, Iterator
-from itertools import pairwise
+from collections.abc import Hashable
 
-from daimon.guard.effects import Destroy, Effects, Unit
+from daimon.guard.effects import Destroy, Effects, Unit, Unknown
 from daimon.guard.rules import MOST_CELLS, judge
 from daimon.guard.surroundings import Surroundings
 from daimon.model.cells import parse_range
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Element, Lineage, Role, State, Walk, lineages
-from daimon.model.errors import StaleRef, Unsupported
-from daimon.model.roles import COLLECTIONS, nearest, takes_text
-from daimon.model.windows import Window
+from daimon.model.elements import Element, Lineage, Role, State, lineages
+from daimon.model.errors import InvalidArguments, StaleRef, Unsupported
+from daimon.model.roles import nearest, takes_text
 from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_into
 from daimon.ports import AccessibilityReader
 
-_RANGE = re.compile(r"[A-Z]{1,3}\d+(?::[A-Z]{1,3}\d+)?")
-_CHILDREN, _BAR = Walk(seconds=1.2, max_nodes=50, max_depth=1), Walk(seconds=1.2, max_nodes=400)
-_CELLS_AT_ONCE, _MOST_COLUMNS, _MOST_READS = 600, 30, 10
+_CELLS_AT_ONCE, _MOST_READS = 600, 10
 
 
 def edited_in(root: Element, above: Lineage = ()) -> Lineage:
@@ -38,17 +33,16 @@ def edited_in(root: Element, above: Lineage = ()) -> Lineage:
 class Selections:
     def __init__(self, accessibility: AccessibilityReader) -> None:
         self._accessibility = accessibility
-        self._name_boxes: dict[int, Element] = {}
         self._field: Hashable = None
         self._erased = self._about_to_erase = 0
         """What has gone from that field in small steps, less what was typed since; and the next step."""
 
-    def erasing(self, window: Window, focus: Lineage, around: Surroundings, *, by_typing: bool) -> Effects:
+    def erasing(self, focus: Lineage, around: Surroundings, *, by_typing: bool) -> Effects:
         """Typing replaces a selection of text, but only one cell and no slide."""
         with ignoring(Unsupported, StaleRef):
             if is_spreadsheet(focus):
-                if not by_typing:
-                    yield Destroy(Unit.CELLS, self._filled_cells(window, focus, around))
+                if not by_typing and (table := nearest(focus, Role.TABLE)):
+                    yield from self._cells(table, around)
             elif takes_text(focus[-1]):
                 yield from self._text(focus, around, at_least=0 if by_typing else 1)
             elif not by_typing and (pane := nearest(focus, Role.DOCUMENT)) and not in_page(focus):
@@ -86,46 +80,29 @@ class Selections:
         carets = [self._accessibility.caret(paragraph) for paragraph in paragraphs]
         return sum(caret.end - caret.start for caret in carets), sum(caret.length for caret in carets)
 
-    def _filled_cells(self, window: Window, focus: Lineage, around: Surroundings) -> int:
-        """Counted only until there are too many, or a long stretch is empty."""
-        table, chosen = nearest(focus, *COLLECTIONS), self._chosen_range(window, focus)
-        if table is None or (chosen and ":" not in chosen):
-            return 1
-        if not chosen:
-            return sum(State.SELECTED in c.states and bool(c.value) for c in around.subtree(table).walk())
-        rows, columns = parse_range(chosen)
-        if len(rows) * len(columns) <= MOST_CELLS:
-            return 1
-        columns = columns[: max(_MOST_COLUMNS, _CELLS_AT_ONCE // len(rows))]
-        filled, step = 0, max(_CELLS_AT_ONCE // len(columns), 1)
-        for start in range(0, len(rows), step)[:_MOST_READS]:
-            block = self._accessibility.cells(table, rows[start : start + step], columns)
-            filled += (found := sum(bool(cell) for row in block for cell in row))
-            if filled > MOST_CELLS or (start and not found):
+    def _cells(self, table: Element, around: Surroundings) -> Effects:
+        """Counted only until there are too many."""
+        chosen = None
+        # With a whole sheet selected, LibreOffice's count of the selection overflows.
+        if State.SELECTED not in table.states:
+            with ignoring(Unsupported, InvalidArguments):
+                chosen = parse_range(self._accessibility.selection(table))
+        if chosen and len(chosen[0]) * len(chosen[1]) <= MOST_CELLS:
+            return
+        if (used := self._accessibility.used_size(table)) is None and chosen is None:
+            showing = around.subtree(table).walk()
+            yield Destroy(Unit.CELLS, sum(State.SELECTED in c.states and bool(c.value) for c in showing))
+            return
+        # A selection of several blocks may hold any of the sheet's cells.
+        sizes = used or self._accessibility.table_size(table)
+        spans = zip(chosen or map(range, sizes), sizes, strict=True)
+        rows, columns = (range(span.start, min(span.stop, size)) for span, size in spans)
+        filled, step = 0, max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
+        starts = range(0, len(rows) if columns else 0, step)
+        for start in starts[:_MOST_READS]:
+            block = self._accessibility.cells(table, rows[start : start + step], columns[:_CELLS_AT_ONCE])
+            if (filled := filled + sum(bool(cell) for row in block for cell in row)) > MOST_CELLS:
                 break
-        return filled
-
-    def _chosen_range(self, window: Window, focus: Lineage) -> str:
-        """From the Name Box: LibreOffice marks no cell but the active one as selected."""
-        if box := self._name_boxes.get(window.id):
-            with ignoring(StaleRef):
-                value = self._accessibility.lineage(window, box)[-1].value
-                return value if _RANGE.fullmatch(value) else ""
-        fields = (part for part in self._above(window, focus) if part.role in (Role.TEXTBOX, Role.COMBOBOX))
-        if box := next((field for field in fields if _RANGE.fullmatch(field.value)), None):
-            self._name_boxes = {window.id: box}
-        return box.value if box else ""
-
-    def _above(self, window: Window, focus: Lineage) -> Iterator[Element]:
-        """The bars over a sheet, nearest first, without the cost of its thousand cells."""
-        sheet = next(i for i, e in enumerate(focus) if e.role in (Role.DOCUMENT, Role.TABLE, Role.CELL))
-        top = place.y if (place := focus[sheet].bounds) else 0
-        for parent, own in reversed(list(pairwise(focus[: sheet + 1]))):
-            for bar in reversed(self._accessibility.tree(window, parent, _CHILDREN).root.children):
-                if (
-                    bar.handle != own.handle
-                    and bar.role is not Role.MENUBAR
-                    and bar.bounds
-                    and bar.bounds.y < top
-                ):
-                    yield from self._accessibility.tree(window, bar, _BAR).root.walk()
+        yield Destroy(Unit.CELLS, filled)
+        if len(starts) > _MOST_READS or len(columns) > _CELLS_AT_ONCE:
+            yield Unknown("the selection is too large to count what it holds")
