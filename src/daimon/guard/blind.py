@@ -18,6 +18,8 @@ from daimon.policy import words
 
 UNSEEN = Unknown("nothing shows what has the focus, or what the key does there")
 _LONGEST_BUTTON = 3
+_BUTTON_REACH = 70
+"""How far below its text a chat box has its Send button."""
 _PROMPT = re.compile(r"^(?:\S+@\S+[:\s].*?[$#%]|[$❯➜]|>>>|In \[\d+\]:|PS \S.*>|[A-Z]:\\.*>)(?:\s|$)")
 
 
@@ -69,7 +71,8 @@ def _ending_a_line(place: Rect, around: Surroundings, typed: str) -> Effects:
     start = " ".join(line.text for line in row)
     if code.is_console(around.title) or (_PROMPT.match(start) and not _PROMPT.match(typed)):
         yield Run("a line at a prompt", typed.rpartition("\n")[2])
-    if any(words.command_risk(line.text) in SENDING for line in _risky_buttons(lines, typed)):
+    beside = [line for line in lines if -_BUTTON_REACH // 2 <= line.bounds.y - place.y <= _BUTTON_REACH]
+    if any(words.command_risk(line.text) in SENDING for line in _risky_buttons(beside, typed)):
         yield UNSEEN
     if any("card" in words.meanings("fields", line.text) and line.text not in typed for line in lines):
         yield from _going_on("OK", around)
