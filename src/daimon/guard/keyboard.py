@@ -52,6 +52,11 @@ class Keyboard:
         """Terminals in which nobody else can have typed since Daimon last looked."""
         self._unseen: _Unseen | None = None
 
+    @property
+    def in_editor(self) -> bool:
+        """With no focus to be seen, text has been going in, and Return has been found harmless."""
+        return self._unseen is not None and self._unseen.breaks_lines
+
     def pressing(self, chord: Chord, around: WindowReader) -> Effects:
         """`chord` is normalised."""
         target = around.target

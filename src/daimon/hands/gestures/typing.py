@@ -148,9 +148,8 @@ class Typist:
     def _piece(self, target: Target) -> str:
         """With no focus to be seen, a line's first word shows whether text is going in, before any space."""
         begins = self._text[self._sent - 1 : self._sent] in "\n\t"
-        return (begins and not (target.lineage or target.is_terminal) and self._next(_WORD)) or self._next(
-            _LINE
-        )
+        unseen = not (target.lineage or target.is_terminal or self._runner.hands.guard.keyboard.in_editor)
+        return (begins and unseen and self._next(_WORD)) or self._next(_LINE)
 
     def _advance(self, device: Device, target: Target) -> None:
         """Sends the next piece: all that is left, a paragraph, a line, or one character that may command."""
