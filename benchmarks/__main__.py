@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 
-from benchmarks import compare, measure, scale, soak, tools
+from benchmarks import compare, guard, measure, scale, soak, tools
 from benchmarks.servers import PEERS
 
 _ROWS = (*compare.ROWS, *scale.ROWS)
@@ -35,6 +35,8 @@ def options():
     each.add_argument("--rounds", type=positive, default=5, help="samples for a median (default: 5)")
     long = commands.add_parser("soak", help="mixed calls on a desktop that keeps breaking")
     long.add_argument("--count", type=positive, default=20_000, help="calls (default: 20000)")
+    walks = commands.add_parser("guard", help="what the guard holds back and asks, in real applications")
+    some(walks, "--only", list(guard.WALKS), list(guard.WALKS), "only these")
     words = sys.argv[1:]
     implied = not words or (words[0].startswith("-") and words[0] not in ("-h", "--help"))
     return parser.parse_args(["peers"] * implied + words)
@@ -45,6 +47,8 @@ def main():
     print(measure.machine(), flush=True)
     if chosen.command == "tools":
         tools.run(chosen.scenes, chosen.only, chosen.rounds)
+    elif chosen.command == "guard":
+        return int(not guard.run(chosen.only))
     elif chosen.command == "soak":
         soak.report(chosen.count)
     else:
