@@ -60,8 +60,9 @@ window.aim = (() => {
     const control = controls[number], corner = cornerOf(control.ownerDocument.defaultView.frameElement);
     const isFree = (x, y) => [[0, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]].every(([across, down]) =>
       controlOf(elementAt(document, x + across * MARGIN, y + down * MARGIN)) === control);
+    const labels = control.matches(TICKS) && control.labels || [];
     const steps = [0.5, 0.3, 0.7, 0.15, 0.85, 0.04];
-    for (const box of [control, ...control.labels ?? []].flatMap(part => [...part.getClientRects()]))
+    for (const box of [control, ...labels].flatMap(part => [...part.getClientRects()]))
       for (const down of steps)
         for (const across of steps) {
           const x = corner.x + box.x + box.width * across, y = corner.y + box.y + box.height * down;

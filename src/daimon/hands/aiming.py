@@ -154,8 +154,9 @@ class _Search:
             taken = aim.box_at(target.hit, point) if in_window else (found and found.bounds)
             if kind is not Hit.OUTER and taken:
                 free.remove(taken)
-        # One control that fills it stands for it, as the button of a drop-down does.
-        only = inner.popitem()[1] if len(inner) == 1 and not self.cover else None
+        # What fills it stands for it, as the button of a drop-down does. In a page, only a single control.
+        stands_in = not self.cover and (len(inner) == 1 or not aim.is_web(asked))
+        only = next(iter(inner.values()), None) if stands_in else None
         if only and only.lineage[-1].role is not element.role:
             return only
         return self._hidden() if self.showing or aim.is_hidden(element) else None
