@@ -185,6 +185,9 @@ class Accessibility(AccessibilityReader, Protocol):
     def insert_text(self, element: Element, text: str) -> None:
         """As typing would: in place of the selection, leaving the caret after it."""
 
+    def select_words(self, element: Element, words: str, earlier: int) -> None:
+        """Where they stand in its own text after so many `earlier` times. No words leave only a caret."""
+
     def set_number(self, element: Element, number: float) -> None: ...
 
     def choose(self, element: Element, option: Element) -> None: ...

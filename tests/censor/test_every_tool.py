@@ -19,7 +19,7 @@ _FILLER = {
     "maximize": False,
     "steps": [{"tool": "touche_tree"}, {"tool": "touche_windows"}],
 }
-_TEXT = {"main_type": "x", "vue_find": "walnut", "vue_wait": WORD[:4]}
+_TEXT = {"main_type": "x", "main_select": "a", "vue_find": "walnut", "vue_wait": WORD[:4]}
 _NEED_NO_DESKTOP = {
     *("daimon_doctor", "main_ceiling", "main_key_up", "main_mouse_up", "vue_displays", "vue_resolve"),
     *("vue_calibrate", "vue_profile", "vue_profile_brief", "vue_pilot_brief"),

@@ -29,6 +29,7 @@ def actions(stage):
         "main_key": {"key": "a"},
         "main_drag": between(stage.at("card"), stage.at("basket")),
         "main_fill": {"label": "Name", "value": "a"},
+        "main_select": {"label": "Name", "text": "a"},
         "main_menu": {"path": ["File", "New"]},
         "main_launch": {"app": "Launched"},
         "main_clipboard": {"text": "a"},
@@ -61,9 +62,9 @@ def assert_refuses_above(ceiling, server, stage):
     assert set(told["refused_tools"]) - exempt == above.keys() - exempt
 
 
-def test_there_are_39_tools(stage, l2):
+def test_there_are_40_tools(stage, l2):
     acting = {tool for calls in actions(stage).values() for tool in calls} | {"main_key_up", "main_mouse_up"}
-    assert len(READINGS | acting) == 39
+    assert len(READINGS | acting) == 40
     assert {tool.name for tool in l2.tools()} == READINGS | acting
 
 

@@ -55,7 +55,7 @@ def schemas(schema):
 def test_the_list_is_small_and_its_schemas_are_flat(server):
     tools = server.tools()
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(tools) == 39
+    assert len(tools) == 40
     assert len(json.dumps(listed)) < 32_000
     for tool in tools:
         assert tool.description

@@ -74,7 +74,7 @@ def test_tools_are_listed_while_the_x_server_is_stopped(rig, enter):
     x_server.send_signal(signal.SIGSTOP)
     try:
         server = enter(Server(rig))
-        assert len(server.tools()) == 39
+        assert len(server.tools()) == 40
         server.call("vue_snapshot").expect("capture_failed")
     finally:
         x_server.send_signal(signal.SIGCONT)

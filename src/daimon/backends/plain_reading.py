@@ -19,3 +19,8 @@ class PlainReading:
 
     def scroll_text(self, document: Element, position: int | None) -> tuple[int, int]:
         raise Unsupported("It can't be scrolled directly. Use main_navigate.")
+
+    def select_words(self, element: Element, words: str, earlier: int) -> None:
+        raise Unsupported(
+            "Words can't be selected directly here. Click before them, then use shift and arrows."
+        )

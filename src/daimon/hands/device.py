@@ -101,6 +101,9 @@ class Device:
     def insert_text(self, element: Element, text: str) -> None:
         self._allowed.accessibility.insert_text(element, text)
 
+    def select_words(self, element: Element, words: str, earlier: int) -> None:
+        self._allowed.accessibility.select_words(element, words, earlier)
+
     def set_number(self, element: Element, number: float) -> None:
         self._allowed.accessibility.set_number(element, number)
 

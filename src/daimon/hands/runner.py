@@ -87,12 +87,14 @@ class Runner:
         self._declared = HARMLESS if request.reversible else irreversible("the call declares it so")
 
     def run(self, step: Step) -> Target:
+        def look() -> tuple[float, Target, Verdict]:
+            found = step.aim()
+            return time.monotonic(), found, self._verdict(step, found)
+
         hands = self.hands
         self.proceed()
         hands.settling.await_page(self.call, looks=step.looks)
-        target = self.patiently(step.aim)
-        aimed = time.monotonic()
-        verdict = self._verdict(step, target)
+        aimed, target, verdict = self.patiently(look)
         target = self._authorise(step, self.probe.named(target), verdict)
         if not step.is_input:
             step.send(self._device, target)

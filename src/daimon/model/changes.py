@@ -40,4 +40,4 @@ class PageActivity:
     focused: Hashable = None
     """The handle of the last element to take the focus, if any has."""
     working: bool = False
-    """It has put up a sign of work in progress."""
+    """It shows nothing yet, or has put up a sign of work in progress."""

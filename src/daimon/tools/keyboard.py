@@ -4,14 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from daimon.hands.gestures import clipboard, fill, keyboard, typing
+from daimon.hands.gestures import clipboard, fill, keyboard, selecting, typing
 from daimon.hands.locating import Address
 from daimon.hands.probe import Claim
 from daimon.hands.runner import Result, Runner
 from daimon.model.call import Call
+from daimon.model.cells import parse_range
 from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.settings import Level
+from daimon.model.spans import Span
 from daimon.tools.base import Action, Commitment, Host, Name, Text
 from daimon.tools.blocks import InWindow, TargetWindow
 from daimon.tools.pointer import Modifiers
@@ -126,6 +128,39 @@ class Fill(InWindow, Action):
     def act(self, runner: Runner) -> Result:
         address = Address(None, self.ref, self.label, self.role, self.query)
         return fill.fill(runner, address, typing.typeable(self.value))
+
+
+class Select(InWindow, Action):
+    """Select `text` in a field or document, or from it to the end of `to`; or a `range` of cells such as
+    "A1:C20". It need not be in view. Default: the window's main document or sheet."""
+
+    name_ = "main_select"
+    level = Level.L2
+
+    text: Name = ""
+    to: Name = ""
+    occurrence: Annotated[int, Field(ge=0, description="From 1, if the text stands more than once")] = 0
+    range: Name = ""
+    ref: Name = ""
+    label: Name = ""
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.text, self.to)
+
+    def prepare(self, host: Host) -> None:
+        if bool(self.text.strip()) == bool(self.range) or (self.range and (self.to or self.occurrence)):
+            raise InvalidArguments(
+                "Give text, with `to` and occurrence if need be, or else a range of cells."
+            )
+        if self.range:
+            parse_range(self.range)
+
+    def act(self, runner: Runner) -> Result:
+        where = Address(None, self.ref, self.label, window=self.query)
+        if self.range:
+            return selecting.select_cells(runner, where, Span("cells", *parse_range(self.range)))
+        return selecting.select_words(runner, where, self.text, self.to.strip(), self.occurrence)
 
 
 class Clipboard(Action):

@@ -1,15 +1,16 @@
 """Actions with the pointer."""
 
+import re
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from daimon.hands.gestures import dragging, pointer
+from daimon.hands.gestures import browsing, dragging, pointer
 from daimon.hands.locating import Address
-from daimon.hands.runner import Result, Runner, done
+from daimon.hands.runner import Request, Result, Runner, done
 from daimon.model.call import Call
-from daimon.model.errors import Refused
+from daimon.model.errors import InvalidArguments, Refused
 from daimon.model.keys import parse_modifiers
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
@@ -79,23 +80,38 @@ class Hover(_AtPlace):
 
 class Navigate(_AtPlace):
     """Scroll at a label, ref or point; by default where the pointer is. Positive is up or right. 120 is one
-    notch (on macOS: pixels)."""
+    notch (on macOS: pixels). Or, with `url`, go to that address in the front browser's current tab (L2)."""
 
     name_ = "main_navigate"
     level = Level.L1
 
     scroll_y: Amount = 0
     scroll_x: Amount = 0
+    url: Annotated[str, Field(max_length=8_000)] = ""
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.url,)
+
+    @property
+    def request(self) -> Request:
+        return Request(self.name_, Level.L2 if self.url else self.level, self.intent)
 
     @property
     def placed(self) -> bool:
         return self.x is not None or self.y is not None or bool(self.ref or self.label)
 
     def prepare(self, host: Host) -> None:
+        if self.url and (self.placed or self.scroll_x or self.scroll_y):
+            raise InvalidArguments("Give a url, or else a place and an amount to scroll.")
+        if self.url and not (re.fullmatch(r"(?i)https?://\S+", self.url) and self.url.isprintable()):
+            raise InvalidArguments("`url` must be an http or https address, with no spaces.")
         if self.placed:
             super().prepare(host)
 
     def act(self, runner: Runner) -> Result:
+        if self.url:
+            return browsing.go_to(runner, self.url)
         return pointer.scroll(
             runner, self.where(runner) if self.placed else None, self.scroll_x, self.scroll_y
         )
@@ -120,6 +136,7 @@ class Drag(TargetWindow, Positioning, Commitment):
     from_y: int | None = None
     to_x: int | None = None
     to_y: int | None = None
+    drop: Literal["on", "before", "after"] = Field("on", description="Relative to the to_label or to_ref")
     via: Annotated[list[Waypoint], Field(max_length=100)] = Field([])
     button: MouseButton = "left"
     modifiers: Modifiers = Field([])
@@ -127,6 +144,8 @@ class Drag(TargetWindow, Positioning, Commitment):
     def prepare(self, host: Host) -> None:
         self.require_frame()
         require_place(self.from_x, self.from_y, self.from_ref, self.from_label)
+        if self.drop != "on" and self.to_x is not None:
+            raise InvalidArguments("Dropping before or after needs to_label or to_ref.")
         require_place(self.to_x, self.to_y, self.to_ref, self.to_label)
         parse_modifiers(self.modifiers)
 
@@ -138,7 +157,8 @@ class Drag(TargetWindow, Positioning, Commitment):
         start = replace(start, window=self.query, ensure_focus=self.ensure_focus)
         # Raising the destination's window could cover the source.
         end = replace(end, ensure_focus=False)
-        return dragging.drag(runner, start, end, via, self.button, parse_modifiers(self.modifiers))
+        keys = parse_modifiers(self.modifiers)
+        return dragging.drag(runner, start, end, via, self.button, keys, self.drop)
 
 
 class MouseDown(_AtPlace):

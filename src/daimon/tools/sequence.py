@@ -2,24 +2,24 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field
 
 from daimon.hands import observing
 from daimon.hands.runner import Result
-from daimon.model.budget import REPLY_BYTES, weight
+from daimon.model.budget import REPLY_BYTES, clipped, fitting, weight
 from daimon.model.call import Call
 from daimon.model.diagnostics import describe, ignoring, log
 from daimon.model.errors import DaimonError, InvalidArguments, NotAnswering
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
-from daimon.tools.base import Action, Host, Name, Tool
+from daimon.tools.base import Action, Host, Illustrated, Name, Tool
 from daimon.tools.replies import failure
 from daimon.tools.vue import Snapshot
 
 _PATIENCE = 3
-_CUT = {"truncated": "This reply did not fit. Repeat the reading in a call of its own."}
+_CUT = {"truncated": "Only its start fits. Repeat the reading in a call of its own."}
 
 
 class Step(Arguments):
@@ -28,8 +28,8 @@ class Step(Arguments):
 
 
 class Sequence(Tool):
-    """Run up to 50 steps in one call; prefer it to separate calls. A step is any main_* action, or any
-    reading but a snapshot. Steps inherit intent and wait up to 3 s for their target, so one sequence can
+    """Run up to 50 steps in one call; prefer it to separate calls. A step is any main_* action or reading;
+    a snapshot only last. Steps inherit intent and wait up to 3 s for their target, so one sequence can
     launch, open a dialog, fill it and read the result. Stops at the first step that fails."""
 
     name_ = "main_sequence"
@@ -44,7 +44,7 @@ class Sequence(Tool):
     def destructive(cls) -> bool:
         return True
 
-    def run(self, host: Host, call: Call) -> Result:
+    def run(self, host: Host, call: Call) -> Result | Illustrated:
         tools = [self._checked(host, number, step) for number, step in enumerate(self.steps, 1)]
         secrets = tuple(secret for tool in tools if isinstance(tool, Action) for secret in tool.secrets)
         call = replace(call, patience=_PATIENCE).hiding(secrets)
@@ -52,6 +52,7 @@ class Sequence(Tool):
         before = observing.observe(hands) if self.observe else None
         replies: list[object] = []
         outcome: Result = {"status": "done"}
+        png = b""
         acts = any(isinstance(tool, Action) for tool in tools)
         with hands.exclusively(call) if acts else nullcontext():
             for number, tool in enumerate(tools, 1):
@@ -59,6 +60,8 @@ class Sequence(Tool):
                     with ignoring(DaimonError):  # the step meets it too, and tells what ran
                         hands.settling.await_windows(call, reading=False)
                 reply = _attempt(tool, host, call)
+                if isinstance(reply, Illustrated):
+                    png, reply = reply.png, cast(Any, reply.fields)
                 if stop := _stop(reply):
                     status, reason = stop
                     ran = f"{number - 1} of {len(tools)} steps ran."
@@ -70,13 +73,16 @@ class Sequence(Tool):
                 replies.append(_brief(reply) if isinstance(tool, Action) else reply)
         outcome["completed"] = len(replies) - (outcome["status"] != "done")
         changes = {} if before is None else {"changes": observing.changes(hands, call, before)}
-        return outcome | {"steps": _within(replies, REPLY_BYTES - 50 - weight(outcome | changes))} | changes
+        fields = outcome | {"steps": _within(replies, REPLY_BYTES - 50 - weight(outcome | changes))} | changes
+        return Illustrated(fields, png) if png else fields
 
     def _checked(self, host: Host, number: int, step: Step) -> Tool:
         try:
             kind = host.tools.get(step.tool)
-            if kind is None or kind is Sequence or kind is Snapshot:
-                raise InvalidArguments("A step is an action or a text reading: no snapshot, and no sequence.")
+            if kind is None or kind is Sequence or (kind is Snapshot and number < len(self.steps)):
+                raise InvalidArguments(
+                    "A step is an action or a reading: no sequence, and a snapshot only last."
+                )
             own = {key: value for key, value in step.arguments.items() if key != "intent" or value}
             if issubclass(kind, Action):
                 action = kind.parse({"intent": self.intent} | own)
@@ -125,10 +131,21 @@ def _brief(reply: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _within(replies: list[object], room: int) -> list[object]:
-    """The largest replies give way first."""
-    sizes = [weight(reply) + 1 for reply in replies]
-    while sum(sizes) > room and max(sizes) > weight(_CUT) + 1:
-        largest = sizes.index(max(sizes))
-        replies[largest], sizes[largest] = _CUT, weight(_CUT) + 1
+def _within(replies: list[Any], room: int) -> list[Any]:
+    """Small replies stay whole, and the large ones share what is left."""
+    by_size = sorted(range(len(replies)), key=lambda index: weight(replies[index]))
+    for rank, index in enumerate(by_size):
+        share, reply = room // (len(replies) - rank), replies[index]
+        if weight(reply) >= share and isinstance(reply, dict):
+            key = max(reply, key=lambda name: weight(reply[name]))
+            if isinstance(reply[key], (str, list)):
+                rest = {
+                    name: value for name, value in reply.items() if name not in (key, "next_offset")
+                } | _CUT
+                left = max(share - weight(rest) - len(key) - 5, 2)
+                start = (
+                    clipped(reply[key], left) if isinstance(reply[key], str) else fitting(reply[key], left)[0]
+                )
+                replies[index] = {key: start} | rest
+        room -= weight(replies[index]) + 1
     return replies

@@ -121,15 +121,20 @@ class Reader:
         collect: contents.Collect | None,
     ) -> Fields:
         scene = self._surveyor.scene()
-        if ref:
-            window, lineage = self._surveyor.recall(scene, ref)
-        else:
-            window = scene.window(query)
-            try:
-                lineage = self._to_read(scene, window, label, span)
-            except NoTree as error:
-                raise NoTree(f"{error} {_USE_OCR}") from None
+        window, lineage = self.holder(scene, query, ref, label, span)
         return self._contents.read(scene, window, lineage, span, offset, collect)
+
+    def holder(
+        self, scene: Scene, query: WindowQuery, ref: str, label: str, span: Span
+    ) -> tuple[Window, Lineage]:
+        """What is named, else the window's main document, sheet or editor."""
+        if ref:
+            return self._surveyor.recall(scene, ref)
+        window = scene.window(query)
+        try:
+            return window, self._to_read(scene, window, label, span)
+        except NoTree as error:
+            raise NoTree(f"{error} {_USE_OCR}") from None
 
     def _to_read(self, scene: Scene, window: Window, label: str, span: Span) -> Lineage:
         cells = span.kind == "cells"

@@ -174,13 +174,14 @@ class Settling:
             return ""
         now = self._activity(window, last.time)
         if now is None:
-            return "not there yet" if last.age < timing.RESPONSE else ""
+            return "not there yet" if last.age < 2 * timing.RESPONSE else ""
         if _is_leaving(last.page, now):
             return "being left"
         if now.page != last.page.page:
-            quiet = time.monotonic() - now.changed
-            busy = quiet < 2 * timing.QUIET or (now.loading and quiet < timing.RESPONSE)
-            return "loading" if busy and time.monotonic() - now.came < 2 * timing.RESPONSE else ""
+            # Some pages never stop loading, and some never stop changing. One that does both is still coming.
+            quiet, is_new = time.monotonic() - now.changed, time.monotonic() - now.came < 2 * timing.RESPONSE
+            unsettled = is_new and (now.loading or now.working or quiet < 2 * timing.QUIET)
+            return "loading" if unsettled or (now.loading and quiet < timing.RESPONSE) else ""
         lag, lineage = last.lag, last.target.lineage
         commands = lag.effect > timing.LATE
         if not (looks or commands) or not lag.effect:

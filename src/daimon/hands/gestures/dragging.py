@@ -8,32 +8,46 @@ from functools import partial
 from daimon.guard.verdict import Verdict
 from daimon.hands import aiming
 from daimon.hands.device import Device
-from daimon.hands.locating import Address
+from daimon.hands.locating import Address, Spot
 from daimon.hands.probe import Blocked
 from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model import timing
-from daimon.model.errors import Failed
+from daimon.model.elements import Role
+from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.geometry import Point
+from daimon.model.roles import ITEMS, nearest
 from daimon.policy.aftermath import AFTER_MOTION
 from daimon.policy.chords import require_native
 from daimon.ports import Button
 from daimon.touch.target import Target
 
 _STEPS = 12
+_EDGE = 4
 _STEP_SECONDS = 0.012
 _NOT_DOWN = "The button is not down: it is let go after 10 s. Start again with main_mouse_down."
 
 
 def drag(
-    runner: Runner, start: Address, end: Address, via: Sequence[Point], button: Button, keys: frozenset[str]
+    runner: Runner,
+    start: Address,
+    end: Address,
+    via: Sequence[Point],
+    button: Button,
+    keys: frozenset[str],
+    drop: str,
 ) -> Result:
     require_native(keys, runner.desktop.platform)
     origins: list[Target] = []
 
     def aim() -> Target:
         origin, target = aiming.control_at(runner, start), aiming.target_at(runner, end)
-        if end.point is None and aiming.control_at(runner, start).point != origin.point:
-            raise Blocked("The two ends do not show at once. Drag in stages, or make the window larger.")
+        # Reaching one end may have scrolled the other away.
+        if end.point is None and aiming.target_at(runner, Spot(origin.point)).identity != origin.identity:
+            origin = aiming.control_at(runner, start)
+            if aiming.target_at(runner, Spot(target.point)).identity != target.identity:
+                raise Blocked("The two ends do not show at once. Drag in stages, or make the window larger.")
+        if drop != "on":
+            target = aiming.target_at(runner, Spot(_beside(origin, target, drop), target.window))
         for point in via:
             runner.probe.place(point)
         if origins and origin.identity != origins[0].identity:
@@ -82,6 +96,20 @@ def release_button(runner: Runner, address: Address) -> Result:
 
     step = Step("mouse up", partial(aiming.place_at, runner, address), send, lag=lambda target: AFTER_MOTION)
     return done("mouse_up", runner.run(step))
+
+
+def _beside(origin: Target, target: Target, drop: str) -> Point:
+    """At the item's first or last edge, along the way that the list runs."""
+    item = nearest(target.lineage, *ITEMS, Role.TAB) or target.element
+    if item is None or item.bounds is None:
+        raise InvalidArguments("Dropping before or after needs a target that is in the tree. Give a point.")
+    box, point = item.bounds, target.aimed
+    across = box.y <= origin.aimed.y < box.bottom
+    low, high, start = (box.x, box.right, origin.aimed.x) if across else (box.y, box.bottom, origin.aimed.y)
+    edge, inward = (low, 1) if drop == "before" else (high, -1)
+    # Some lists swap as soon as the pointer enters an item, so an edge that faces it is not crossed.
+    place = edge + inward * _EDGE * (1 if (start - edge) * inward > 0 else -1)
+    return Point(place, point.y) if across else Point(point.x, place)
 
 
 def _travel(device: Device, stops: Sequence[Point]) -> None:

@@ -8,6 +8,7 @@ from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Caret, Element, Role, State
 from daimon.model.errors import Failed, StaleRef, Unsupported
 from daimon.model.roles import takes_text
+from daimon.policy.fields import in_page
 from daimon.touch.target import Target
 from daimon.touch.veil import may_read
 
@@ -28,6 +29,7 @@ class Bookmark:
     field: Element
     before: Caret
     readable: bool
+    in_page: bool
 
     @property
     def kept(self) -> int:
@@ -43,7 +45,10 @@ def bookmark(runner: Runner, target: Target) -> Bookmark | None:
         return None  # a part of a date, which passes the keys on to the next when it is full
     try:
         return Bookmark(
-            field, runner.desktop.accessibility.caret(field), may_read(target.scene, target.lineage)
+            field,
+            runner.desktop.accessibility.caret(field),
+            may_read(target.scene, target.lineage),
+            in_page(target.lineage),
         )
     except (Unsupported, StaleRef):
         swallowed()
@@ -70,6 +75,9 @@ def verify(runner: Runner, mark: Bookmark, text: str) -> str | None:
     expected = text if mark.readable else "\0" * len(text)
     try:
         seen = added()
+        if not seen and mark.in_page:  # a busy page takes the keys long after its browser has
+            runner.call.poll(added, timing.RESPONSE)
+            seen = added()
         # Wait for as long as the field is still filling.
         while not seen.startswith(expected) and runner.call.poll(lambda: added() != seen, QUIET_SECONDS):  # noqa: B023
             seen = added()

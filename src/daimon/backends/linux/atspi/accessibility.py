@@ -24,6 +24,7 @@ from daimon.backends.linux.atspi.pointing import path_at
 from daimon.backends.linux.atspi.popups import popup_boxes
 from daimon.backends.linux.atspi.protocol import NAME, ROLE
 from daimon.backends.linux.atspi.secrets import SOUGHT_ROLES, secret_boxes
+from daimon.backends.linux.atspi.sentences import Run
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.backends.linux.loop import Loop
 from daimon.model.changes import Changes, PageActivity
@@ -159,6 +160,11 @@ class Atspi:
 
     def insert_text(self, element: Element, text: str) -> None:
         self._on_element(element, lambda info: actions.insert_text(info, text))
+
+    def select_words(self, element: Element, words: str, earlier: int) -> None:
+        run = element.handle if isinstance(element.handle, Run) else None
+        holder = replace(element, handle=run.parent) if run else element
+        self._on_element(holder, lambda info: actions.select_words(info, words, earlier, run and run.number))
 
     def set_number(self, element: Element, number: float) -> None:
         self._on_element(element, lambda info: actions.set_number(info, number))

@@ -14,6 +14,7 @@ from daimon.backends.linux.atspi.describe import describe
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, read_info, role_name
 from daimon.backends.linux.atspi.protocol import (
     CHILD_COUNT,
+    EMBEDDED,
     LENGTH,
     PARENT,
     PREFIX,
@@ -102,6 +103,23 @@ async def insert_text(info: NodeInfo, words: str) -> None:
     # A field may have cut or reworded the text.
     end = (length or 0) - (before.length - before.end)
     await perform(node, method("Text.SetCaretOffset", "i", max(end, 0)), patient=True)
+
+
+async def select_words(info: NodeInfo, words: str, earlier: int, run: int | None) -> None:
+    """`run` numbers the stretch between its children in which to count."""
+    node = info.node
+    await require(node, "Text", "This element has no text to select.")
+    own = await text.raw(node, 0, 1 << 24)
+    start = sum(len(part) + 1 for part in own.split(EMBEDDED)[: run or 0]) - 1
+    for _ in range(earlier + 1):
+        if (start := own.find(words, start + 1)) < 0:
+            raise Failed("The text has changed. Read it again.")
+    ends = (own[:end] for end in (start, start + len(words)))
+    first, last = (len(e.encode("utf-16-le")) // 2 if info.toolkit.utf16_offsets else len(e) for e in ends)
+    # Placing the caret drops any other selection, and scrolls there.
+    await perform(node, method("Text.SetCaretOffset", "i", first), patient=True)
+    if words and not await perform(node, method("Text.AddSelection", "ii", first, last), patient=True):
+        await perform(node, method("Text.SetSelection", "iii", 0, first, last), patient=True)
 
 
 def set_value(number: float) -> Call:

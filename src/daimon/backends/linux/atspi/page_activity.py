@@ -9,7 +9,7 @@ from daimon.backends.linux.atspi import text
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.lineage import ancestry
 from daimon.backends.linux.atspi.node_info import WindowContext, role_name, state_bits
-from daimon.backends.linux.atspi.protocol import LENGTH, RELATIONS, ROLE, STATE, Is, Relation
+from daimon.backends.linux.atspi.protocol import CHILD_COUNT, LENGTH, RELATIONS, ROLE, STATE, Is, Relation
 from daimon.model.changes import PageActivity
 
 _LATEST = 12
@@ -29,7 +29,8 @@ async def page_activity(context: WindowContext, since: float) -> PageActivity | 
     known, came = app.recall(("page", frame)) or (None, 0.0)
     came = came if known == page else time.monotonic()
     app.remember(("page", frame), (page, came))
-    busy = bool(state_bits(await page.get(STATE)) & Is.BUSY)
+    words, children = await page.ask(STATE, CHILD_COUNT)
+    busy, is_drawn = bool(state_bits(words) & Is.BUSY), bool(state_bits(words) & Is.SHOWING and children)
     recent = {node: when for node, when in app.recent.changed.items() if when > since}
     own = await _on_page(page, list(recent))
     focused, when = app.recent.focused or (None, 0.0)
@@ -39,7 +40,7 @@ async def page_activity(context: WindowContext, since: float) -> PageActivity | 
         loading=busy or await app.toolkit.is_fetching(frame),
         changed=max(came, *(recent[node] for node in own), 0),
         focused=focused if when > since else None,
-        working=await _shows_work([node for node in own if node != page]),
+        working=not is_drawn or await _shows_work([node for node in own if node != page]),
     )
 
 
