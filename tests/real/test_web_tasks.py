@@ -19,7 +19,8 @@ def fill(label, value):
 
 def opened(bench, browser, site, path, **what):
     site.open(browser, path)
-    assert bench.l3.ok("vue_wait", timeout=50, **what)["met"]
+    for server in (bench.l3, bench.l2):
+        assert server.ok("vue_wait", timeout=50, **what)["met"]
 
 
 def attended(bench, *steps):
