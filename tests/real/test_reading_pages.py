@@ -16,18 +16,21 @@ CONTROLS = """<table aria-label=Tasks><tr><th>Done<th>When<th>Who
 <tr><td><input type=checkbox checked aria-label=Tick><td><input type=date value=2024-03-05>
 <td><select><option>Ann<option selected>Bob</select>
 <tr><td><input type=checkbox><td><input type=time value=13:45><td>Mr <input value=Cy>
-<tr><td colspan=2><input type=datetime-local value=2023-12-11T00:07><td><input type=date></table>"""
+<tr><td colspan=2><input type=datetime-local value=2023-12-11T00:07><td><input type=date>
+<tr><td><select><option><option>Ann</select><td><td></table>"""
 TASKS = [["Done", "When", "Who"], ["[x]", "2024-03-05", "Bob"], ["[ ]", "13:45", "Mr Cy"]]
-TASKS += [["2023-12-11T00:07", "", ""]]
+TASKS += [["2023-12-11T00:07", "", ""], ["", "", ""]]
 
 
 def test_a_page_is_read_whole_and_in_order(browser, daimon):
-    browser.show(SENTENCES)
+    page = browser.show(SENTENCES)
     lines = whole_text(daimon).replace("Price\n12", "Price 12").splitlines()
     assert lines == [
         *("Bare text bold here.", "Type your name in: Ann and go on.", "fOC", "second", "Price 12"),
         *("A heading", "• One x", "• Two", "a", "  b", "Far below, the end."),
     ]
+    page.js("getSelection().setBaseAndExtent(end.firstChild, 1, end.lastChild, 5)")
+    wait_equal(lambda: daimon.ok("touche_read", range="selection")["text"], "ar below, the")
 
 
 def test_controls_in_cells_give_their_values(browser, daimon):
@@ -42,6 +45,16 @@ def test_a_select_that_a_library_draws_gives_its_choice(browser, daimon):
     found = wait_for(lambda: daimon.ok("touche_find", label="Size", role="combobox")["elements"])
     assert found[0]["value"] == "Small"
     assert daimon.ok("touche_read", ref=found[0]["ref"])["text"] == "Small"
+
+
+def test_a_grid_says_that_it_has_more_rows_and_gives_them(browser, daimon):
+    sites.widgets(browser, "ag-grid")
+    assert daimon.ok("vue_wait", text="Item 1", timeout=30)["met"]
+    ref = daimon.ok("touche_find", role="table")["elements"][0]["ref"]
+    first = daimon.ok("touche_read", ref=ref)
+    assert f"{len(first['rows'])} were read" in first["truncated"]
+    assert first["next_offset"] == len(first["rows"])
+    assert [row[1] for row in whole_rows(daimon, ref=ref)] == ["Item", *(f"Item {n}" for n in range(1, 201))]
 
 
 def test_a_tree_keeps_sentences_and_tells_of_icons_and_of_more(browser, daimon):
@@ -79,3 +92,14 @@ def test_an_editor_with_a_block_for_each_line_is_read(browser, daimon):
     (ref,) = (field["ref"] for field in fields if "two" in field.get("value", ""))
     assert daimon.ok("touche_read", ref=ref)["text"] == "one\n  two"
     assert daimon.ok("touche_read", ref=ref, range="line 2")["text"] == "  two"
+
+
+def test_a_drop_down_with_words_of_its_own_keeps_them(browser, daimon):
+    with sites.gitea() as site:
+        site.open(browser, "ada/notes/issues/new")
+        assert daimon.ok("vue_wait", text="Assignees", timeout=30)["met"]
+
+        def titles():
+            return {box.get("title") for box in daimon.ok("touche_find", role="combobox")["elements"]}
+
+        wait_for(lambda: {"Labels", "Assignees"} <= titles(), titles)

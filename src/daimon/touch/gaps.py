@@ -22,10 +22,8 @@ def gaps_in(root: Element) -> Iterator[Gap]:
             rows = rows_of(element)
             total = total_rows(element)
             if rows and (total > len(rows) or total < 0):
-                many = total if total > 0 else "more"
-                yield Gap(
-                    "rows", element, f"A {element.role} has {many} rows, and only {len(rows)} are drawn."
-                )
+                claim = f"has {total} rows" if total > 0 else "does not tell how many rows it has"
+                yield Gap("rows", element, f"A {element.role} {claim}, and {len(rows)} were read.")
             elif State.MORE in element.states:
                 yield Gap("rest", element, f"A {element.role} may hold more that is out of view.")
         elif element.role is Role.DOCUMENT and element.total > 1 and element.number:

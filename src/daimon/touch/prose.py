@@ -44,7 +44,10 @@ def joiner(before: Element, after: Element) -> str:
 def rows_of(collection: Element) -> list[Element]:
     """Its rows or items. One that draws only some keeps them in any order, so their places decide."""
     rows = list(_outermost(collection, _ROWS))
-    if collection.total and all(row.number for row in rows):
+    if collection.total:
+        # A grid may draw a row some time before its cells.
+        rows = [row for row in rows if row.role is not Role.ROW or cells_of(row)]
+    if collection.total and all(row.number or is_heading(row) for row in rows):
         return sorted(rows, key=lambda row: row.number)
     if collection.total > len(rows) and all(row.bounds for row in rows):
         # The heading stays where it is while rows pass behind it.
@@ -93,7 +96,8 @@ def _flows(before: Element, after: Element, holder: Element) -> bool:
 
 
 def is_heading(row: Element) -> bool:
-    return {cell.role for cell in cells_of(row)} == {Role.HEADER}
+    roles = [cell.role for cell in cells_of(row)]
+    return 2 * roles.count(Role.HEADER) > len(roles)
 
 
 def cells_of(row: Element) -> list[Element]:

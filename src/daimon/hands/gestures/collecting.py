@@ -1,7 +1,9 @@
 """Scrolls through what an application describes only once it is drawn, then puts the view back."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from itertools import count, takewhile
 from typing import TypeVar
 
 from daimon.hands.device import Device
@@ -21,6 +23,8 @@ Found = TypeVar("Found")
 
 _IN_VIEW = replace(WHOLE, offscreen=False)
 _ON_EVERY_PAGE = ("header", "footer")
+_MOST_LOOKS = 12
+"""At rows whose values keep changing."""
 _SHARE_OF_TIME = 0.55
 """The rest of the call is kept for the way back."""
 
@@ -139,44 +143,71 @@ class _Collector:
             before, after = self._device.scroll_text(document, position)
 
     def _rows(self, collection: Element) -> Element:
-        start = [row for row in prose.rows_of(collection) if not prose.is_heading(row)]
         headings = [row for row in prose.rows_of(collection) if prose.is_heading(row)]
+        rows = drawn = _body_rows(collection)
         total = total_rows(collection)
-        wanted = total - len(headings) if total > 0 else None
-        rows, drawn = list(start), start
-        top = next((row for row in start if State.OFFSCREEN not in row.states), None)
+        wanted = total - len(headings) if total > 0 else math.inf
+        top = next((row for row in rows if State.OFFSCREEN not in row.states), None)
         # If numbers tell that it is at its top, no time is spent on looking above.
-        for down in (True,) if start and 0 < start[0].number <= len(headings) + 1 else (True, False):
-            while drawn and self._has_time and (wanted is None or len(rows) < wanted):
-                if not (moved := self._step(collection, drawn, down)):
+        for down in (True,) if rows and 0 < rows[0].number <= len(headings) + 1 else (True, False):
+            while drawn and len(rows) < wanted:
+                if not (moved := self._step(collection, drawn, down != _has_passed(rows, drawn, down))):
                     break
-                rows, drawn = _joined(rows, moved, down), moved
+                joined, drawn = _joined(rows, moved, down), moved
+                rows = joined or rows
+                if not joined or not self._has_time:
+                    break
+        # It may have learnt its length meanwhile. If it never tells, its end is not taken for certain.
+        total = total_rows(self._look(collection)) or total
         if top:
-            self._return(collection, rows, drawn, rows.index(top) if top in rows else 0)
-        ended = total < 0 and self._has_time
+            self._return(collection, rows, drawn, rows.index(top))
         kept = tuple(replace(row, bounds=None, number=0, total=0) for row in (*headings, *rows))
-        return replace(collection, children=kept, total=0 if ended else total)
+        return replace(collection, children=kept, total=total)
 
     def _step(self, collection: Element, drawn: list[Element], down: bool) -> list[Element]:
-        """Brings the farthest row to the near edge. Gives the rows that are then drawn, if they differ."""
+        """Brings the farthest row to the near edge. Gives the rows that are then drawn, if they differ.
+
+        A look during which rows were replaced has holes, so unless its numbers vouch for it, two must agree.
+        """
         align: Alignment = "top" if down else "bottom"
         self._device.scroll_into_view(drawn[-1] if down else drawn[0], align)
         looks = [drawn]
 
-        def changed_and_still() -> bool:
-            looks.append([row for row in prose.rows_of(self._look(collection)) if not prose.is_heading(row)])
-            return _keys(drawn) != _keys(looks[-1]) == _keys(looks[-2])
+        def changed() -> bool:
+            looks.append(_body_rows(self._look(collection)))
+            return _keys(looks[-1]) != _keys(drawn)
 
-        self._await(changed_and_still)
+        # One slow look may use up the wait.
+        if not self._await(changed) and not changed():
+            return []
+        numbers = [row.number for row in looks[-1]]
+        if len(numbers) >= len(drawn) and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+            widths = {len(prose.cells_of(row)) for row in (*drawn, *looks[-1])}
+            if len(widths) == 1 and all(map(_mark, looks[-1])):
+                return looks[-1]
+        del looks[:-1]
+        while changed() and _keys(looks[-1]) != _keys(looks[-2]):
+            if len(looks) > _MOST_LOOKS:
+                break
         return looks[-1] if _keys(looks[-1]) != _keys(drawn) else []
 
     def _return(self, collection: Element, rows: list[Element], drawn: list[Element], top: int) -> None:
         marks = [_mark(row) for row in rows]
-        while drawn and self._runner.call.seconds_left > 2 * timing.RESPONSE:
+        while drawn and self._runner.call.seconds_left > 4 * timing.RESPONSE:
             if there := [row for row in drawn if _mark(row) == marks[top]]:
                 self._device.scroll_into_view(there[0], "top" if top else "bottom")
                 return
             drawn = self._step(collection, drawn, down=_mark(drawn[0]) in marks[:top])
+
+
+def _has_passed(rows: list[Element], drawn: list[Element], down: bool) -> bool:
+    """Whether numbers show that it has scrolled beyond the next row to be read."""
+    known, nearest = (rows[-1].number, drawn[0].number) if down else (rows[0].number, drawn[-1].number)
+    return bool(known and nearest) and (nearest - known if down else known - nearest) > 1
+
+
+def _body_rows(collection: Element) -> list[Element]:
+    return [row for row in prose.rows_of(collection) if not prose.is_heading(row)]
 
 
 def _merge(known: dict[Hashable, Element], elements: Iterable[Element]) -> None:
@@ -201,17 +232,27 @@ def _keys(rows: list[Element]) -> list[Hashable]:
     return list(map(_key, rows))
 
 
-def _joined(rows: list[Element], drawn: list[Element], down: bool) -> list[Element]:
-    """With the drawn rows that lie beyond its end. Rows that read alike are told apart by their nodes."""
+def _joined(rows: list[Element], drawn: list[Element], down: bool) -> list[Element] | None:
+    """With the drawn rows that lie beyond its end. None if it has leapt, and rows may lie between.
+
+    Rows that read alike are told apart by their numbers, or else by their nodes.
+    """
+    end = rows[-1] if down else rows[0]
+    if end.number and all(row.number for row in drawn):
+        by_number = {row.number: row for row in drawn}
+        step = 1 if down else -1
+        more = [by_number[n] for n in takewhile(by_number.__contains__, count(end.number + step, step))]
+        return rows + more if down else more[::-1] + rows
     if not down:
-        return _joined(rows[::-1], drawn[::-1], True)[::-1]
-    if rows[-1].number and all(row.number for row in drawn):
-        sign = 1 if len(drawn) < 2 or drawn[0].number < drawn[1].number else -1
-        return rows + [row for row in drawn if sign * row.number > sign * rows[-1].number]
+        joined = _joined_by_content(rows[::-1], drawn[::-1])
+        return joined and joined[::-1]
+    return _joined_by_content(rows, drawn)
+
+
+def _joined_by_content(rows: list[Element], drawn: list[Element]) -> list[Element] | None:
     for name in (_key, _mark):
         last, names = name(rows[-1]), list(map(name, drawn))
-        if last in names:
+        if last and last in names:
             return rows + drawn[names.index(last) + 1 :]
-    # It is on its way through rows that have been read, or it has leapt.
-    known = set(map(_mark, rows))
-    return rows + [row for row in drawn if _mark(row) not in known]
+    # It may be on its way through rows that have been read.
+    return rows if set(map(_mark, rows)).issuperset(map(_mark, drawn)) else None

@@ -179,10 +179,11 @@ async def _read_content(draft: Draft, answers: dict[Call, Any], chars: int) -> N
     if role is Role.PASSWORD:
         return
     if role is Role.COMBOBOX and not toolkit.combo_named_by_value and not draft.info.has(Is.EDITABLE):
-        # One that a page has built of its own parts has no menu, and shows its choice as its text.
-        draft.value = (
-            await _chosen(node) or (await text.with_children(node, chars) if has_text else "").strip()
-        )
+        draft.value = await _chosen(node)
+        if not draft.value and has_text and (answers.get(ATTRIBUTES) or {}).get("tag") != "select":
+            # One that a page has built of its own parts shows its choice, or else its purpose, as its text.
+            draft.value = (await text.with_children(node, chars)).strip().partition("\n")[0].strip()
+            draft.name = draft.name or draft.value
     elif has_text and (role in TEXT_FIELDS or role in (Role.TERMINAL, Role.COMBOBOX)):
         await _read_field(draft, chars, length)
         # A spin button that takes no text may show its number in words, or not at all.
