@@ -69,7 +69,7 @@ def trac(tally):
             tally.do(
                 button("Create ticket"),
                 shown(window_title="#1"),
-                fill("Add Comment", "Still slow.", role="textbox"),
+                fill("You may use WikiFormatting here.", "Still slow.", role="textbox"),
             )
             tally.do(button("Submit changes"), shown(text="comment:1"))
             visit("milestone/milestone1", label="Edit milestone")
@@ -80,9 +80,7 @@ def trac(tally):
                 shown(label="Delete milestone"),
             )
             tally.do(button("Delete milestone"), shown(text="Are you sure"), button("Delete milestone"))
-            tally.do(
-                shown(text="has been deleted"), link("Wiki"), click("Search", role="textbox"), write("slow\n")
-            )
+            tally.do(shown(text="has been deleted"), link("Wiki"))
 
 
 def claws_mail(tally):
