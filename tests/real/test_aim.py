@@ -23,6 +23,12 @@ PAGES = {
         "Older",
         "<div onclick=0><b id=target>Older</b> <b id=middle>Page two of three</b> <b id=last>Newer</b></div>",
     ),
+    "a button that comes on hover": (
+        "Open",
+        "<style>#bin { display: none; position: absolute; left: 70px; top: 0; width: 160px; height: 60px }"
+        "#card:hover #bin { display: block }</style><div id=card style='position: relative; width: 300px'>"
+        "<button id=target style='width: 300px; height: 60px'>Open</button><button id=bin>Bin</button></div>",
+    ),
     "wrapped link": (
         "the terms",
         "<p style='width: 30ch; font-family: monospace'>Before you begin, read "

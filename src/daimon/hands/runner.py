@@ -9,7 +9,7 @@ A click, from top to bottom:
 4. `step.judge` gives the guard's verdict. If the person must be asked, the target is found and judged anew
    after their answer, and must be the same.
 5. The decision is recorded. Only then does the device let anything through.
-6. `step.send` acts, and `step.verify` checks the outcome.
+6. `step.send` acts, after a last hit test with the pointer in place. `step.verify` checks the outcome.
 """
 
 import time
@@ -24,7 +24,7 @@ from daimon.hands.journal import Journal
 from daimon.hands.probe import Blocked
 from daimon.model import timing
 from daimon.model.call import Call
-from daimon.model.diagnostics import describe, log, swallowed
+from daimon.model.diagnostics import describe, ignoring, log, swallowed
 from daimon.model.errors import DaimonError, Failed, NotAnswering, Refused, StaleRef
 from daimon.model.settings import Level
 from daimon.model.windows import Window
@@ -39,6 +39,13 @@ if TYPE_CHECKING:
 
 Found = TypeVar("Found")
 Result = dict[str, object]
+
+
+_MOST_DISPLACED = 2
+
+
+class Displaced(Failed):
+    """The pointer's arrival changed what lies under it. Nothing else was sent, so the step starts over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +94,12 @@ class Runner:
         self._declared = HARMLESS if request.reversible else irreversible("the call declares it so")
 
     def run(self, step: Step) -> Target:
+        for _ in range(_MOST_DISPLACED):
+            with ignoring(Displaced):
+                return self._run_once(step)
+        return self._run_once(step)
+
+    def _run_once(self, step: Step) -> Target:
         def look() -> tuple[float, Target, Verdict]:
             found = step.aim()
             return time.monotonic(), found, self._verdict(step, found)

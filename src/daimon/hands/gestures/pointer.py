@@ -6,12 +6,12 @@ from functools import partial
 from daimon.hands import aiming, menus
 from daimon.hands.device import Device
 from daimon.hands.locating import Address, Spot
-from daimon.hands.runner import Result, Runner, Step, done
+from daimon.hands.runner import Displaced, Result, Runner, Step, done
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring, log
 from daimon.model.elements import Role, State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoTree, StaleRef, Unsupported, midway
-from daimon.model.roles import is_command, is_control, nearest
+from daimon.model.roles import is_command, is_control, nearest, to_target
 from daimon.policy import aftermath
 from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.policy.chords import require_native
@@ -57,6 +57,7 @@ def click_step(
         if target.point is None:  # a hidden check box
             device.press(target.lineage[-1])
             return
+        _arrive(runner, device, target)
         device.click(target.aimed, button, clicks[:1] if _acts_on_each_click(target) else clicks, modifiers)
         runner.hands.attention.clicked(target.aimed)
 
@@ -140,6 +141,16 @@ def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
         runner.call.cancelled.wait(seconds)
         target = aim()
     return target
+
+
+def _arrive(runner: Runner, device: Device, target: Target) -> None:
+    """A page may show or move something as the pointer comes, such as a row's Delete button."""
+    if in_page(target.hit) and runner.desktop.input.pointer() != target.point:
+        device.move(target.aimed)
+        runner.call.cancelled.wait(timing.QUIET / 2)  # a page takes motion at its next frame
+        now = runner.probe.under(target.aimed).lineage
+        if [each.handle for each in now[-1:]] != [each.handle for each in to_target(target.hit)[-1:]]:
+            raise Displaced("Something else came under the pointer, so nothing was clicked. Look again.")
 
 
 def _would_only_dismiss(target: Target) -> bool:
