@@ -84,7 +84,7 @@ def test_no_tool_shows_or_touches_a_protected_window(stage, vault, enter):
     for tool, arguments in calls(server, ways):
         assert_clean(tool, server.call(tool, **arguments))
         swept.add(tool)
-    assert len(swept) == len(server.tools()) == 39
+    assert len(swept) == len(server.tools()) == 40
     assert vault.events("press", "key_down", "scroll", "activated", "drop", "close") == []
     assert WORD not in server.audit().lower()
 

@@ -1,5 +1,6 @@
 """`ceiling`, `protect`, `stop` and `resume`."""
 
+import sys
 import time
 
 import pytest
@@ -83,8 +84,8 @@ def test_protect_keeps_comments_layout_and_encoding(run, root, before, after, ma
 
     path = root / "config/exclusions.yaml"
     path.write_bytes(saved(before))
-    assert "Added" in run("protect", "new")
-    assert "already" in run("protect", "NEW")
+    assert "Added" in run("protect", "new", "--force")
+    assert "already" in run("protect", "NEW", "--force")
     assert path.read_bytes() == saved(after)
 
 
@@ -96,7 +97,7 @@ def test_protect_keeps_comments_layout_and_encoding(run, root, before, after, ma
     | st.sampled_from(["null", "C:\\new\\a.exe"])
 )
 def test_protect_takes_any_name_as_text(run, root, name):
-    run("protect", "--", name)
+    run("protect", "--force", "--", name)
     assert name.strip().casefold() in LiveSettings(root, None).exclusions().apps
 
 
@@ -123,3 +124,21 @@ def test_stop_and_resume(run, root):
     assert "Resumed" in run("resume")
     assert not server.stopped()
     assert "Nothing" in run("resume")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries")
+def test_protect_says_what_it_matched_or_names_the_nearest(run, root, home):
+    entry = home / ".local/share/applications/ledger.desktop"
+    entry.parent.mkdir(parents=True)
+    entry.write_text("[Desktop Entry]\nType=Application\nName=Home Accounts\nExec=true\nStartupWMClass=Lgr\n")
+    with pytest.raises(InvalidArguments, match=r"Nearest: Home Accounts.*--force"):
+        run("protect", "Home Acounts")
+    assert not LiveSettings(root, None).exclusions()
+    assert "Home Accounts (ledger, Lgr, true)" in run("protect", "home accounts")
+
+
+def test_protect_takes_a_pasted_address(run, root):
+    assert "bank.example" in run("protect", "--site", "https://www.Bank.example/login?next=1")
+    assert LiveSettings(root, None).exclusions().sites == {"bank.example"}
+    with pytest.raises(InvalidArguments):
+        run("protect", "--site", "my bank")

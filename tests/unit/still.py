@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from daimon.model.call import Call
 from daimon.model.elements import Caret, Element, Role, State, Tree, lineages
-from daimon.model.errors import StaleRef, Unsupported
+from daimon.model.errors import CaptureFailed, StaleRef, Unsupported
 from daimon.model.geometry import Display, Rect
 from daimon.model.settings import Level
 from daimon.model.system import ClipboardOrigin
@@ -33,6 +33,7 @@ class Still:
         self.data = data
         self.ceiling = Level.L2
         self.windows, self.trees, self.sent = [], {}, []
+        self.installed = []
         self.copied = ClipboardOrigin()
         self.point, self.typed = None, ""
 
@@ -59,6 +60,9 @@ class Still:
 
     def displays(self):
         return [Display(0, Rect(0, 0, 1920, 1080))]
+
+    def capture(self, display, area):
+        raise CaptureFailed("It has no pixels.")
 
     def stack(self):
         return self.windows
@@ -139,6 +143,12 @@ class Still:
 
     def choose(self, field, option):
         self.sent.append(option.name)
+
+    def secret_fields(self, windows, wanted, seconds):
+        return {w.id: [one.bounds for one in self.trees[w.id].walk() if wanted(one)] for w in windows}
+
+    def applications(self):
+        return self.installed
 
     def origin(self):
         return self.copied

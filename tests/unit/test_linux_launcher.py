@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import psutil
@@ -132,3 +133,20 @@ def test_a_document_that_could_be_misread_starts_nothing(launched, tmp_path, com
 def test_a_failed_start_is_an_error(launched):
     with pytest.raises(Failed, match="did not start"):
         launched("recorder", more="Path=/no/such/folder")
+
+
+def test_it_gets_the_logins_environment_and_not_the_clients(install, tmp_path, enter):
+    install(folder="snaps")
+    place = {"DISPLAY": f":{os.getpid()}", "HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    login = place | {"XDG_DATA_DIRS": str(tmp_path / "snaps"), "XMODIFIERS": "@im=ibus", "LANGUAGE": "fr"}
+    for _ in range(2):
+        enter(subprocess.Popen(["cat"], env=login, stdin=subprocess.PIPE))
+    client = place | {"MODEL_API_KEY": "made up", "CLIENT_MODE": "1", "ELECTRON_RUN_AS_NODE": "1"}
+    code = (
+        "from daimon.backends.linux.launcher import XdgLauncher as L; L().launch(L().applications()[0], '')"
+    )
+    subprocess.run([sys.executable, "-c", code], env=client, check=True)
+    wait_for((tmp_path / "record").exists, "the program to start")
+    given = json.loads((tmp_path / "record").read_text())["env"]
+    assert login.items() <= given.items()
+    assert given.keys().isdisjoint(client.keys() - place.keys())

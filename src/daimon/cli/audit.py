@@ -22,7 +22,7 @@ _FIELD_CHARACTERS = 200
 @click.option("--follow", "-f", is_flag=True, help="Keep printing new records, until Ctrl+C.")
 @click.option("--last", "-n", type=click.IntRange(0), default=40, show_default=True, help="How many records.")
 def command(verify: bool, follow: bool, last: int) -> None:
-    """Read what the assistant did, and what it was refused."""
+    """Read what the assistant read and did, and what it was refused."""
     root = paths.data_root()
     if verify and follow:
         raise InvalidArguments("Give --verify or --follow, not both.")
@@ -63,6 +63,7 @@ def _describe(record: Mapping[str, Any]) -> str:
     else:
         parts = [_plain(record.get(key)) for key in ("client", "tool", "decision")]
         parts += [_target(record.get("target")), _plain(record.get("detail"))]
+        parts += [f"{_plain(record['repeats'])} more times"] if "repeats" in record else []
     # Quoted, so that the assistant's words can't pass for Daimon's own.
     parts += [f"{key}: {_quoted(record[key])}" for key in ("reason", "intent") if record.get(key)]
     return "  ".join([f"#{record['seq']}", _local_time(record.get("time")), *filter(None, parts)])

@@ -63,7 +63,7 @@ class Hands:
                 if self.attention.person_came():  # before our own input hides it
                     self.guard.keyboard.note_person()
                 try:
-                    result = gesture(runner)
+                    result = self.surveyor.secrets.report(gesture(runner), runner.last_field)
                 finally:
                     self.attention.acted()
         except DaimonError as error:

@@ -11,7 +11,7 @@ from daimon.model.errors import DaimonError, Failed
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
 from daimon.sight.waiting import settle
-from daimon.touch import outline
+from daimon.touch import outline, readings
 from daimon.touch.blanks import blanks
 from daimon.touch.changes import ROOM, between
 from daimon.touch.scene import Scene
@@ -38,7 +38,8 @@ def observe(hands: "Hands") -> Observation:
     lines, mute = None, []
     with ignoring(Failed):
         if window:
-            surveys = hands.surveyor.survey_with_menus(scene, window)
+            with readings.collecting():
+                surveys = hands.surveyor.survey_with_menus(scene, window)
             lines, mute = outline.unique_lines(surveys), blanks(surveys[-1].root)
     tiles: dict[Rect, int] = {}
     if lines is None or mute:

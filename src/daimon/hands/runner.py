@@ -25,7 +25,9 @@ from daimon.hands.probe import Blocked
 from daimon.model import timing
 from daimon.model.call import Call
 from daimon.model.diagnostics import describe, ignoring, log, swallowed
+from daimon.model.elements import Element
 from daimon.model.errors import DaimonError, Failed, NotAnswering, Refused, StaleRef
+from daimon.model.roles import takes_text
 from daimon.model.settings import Level
 from daimon.model.windows import Window
 from daimon.policy.aftermath import Lag
@@ -85,6 +87,8 @@ class Runner:
         self, hands: "Hands", device: Device, call: Call, request: Request, journal: Journal
     ) -> None:
         self.hands, self.call, self.request = hands, call, request
+        self.last_field: Element | None = None
+        """The one that a reply may quote."""
         self.desktop, self.surveyor, self.probe = hands.desktop, hands.surveyor, hands.probe
         self.focus: Mapping[str, object] | None = None
         """The window that was brought forward, if any."""
@@ -188,6 +192,8 @@ class Runner:
         gate, answers = self.hands.gate, self.hands.answers
         worked = self.probe.named(target, verdict.control) if verdict.control else target
         self._recorded = worked.record(), step.action
+        if target.element is not None and takes_text(target.element):
+            self.last_field = target.element
         ruling = gate.ruling(verdict, target.window)
         if ruling is Ruling.REFUSE:
             gate.require(Level.L3, verdict.why)

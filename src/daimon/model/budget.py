@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import TypeVar
 
+from daimon.model.secrets import marked
+
 REPLY_BYTES = 10_000
 CONTENT_BYTES = REPLY_BYTES - 1_200
 """What is left beside the other fields of a reply."""
@@ -12,7 +14,7 @@ Item = TypeVar("Item")
 
 
 def to_json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    text = marked(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
     # A title may hold half a UTF-16 pair, which no transport can carry.
     return text.encode(errors="replace").decode()
 

@@ -84,8 +84,6 @@ class State(Flag):
     """Its words flow on from those beside it, as a part of a sentence."""
     MORE = auto()
     """It holds more than was read, because the rest is out of view."""
-    HIDDEN = auto()
-    """Text that is in a page, but that a person can't see."""
 
 
 @dataclass(frozen=True, slots=True)

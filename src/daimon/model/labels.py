@@ -12,12 +12,21 @@ _MEANINGFUL = "+-#%@&$€£¥()"
 
 def fold(label: str) -> str:
     """Without case, accents, mnemonic marks, spare spaces, or a trailing colon or ellipsis."""
-    if not label.isascii():
-        plain = _IGNORED.sub("", unicodedata.normalize("NFKD", label))
-        label = unicodedata.normalize("NFC", plain).translate(_AS_TYPED)
-    spaced = " ".join(_MNEMONIC.sub("", label).casefold().split())
+    spaced = " ".join(_MNEMONIC.sub("", _plain(label)).casefold().split())
     # A label may be nothing but punctuation, as on a calculator.
     return spaced.removesuffix("...").rstrip(": ") or spaced
+
+
+def as_typed(text: str) -> str:
+    """Without case, accents, spare spaces or a typesetter's punctuation."""
+    return " ".join(_plain(text).casefold().split())
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    plain = _IGNORED.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", plain).translate(_AS_TYPED)
 
 
 def unadorned(folded: str) -> str:

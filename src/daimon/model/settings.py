@@ -1,9 +1,10 @@
 """What the person allows and protects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum
 
 from daimon.model.geometry import Rect
+from daimon.model.secrets import Secret
 
 
 class Level(IntEnum):
@@ -36,6 +37,25 @@ class Exclusions:
     window_titles: frozenset[str] = frozenset()
     secret_roles: frozenset[str] = frozenset()
     regions: frozenset[Rect] = frozenset()
+    only_apps: frozenset[frozenset[str]] = frozenset()
+    """Every list that the file has held since the server began. An application must be on each."""
+    sites: frozenset[str] = frozenset()
+    built_in: frozenset[Secret] = frozenset(Secret)
+    """The kinds of secret that are not switched off."""
+    site_titles: frozenset[str] = frozenset()
+    """The titles of pages that were seen on those sites. A background tab tells only its title."""
 
     def __bool__(self) -> bool:
-        return bool(self.apps or self.window_titles or self.secret_roles or self.regions)
+        return bool(self.names_apps or self.names_pages or self.secret_roles or self.regions)
+
+    @property
+    def names_apps(self) -> bool:
+        return bool(self.apps or self.only_apps)
+
+    @property
+    def names_pages(self) -> bool:
+        return bool(self.window_titles or self.sites)
+
+    def __or__(self, other: "Exclusions") -> "Exclusions":
+        """All that either protects."""
+        return Exclusions(*(getattr(self, f.name) | getattr(other, f.name) for f in fields(self)))

@@ -26,6 +26,8 @@ class Application:
     """When its launcher was last written or moved, where anyone can make one. Seconds since the epoch."""
     command: str = ""
     """What that launcher runs."""
+    window_names: tuple[str, ...] = ()
+    """What its windows go by, where that is fewer than `names`: a suite's applications share one program."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,23 @@
 """The doctor's checks of the person's settings and browsers."""
 
+import difflib
+from collections.abc import Callable, Sequence
+
 from daimon.hands.gate import Gate
 from daimon.model.diagnostics import ignoring, swallowed
+from daimon.model.elements import Role
 from daimon.model.errors import DaimonError, ExclusionsUnreadable, NoTree
+from daimon.model.secrets import Secret
 from daimon.model.system import Check
 from daimon.model.windows import WindowKind
 from daimon.policy.applications import BROWSERS, belongs_to
+from daimon.policy.rule_check import Known, is_role_name
 from daimon.ports import ReadOnlyDesktop
 from daimon.store.audit import AuditLog
 
 
-def settings_checks(gate: Gate, audit: AuditLog) -> list[Check]:
-    return [_motor(gate), _exclusions(gate), _hands(gate), _audit(audit)]
+def settings_checks(gate: Gate, audit: AuditLog, known: Callable[[], Known]) -> list[Check]:
+    return [_motor(gate), _exclusions(gate, known), _hands(gate), _audit(audit)]
 
 
 def browser_checks(desktop: ReadOnlyDesktop) -> list[Check]:
@@ -37,13 +43,27 @@ def _motor(gate: Gate) -> Check:
     return Check("settings", True, f"ceiling {motor.ceiling.name} ({motor.ceiling.word})")
 
 
-def _exclusions(gate: Gate) -> Check:
+def _exclusions(gate: Gate, known: Callable[[], Known]) -> Check:
     try:
         rules = gate.settings.exclusions()
     except ExclusionsUnreadable as error:
         return Check("exclusions", False, str(error), "Mend that line.")
-    count = len(rules.apps) + len(rules.window_titles) + len(rules.secret_roles) + len(rules.regions)
-    return Check("exclusions", True, f"{count} of your own, beside the built-in ones")
+    apps = rules.apps.union(*rules.only_apps)
+    here = known() if apps else Known((), ())
+    idle = [_unmatched(name, here.nearest(name)) for name in sorted(apps) if not here.meaning(name)]
+    roles = [name for name in sorted(rules.secret_roles) if not is_role_name(name)]
+    idle += [_unmatched(name, difflib.get_close_matches(name, list(Role), 1)) for name in roles]
+    if idle:
+        detail = f"These match no installed or open application, and no role: {'; '.join(idle[:20])}."
+        return Check("exclusions", False, detail, "Correct each in exclusions.yaml, or remove it.")
+    count = sum(map(len, (apps, rules.window_titles, rules.secret_roles, rules.regions, rules.sites)))
+    off = ", ".join(kind for kind in Secret if kind not in rules.built_in)
+    detail = f"{count} of your own, beside the built-in ones"
+    return Check("exclusions", True, f"{detail}; switched off: {off}" if off else detail)
+
+
+def _unmatched(name: str, nearest: Sequence[str]) -> str:
+    return repr(name[:60]) + (f" (nearest: {nearest[0]})" if nearest else "")
 
 
 def _hands(gate: Gate) -> Check:

@@ -11,6 +11,6 @@ from daimon.touch.surveyor import Surveyor
 
 
 def build(desktop: Desktop, gate: Gate, log: AuditLog) -> Services:
-    surveyor = Surveyor(desktop.windows, desktop.accessibility, gate.settings)
+    surveyor = Surveyor(desktop, gate.settings)
     eyes, reader = Eyes(desktop.screen, desktop.ocr, surveyor), Reader(surveyor)
     return Services(eyes, surveyor, reader, Hands(desktop, surveyor, reader, eyes, gate, log))

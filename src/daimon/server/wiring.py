@@ -13,18 +13,31 @@ from daimon.backends.checking import failed
 from daimon.hands.gate import Gate
 from daimon.model.call import Call
 from daimon.model.diagnostics import describe, ignoring, log
-from daimon.model.errors import DaimonError, Failed, InvalidArguments, NoDesktop
+from daimon.model.errors import (
+    DaimonError,
+    ExclusionsUnreadable,
+    Failed,
+    InvalidArguments,
+    NoDesktop,
+    Refused,
+)
+from daimon.model.secrets import Secret
 from daimon.model.settings import Level
 from daimon.model.system import Check
+from daimon.policy.rule_check import Known
 from daimon.ports import Desktop
 from daimon.server.checks import browser_checks, settings_checks
+from daimon.server.known import known_here, known_on
 from daimon.store.audit import AuditLog
 from daimon.store.brake import Brake
 from daimon.store.profiles import Profiles
+from daimon.store.reading_log import ReadingLog
 from daimon.store.settings import LiveSettings
 from daimon.tools.base import Illustrated, Services, Tool
 from daimon.tools.catalogue import TOOLS
+from daimon.tools.redaction import redacted
 from daimon.tools.replies import failure
+from daimon.touch import readings
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +55,7 @@ class Daimon:
         self.gate = Gate(LiveSettings(root, ceiling), Brake(root))
         self.profiles = Profiles(root)
         self._root = root
+        self._readings = ReadingLog(AuditLog(root))
         self._open_desktop = open_desktop or backends.open_desktop
         self._desktop: Desktop | None = None
         self._services: Services | None = None
@@ -61,6 +75,24 @@ class Daimon:
             return self._services
 
     def call(self, name: str, arguments: object, call: Call) -> Reply:
+        reply, kinds = self._answer(name, arguments, call), frozenset(Secret)
+        with ignoring(ExclusionsUnreadable):
+            kinds = self.gate.settings.exclusions().built_in
+        return Reply(redacted(reply.fields, kinds), reply.png)
+
+    def run(self, tool: Tool, call: Call) -> object:
+        if not tool.reads_screen():
+            return tool.run(self, call)
+        with readings.collecting() as applications:
+            try:
+                answer = tool.run(self, call)
+            except Refused as error:
+                self._readings.add(call.client, tool.name_, (), error.grounds)
+                raise
+        self._readings.add(call.client, tool.name_, applications)
+        return answer
+
+    def _answer(self, name: str, arguments: object, call: Call) -> Reply:
         began, known = time.monotonic(), name if name in self.tools else "an unknown tool"
         try:
             if name not in self.tools:
@@ -68,7 +100,7 @@ class Daimon:
                 raise InvalidArguments(f"There is no tool {name[:60]!r}. Did you mean {nearest}?")
             tool = self.tools[name].parse(arguments)
             call.check()
-            answer = tool.run(self, replace(call, changes=self._desktop.changes) if self._desktop else call)
+            answer = self.run(tool, replace(call, changes=self._desktop.changes) if self._desktop else call)
         except DaimonError as error:
             log.info("%s ended with %s", known, describe(error))
             return Reply(failure(name, error))
@@ -86,7 +118,10 @@ class Daimon:
             desktop = [*self._opened().checks(), *browser_checks(self._opened())]
         except NoDesktop as error:
             desktop = [failed("desktop", error)]
-        return [*desktop, *settings_checks(self.gate, AuditLog(self._root))]
+        return [*desktop, *settings_checks(self.gate, AuditLog(self._root), self._known)]
+
+    def _known(self) -> Known:
+        return known_on(self._desktop) if self._desktop else known_here()
 
     def _opened(self) -> Desktop:
         _ = self.services
@@ -99,5 +134,6 @@ class Daimon:
 
     def close(self) -> None:
         self.let_go()
+        self._readings.close()
         if self._desktop is not None:
             self._desktop.close()

@@ -65,7 +65,7 @@ class Camera:
     def __init__(self, screen: Screen, ocr: Ocr, surveyor: Surveyor) -> None:
         self._screen = screen
         self._surveyor = surveyor
-        self._secrets = Secrets(surveyor)
+        self._secrets = Secrets(surveyor, ocr)
         self._mentions = Mentions(surveyor, ocr)
         self._lock = threading.Lock()
 
@@ -77,7 +77,7 @@ class Camera:
         """
         rules = self._surveyor.rules()
         with self._lock:
-            shot, censoring = self._expose(rules, display, area, area)
+            shot, censoring = self._expose(rules, display, area, area, to_show)
             first = time.monotonic()
             for tries in itertools.count(1):
                 unstable = censoring.reason == "unstable"
@@ -87,7 +87,7 @@ class Camera:
                 ):
                     break
                 time.sleep(_PAUSE_SECONDS)
-                shot, censoring = self._expose(rules, display, area, shot.area)
+                shot, censoring = self._expose(rules, display, area, shot.area, to_show)
             if to_show and censoring.doubts:
                 censoring = replace(censoring, rects=[*censoring.rects, *censoring.doubts], reason="zones")
             tint(shot.pixels, shot.area, censoring.rects)
@@ -98,7 +98,7 @@ class Camera:
             return replace(picture, pixels=picture.pixels.copy())
 
     def _expose(
-        self, rules: Exclusions, display: Display, area: Rect, seen: Rect
+        self, rules: Exclusions, display: Display, area: Rect, seen: Rect, to_show: bool
     ) -> tuple[Exposure, Censoring]:
         """Captures `seen`, or more, to censor `area`."""
         began = time.monotonic()
@@ -114,12 +114,17 @@ class Camera:
         shown = {(window.id, window.bounds) for window in scene.showing}
         if not frame.exact and any((window.id, window.bounds) not in shown for window in trail):
             return shot, Censoring([area], "unstable", bool(rules))
-        placing = self._secrets.place(scene, frame.trail, shot, began)
+        needed = reduce(
+            Rect.hull, within(self._secrets.needed(scene, area) if to_show else (), display.bounds), seen
+        )
+        if needed != seen:
+            return self._expose(rules, display, area, needed, to_show)
+        placing = self._secrets.place(scene, frame.trail, shot, began, area if to_show else None)
         # A part of a title matches no rule, so a task bar is read whole, however little of it is asked for.
         places = self._mentions.places(scene, area, placing.masks)
         needed = reduce(Rect.hull, within(places.values(), display.bounds), seen)
         if needed != seen:
-            return self._expose(rules, display, area, needed)
+            return self._expose(rules, display, area, needed, to_show)
         masks += [*window_masks(frame.stack, scene.protected), *(window.bounds for window in trail)]
         masks += [*self._mentions.masks(scene, places, shot), *self._mentions.fading(once, frame.trail)]
         return shot, _zones(rules, masks, area, placing)

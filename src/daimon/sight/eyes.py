@@ -1,8 +1,9 @@
 """What the rest of Daimon asks of sight: snapshots, text on the screen, and whether it has changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,9 +19,10 @@ from daimon.ports import Ocr, Screen
 from daimon.sight import drawing, png
 from daimon.sight.boxes import field_beside
 from daimon.sight.camera import Camera, Censoring, Picture, tint
-from daimon.sight.exposure import extent_of
+from daimon.sight.exposure import Exposure, extent_of
 from daimon.sight.images import scaled
 from daimon.sight.ink import Ink
+from daimon.sight.ocr_secrets import without_secrets
 from daimon.touch.scene import PROTECTED, Scene
 from daimon.touch.surveyor import Surveyor
 
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 _IMAGE_BYTES = 740_000
 _PORTRAIT_WIDTH = 1100
 _TILE = 32
+_FAINTEST = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,8 @@ class Eyes:
         self.displays = screen.displays
         self._camera = Camera(screen, ocr, surveyor)
         self._ocr = ocr
+        self._surveyor = surveyor
+        surveyor.hidden_text.blankness = self.blankness
 
     def framing_of(self, area: Rect, max_width: int = 0) -> Framing:
         """A global area, on the display that shows most of it."""
@@ -99,7 +104,25 @@ class Eyes:
         found = self._ocr.read(picture.pixels, framing.display.scale, wanted)
         lines = [placed for line in found if (placed := _placed(line, picture))]
         lines.sort(key=lambda line: (line.bounds.centre.y // 10, line.bounds.x))
-        return Reading(lines, picture.censoring)
+        return Reading(without_secrets(lines, self._surveyor.secrets), picture.censoring)
+
+    def blankness(self, window: Window, rects: Sequence[Rect]) -> list[bool | None]:
+        """Whether each is drawn in one flat colour. None where it is covered or out of view."""
+        framing, scene = self.framing_of(window.content), self._surveyor.scene()
+        with self._camera.borrow(framing.display, framing.area, to_show=False) as picture:
+            shot = Exposure(picture.pixels, picture.area)
+            covers = [
+                *picture.censoring.rects,
+                *(w.bounds for w in takewhile(lambda w: w.id != window.id, scene.showing)),
+            ]
+
+            def is_blank(rect: Rect) -> bool | None:
+                if picture.area.grown(-2).overlap(rect) != rect or any(map(rect.overlap, covers)):
+                    return None
+                colours = shot.part(rect)
+                return all(int(np.ptp(colours[..., channel])) < _FAINTEST for channel in (1, 2, 0))
+
+            return list(map(is_blank, rects))
 
     def text_in(self, area: Rect) -> list[TextLine]:
         try:

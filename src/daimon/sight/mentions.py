@@ -153,13 +153,13 @@ class Mentions:
         if reading.judged_by == grounds:
             return
         reading.judged_by = grounds
-        secrets = [*grounds[2], *scene.rules.window_titles]
+        secrets = [*grounds[2], *scene.rules.window_titles, *scene.rules.site_titles]
 
         def tells(text: str) -> bool:
             if reading.by_ocr and _likeness(text, secrets) >= max(_ALIKE, _likeness(text, titles)):
                 return True
             if not scene.is_desktops(window):
-                return privacy.protects_title(scene.rules, text) or privacy.is_manager_page(text)
+                return privacy.names_page(scene.rules, text) or privacy.is_manager_page(text)
             is_open = _likeness(text, titles) >= _ALIKE if reading.by_ocr else text in titles
             return text in secrets or (not is_open and privacy.mentions(scene.rules, hidden, text))
 
@@ -178,7 +178,7 @@ def _may_tell(scene: Scene, window: Window, any_hidden: bool) -> bool:
         return False
     if _is_browsers_panel(window):
         return True
-    if scene.rules.window_titles and belongs_to(window, BROWSERS):
+    if scene.rules.names_pages and belongs_to(window, BROWSERS):
         return window.kind is WindowKind.NORMAL or window.kind in _POPUPS
     return (any_hidden or window.kind is WindowKind.NOTIFICATION) and scene.is_desktops(window)
 

@@ -9,8 +9,11 @@ from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind, uncovered
 from daimon.policy import privacy
 from daimon.policy.applications import BROWSERS, belongs_to
+from daimon.ports import Ocr
 from daimon.sight.exposure import Exposure
 from daimon.sight.masks import within
+from daimon.sight.secret_text import BATCH_SECONDS, SecretText, title_bar
+from daimon.touch import readings
 from daimon.touch.scene import Scene
 from daimon.touch.surveyor import Surveyor
 
@@ -21,8 +24,6 @@ _SLOW_SECONDS = 1.5
 _LAG_SECONDS = 0.02
 _DRAWING_SECONDS = 0.25
 """A browser draws in another process."""
-_BATCH_SECONDS = 0.65
-"""Chromium reports what has scrolled twice a second."""
 _EDGE, _SHADOW = 2, 24
 _MOST_LOOKS = 256
 
@@ -49,10 +50,14 @@ class _Known:
     """By then, the tree will have told whether a new look was a move."""
     looks: set[int] = field(default_factory=set)
     """Checksums of the pixels that went with `rects`."""
+    is_plain: bool = False
+    """They can be read, unlike a password's dots."""
+    picture: set[int] = field(default_factory=set)
+    """If so, the checksum of the whole window when it last answered."""
 
     def note(self, window: Window, fields: Sequence[Rect], looks: set[int]) -> None:
         rects = sorted(rect.moved(-window.content.x, -window.content.y) for rect in fields)
-        now, lag = time.monotonic(), _BATCH_SECONDS if belongs_to(window, BROWSERS) else _LAG_SECONDS
+        now, lag = time.monotonic(), BATCH_SECONDS if belongs_to(window, BROWSERS) else _LAG_SECONDS
         if rects != self.rects:
             wait = min(lag, _DRAWING_SECONDS) if {*rects} < {*self.rects} else lag
             self.rects, self.placed_at, self.looks = rects, max(self.placed_at, now + wait), set()
@@ -65,12 +70,16 @@ class _Known:
 class Secrets:
     """The tree is asked after the capture, so its answer counts only once it was the same before it too."""
 
-    def __init__(self, surveyor: Surveyor) -> None:
+    def __init__(self, surveyor: Surveyor, ocr: Ocr) -> None:
         self._surveyor = surveyor
+        self._text = SecretText(surveyor, ocr)
+        self.needed = self._text.needed
         self._known: dict[int, _Known] = {}
 
-    def place(self, scene: Scene, trail: Sequence[Window], shot: Exposure, began: float) -> Placing:
-        """`began` is a moment just before the capture."""
+    def place(
+        self, scene: Scene, trail: Sequence[Window], shot: Exposure, began: float, shown: Rect | None
+    ) -> Placing:
+        """`began` is a moment just before the capture. Text is read only where pixels are to be `shown`."""
         stack = scene.showing
         in_view = {
             window: stack[:depth]
@@ -79,36 +88,55 @@ class Secrets:
             if (part := window.bounds.overlap(shot.area)) and uncovered(part, stack[:depth])
         }
         answers = self._answers(scene, list(in_view))
+        texts: dict[int, list[Rect]] = {}
+        for window, covers in in_view.items():
+            found: list[Rect] | None = self._text.last(window)
+            if shown and (part := window.bounds.overlap(shown)) and uncovered(part, covers):
+                readings.note([window])
+                found = self._text.place(
+                    scene, window, covers, shot, answers=answers.get(window.id) is not None
+                )
+            texts[window.id] = [*(found or ()), *title_bar(scene, window)]
+            answers[window.id] = None if found is None else answers.get(window.id)
         self._known = {w.id: self._known[w.id] for w in (*scene.stack, *trail) if w.id in self._known}
         holders = {number for number, known in self._known.items() if known.rects}
-        later = self._surveyor.scene() if holders or any(answers.values()) else scene
-        placing = Placing([past.bounds for past in trail if past.id in holders and _has_left(scene, past)])
+        later = self._surveyor.scene() if holders or any((*answers.values(), *texts.values())) else scene
+        placing = Placing(
+            [past.bounds for past in trail if past.id in holders and self._has_left(scene, past)]
+        )
         for window, covers in in_view.items():
             fields, corner, now = answers.get(window.id), window.content, later.by_id(window.id)
             known, others = self._known.get(window.id), [w for w in (*covers, *trail) if w.id != window.id]
             placing.complete &= fields is not None
+            text = texts[window.id]
+            # A password shows as dots, but these show as they are.
+            is_plain = bool(scene.rules.secret_roles or text or (known and known.is_plain and fields is None))
+            picture = set(map(shot.digest, within([corner], shot.area))) if is_plain else set()
             if now is None or now.content != corner or now.minimized:
                 # It moved or closed since the capture, so the answer does not describe these pixels.
-                rects = [window.bounds] if fields or window.id in holders else []
+                rects = [window.bounds] if fields or text or window.id in holders else []
             elif fields is None and known is None:
-                # A password shows as dots, but a secret role shows as it is.
-                rects = [corner] if scene.rules.secret_roles else []
+                rects = [corner] if scene.rules.secret_roles else text
             elif fields is None and known is not None:
-                rects = [rect.moved(corner.x, corner.y) for rect in known.rects]
+                rects = [rect.moved(corner.x, corner.y) for rect in known.rects] + text
                 # One that is only too busy to answer may have scrolled them elsewhere.
-                if known.looks and not _looks(rects, others, shot) <= known.looks:
+                if is_plain and not text:
+                    rects = rects if picture <= known.picture else [corner]
+                elif known.looks and not text and not _looks(rects, others, shot) <= known.looks:
                     rects = [corner]
             else:
-                rects = list(fields or ())
+                rects = [*(fields or ()), *text]
                 looks = _looks(rects, others, shot)
-                if scene.rules.secret_roles and belongs_to(window, BROWSERS):
-                    # It may not even scroll into view unnoticed.
-                    looks |= set(map(shot.digest, within([corner], shot.area)))
+                if belongs_to(window, BROWSERS):
+                    looks |= picture  # it may not even scroll into view unnoticed
                 known = self._known.setdefault(window.id, _Known([]))
                 known.note(window, rects, looks)
+                known.is_plain, known.picture = is_plain, picture
                 placing.settled &= max(known.placed_at, known.checked_at) < began
                 placing.doubts += uncovered(corner, covers) if known.placed_at >= began else []
             placing.masks += [piece for rect in rects for piece in uncovered(rect, covers)]
+        # A window that has just been given another file may still show the last one.
+        placing.masks += [past.content for past in trail if privacy.shows_secret_file(scene.rules, past)]
         return placing
 
     def _answers(self, scene: Scene, windows: list[Window]) -> dict[int, Sequence[Rect] | None]:
@@ -122,18 +150,22 @@ class Secrets:
         rules, wanted = scene.rules, None
 
         def is_secret(element: Element) -> bool:
-            may_name_one = bool(rules.window_titles) and privacy.lists_pages(element)
-            return may_name_one or privacy.is_secret(rules, element) or privacy.is_secret_page(rules, element)
+            may_name_one = rules.names_pages and privacy.lists_pages(element)
+            is_page = privacy.is_secret_page(rules, element) or privacy.is_secret_file_page(rules, element)
+            return may_name_one or is_page or privacy.is_secret(rules, element)
 
-        if rules.secret_roles or rules.window_titles or any(belongs_to(w, BROWSERS) for w in windows):
+        if rules.secret_roles or rules.names_pages or any(belongs_to(w, BROWSERS) for w in windows):
             wanted = Wanted(is_secret, None if rules.secret_roles else privacy.PAGES)
         return dict(self._surveyor.accessibility.secret_fields(windows, wanted, seconds)) if windows else {}
 
-
-def _has_left(scene: Scene, past: Window) -> bool:
-    """It closed, and may be fading there. A move counts only where more than a password's dots could lag."""
-    now = scene.by_id(past.id)
-    return now is None or now.minimized or bool(scene.rules.secret_roles and past.bounds.without(now.bounds))
+    def _has_left(self, scene: Scene, past: Window) -> bool:
+        """It closed, and may be fading there. A move counts only where more than dots could lag."""
+        now = scene.by_id(past.id)
+        return (
+            now is None
+            or now.minimized
+            or bool(self._known[past.id].is_plain and past.bounds.without(now.bounds))
+        )
 
 
 def _looks(fields: Sequence[Rect], others: Sequence[Window], shot: Exposure) -> set[int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from daimon.model.diagnostics import ignoring
-from daimon.model.errors import DaimonError, InvalidArguments
+from daimon.model.errors import DaimonError
 from daimon.model.settings import Exclusions, Level, Motor
 from daimon.store import files, paths, yaml_tree
 from daimon.store.schema import parse_exclusions, parse_motor
@@ -29,18 +29,26 @@ def save_ceiling(root: Path, level: Level) -> bool:
     )
 
 
+def require_editable(root: Path) -> None:
+    """Raises if the exclusions are broken."""
+    _edit(root / paths.EXCLUSIONS, parse_exclusions, lambda rules: rules, lambda text: None)
+
+
 def protect_app(root: Path, app: str) -> bool:
     """False if it was protected already."""
-    app = app.strip()
-    if not app or not app.isprintable() or len(app) > 1000:
-        raise InvalidArguments("Name one application, such as `daimon protect signal`.")
-    item = app if _PLAIN.fullmatch(app) else "'" + app.replace("'", "''") + "'"
+    return _add_rule(
+        root, "apps", app, lambda old: dataclasses.replace(old, apps=old.apps | {app.casefold()})
+    )
 
-    def wanted(rules: Exclusions) -> Exclusions:
-        return dataclasses.replace(rules, apps=rules.apps | {app.casefold()})
 
+def protect_site(root: Path, host: str) -> bool:
+    return _add_rule(root, "sites", host, lambda old: dataclasses.replace(old, sites=old.sites | {host}))
+
+
+def _add_rule(root: Path, key: str, name: str, wanted: Callable[[Exclusions], Exclusions]) -> bool:
+    item = name if _PLAIN.fullmatch(name) else "'" + name.replace("'", "''") + "'"
     return _edit(
-        root / paths.EXCLUSIONS, parse_exclusions, wanted, lambda text: text.add("exclusions", "apps", item)
+        root / paths.EXCLUSIONS, parse_exclusions, wanted, lambda text: text.add("exclusions", key, item)
     )
 
 

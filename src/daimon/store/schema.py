@@ -5,15 +5,27 @@ import re
 
 from daimon.model.diagnostics import swallowed
 from daimon.model.geometry import Rect
+from daimon.model.hosts import site_of
+from daimon.model.secrets import Secret
 from daimon.model.settings import Exclusions, Level, Motor
 from daimon.store import yaml_tree
 from daimon.store.yaml_tree import NOTHING, Node
 
 MOTOR_KEYS = ("ceiling", "confirm_seconds", "trusted_apps")
-EXCLUSION_KEYS = ("apps", "secret_apps", "window_titles", "secret_roles", "regions")
+EXCLUSION_KEYS = (
+    "apps",
+    "secret_apps",
+    "window_titles",
+    "secret_roles",
+    "only_apps",
+    "sites",
+    "regions",
+    "built_in",
+)
 # A call must end within 55 s, its dialog included.
 MAX_CONFIRM_SECONDS = 50
 _MAX_NUMBER = 1_000_000
+_SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 _CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -34,9 +46,18 @@ def parse_motor(content: bytes) -> Motor:
 
 def parse_exclusions(content: bytes) -> Exclusions:
     fields = _section(content, "exclusions", EXCLUSION_KEYS)
-    apps, secret_apps, titles, roles = (_names(fields.get(key, NOTHING), key) for key in EXCLUSION_KEYS[:4])
-    regions = frozenset(map(_region, fields.get("regions", NOTHING).items("regions")))
-    return Exclusions(apps | secret_apps, titles, roles, regions)
+    apps, secret_apps, titles, roles, only = (
+        _names(fields.get(key, NOTHING), key) for key in EXCLUSION_KEYS[:5]
+    )
+    return Exclusions(
+        apps | secret_apps,
+        titles,
+        roles,
+        frozenset(map(_region, fields.get("regions", NOTHING).items("regions"))),
+        frozenset([only] if only else []),
+        _sites(fields.get("sites", NOTHING)),
+        _built_in(fields.get("built_in", NOTHING)),
+    )
 
 
 def _section(content: bytes, name: str, keys: tuple[str, ...]) -> dict[str, Node]:
@@ -80,6 +101,24 @@ def _names(node: Node, key: str) -> frozenset[str]:
             )
         names.add(name.casefold())
     return frozenset(names)
+
+
+def _sites(node: Node) -> frozenset[str]:
+    _names(node, "sites")
+    sites = {site_of(text): item for text, item in {item.text: item for item in node.items("sites")}.items()}
+    if "" in sites:
+        raise sites[""].error("Each entry of `sites` must be one host, such as bank.example.")
+    return frozenset(sites)
+
+
+def _built_in(node: Node) -> frozenset[Secret]:
+    kept = set(Secret)
+    for key, switch in node.fields("`built_in`", list(Secret)).items():
+        if switch.kind != "empty" and switch.text.lower() not in _SWITCH:
+            raise switch.error(f"`{key}` must be true or false.")
+        if not _SWITCH.get(switch.text.lower(), True):
+            kept.remove(Secret(key))
+    return frozenset(kept)
 
 
 def _number(node: Node, key: str, *, positive: bool) -> float:

@@ -40,13 +40,7 @@ class LiveSettings:
     def exclusions(self) -> Exclusions:
         with self._lock:
             if self._exclusions.refresh():
-                old, new = self._rules, self._exclusions.value
-                self._rules = Exclusions(
-                    old.apps | new.apps,
-                    old.window_titles | new.window_titles,
-                    old.secret_roles | new.secret_roles,
-                    old.regions | new.regions,
-                )
+                self._rules |= self._exclusions.value
             if problem := self._exclusions.problem:
                 raise ExclusionsUnreadable(f"{problem} The screen is off limits until the person mends it.")
             return self._rules

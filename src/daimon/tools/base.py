@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 Text = Annotated[str, Field(max_length=100_000)]
 Name = Annotated[str, Field(max_length=2_000)]
+_SIGHT = ("vue_snapshot", "vue_find", "vue_read", "vue_wait")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,9 @@ class Host(Protocol):
 
     def checks(self) -> list[Check]: ...
 
+    def run(self, tool: Tool, call: Call) -> object:
+        """Runs it, and records it if it is a reading."""
+
 
 @dataclass(frozen=True, slots=True)
 class Illustrated:
@@ -64,6 +68,10 @@ class Tool(Arguments):
     @classmethod
     def description(cls) -> str:
         return " ".join(inspect.cleandoc(cls.__doc__ or "").split())
+
+    @classmethod
+    def reads_screen(cls) -> bool:
+        return cls.name_.startswith("touche_") or cls.name_ in _SIGHT
 
     @classmethod
     def destructive(cls) -> bool:

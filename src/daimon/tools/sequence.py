@@ -100,7 +100,7 @@ def _attempt(tool: Tool, host: Host, call: Call) -> Any:
         nonlocal reply
         try:
             call.check()
-            reply = tool.run(host, call)
+            reply = host.run(tool, call)
         except DaimonError as error:
             log.info("the step %s ended with %s", tool.name_, describe(error))
             reply = failure(tool.name_, error)

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
+from daimon.model.elements import Element, Role
 from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.prompts import DIALOG_TITLE
+from daimon.model.secrets import Secret, blanked, marked
 from daimon.model.settings import Exclusions
 from daimon.model.system import ClipboardOrigin
 from daimon.model.windows import Window, WindowKind
-from daimon.policy import privacy
+from daimon.policy import privacy, secrets
 from daimon.policy.applications import belongs_to, spellings
+from daimon.touch import readings
 
 PROTECTED = "The person protects {}. Leave it alone, or ask them to do this step."
+_UNADDRESSED = (
+    "The person protects some sites, and this browser does not tell which one it shows. Wait for its page to "
+    "load, or ask them to quit it, and start it with main_launch."
+)
 
 _LISTED = frozenset({WindowKind.NORMAL, WindowKind.DIALOG})
 _TITLE_BAR, _LETTER_WIDTH = 40, 8
 _LONGEST_TITLE = 200
+_SHELLS = ("gnome-shell", "plasmashell", "cinnamon")
 
 
 class NoWindow(InvalidArguments):
@@ -44,6 +53,8 @@ class Scene:
     protected: set[int]
     unplaced: str = ""
     """Why this desktop does not tell where its windows are."""
+    unaddressed: Collection[int] = ()
+    """The browser windows that are protected only because their address can't be seen."""
 
     @property
     def showing(self) -> list[Window]:
@@ -119,6 +130,19 @@ class Scene:
         # On Windows the task bar's process is the file manager's too.
         return window.kind is WindowKind.PANEL or WindowKind.PANEL in kin or kin.isdisjoint(_LISTED)
 
+    def lies_in_protected(self, window: Window, element: Element) -> bool:
+        """A shell has one tree for all that it draws, so its desktop's tree holds its notifications too."""
+        for other in self.stack if self.protected else ():
+            if (
+                other.id in self.protected
+                and other.kind is WindowKind.NOTIFICATION
+                and _shares_tree(window, other)
+            ):
+                inside = element.bounds is not None and other.bounds.overlap(element.bounds) == element.bounds
+                if element.role is Role.NOTIFICATION or inside:
+                    return not other.minimized
+        return False
+
     def is_given_away_by(self, text: str) -> bool:
         """Whether words on a panel name something protected, and are not just an open window's title."""
         if not privacy.mentions(self.rules, self.hidden, text):
@@ -127,7 +151,8 @@ class Scene:
 
     def guards(self, origin: ClipboardOrigin) -> bool:
         """Whether the clipboard was filled by something protected, or by an application that shows such."""
-        shows_secrets = any(w.id in self.protected and w.bundle in origin.names for w in self.stack)
+        own = (window for window in self.stack if window.bundle in origin.names)
+        shows_secrets = any(w.id in self.protected or privacy.shows_secret_file(self.rules, w) for w in own)
         named = origin.concealed or privacy.protects_names(self.rules, origin.names)
         return not origin.ours and (named or shows_secrets)
 
@@ -141,9 +166,14 @@ class Scene:
         words = Rect(bar.centre.x - width // 2, bar.centre.y - 4, width, 8)
         if window.id in self.protected or self.in_zone(words):
             return ""
-        return window.title[:_LONGEST_TITLE]
+        return marked(self.redacted(window.title))[:_LONGEST_TITLE]
+
+    def redacted(self, title: str) -> str:
+        return _redacted(title, self.rules.built_in)
 
     def require_open(self, window: Window | None, point: Point | None = None) -> None:
+        if window is not None and window.id in self.unaddressed:
+            raise Refused(_UNADDRESSED)
         if window is not None and window.id in self.protected:
             raise Refused(PROTECTED.format("that window"))
         if point is not None and any(zone.contains(point) for zone in self.rules.regions):
@@ -158,14 +188,17 @@ class Scene:
             return named and query.pid in (0, window.pid)
 
         found = [w for w in self.listed if of_application(w) and title in self.title_of(w).casefold()]
-        if query and not found and self._names_protected(query, [w for w in self.stack if of_application(w)]):
-            raise Refused(PROTECTED.format("that window"))
+        if query and not found:
+            self.require_open(self._protected_by(query, [w for w in self.stack if of_application(w)]))
         return [window for window in found if title and window.title.casefold() == title] or found
 
     def window(self, query: WindowQuery) -> Window:
         """The one that the query names, else the front one."""
-        if not query:
-            return self._front()
+        window = self._named(query) if query else self._front()
+        readings.note([window])
+        return window
+
+    def _named(self, query: WindowQuery) -> Window:
         found = self.candidates(query)
         if not found:
             raise NoWindow(f"No window matches. {self._choices(self.listed)}")
@@ -183,11 +216,22 @@ class Scene:
         self.require_open(front)
         return front
 
-    def _names_protected(self, query: WindowQuery, of_application: list[Window]) -> bool:
+    def _protected_by(self, query: WindowQuery, of_application: list[Window]) -> Window | None:
         # Only a whole title counts: answering for a part would spell the title out, guess by guess.
         hidden = [window for window in of_application if window.id in self.protected]
-        return any(not query.title or window.title.casefold() == query.title.casefold() for window in hidden)
+        return next(
+            (w for w in hidden if not query.title or w.title.casefold() == query.title.casefold()), None
+        )
 
     def _choices(self, windows: Sequence[Window]) -> str:
         names = [f"{self.title_of(w)[:60]!r} ({w.bundle}, pid {w.pid})" for w in windows[:15]]
         return f"Windows: {', '.join(names)}." if names else "None is open: use main_launch."
+
+
+def _shares_tree(window: Window, notification: Window) -> bool:
+    return notification.pid == window.pid != 0 or belongs_to(window, _SHELLS)
+
+
+@lru_cache(maxsize=256)
+def _redacted(title: str, kinds: frozenset[Secret]) -> str:
+    return blanked(title, secrets.find(title, kinds))

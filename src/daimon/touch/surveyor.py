@@ -2,22 +2,32 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import cast
 
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Element, Lineage, Role, Walk
 from daimon.model.errors import Failed, NoTree, StaleRef, Unsupported
 from daimon.model.settings import Exclusions
+from daimon.model.text_looks import TextLooks
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import privacy
 from daimon.policy.layout import captions
-from daimon.ports import AccessibilityReader, WindowsReader
+from daimon.policy.rule_names import resolved
+from daimon.policy.secrets.layout import may_need_label
+from daimon.ports import AccessibilityReader, ReadOnlyDesktop
 from daimon.store.settings import LiveSettings
+from daimon.touch import readings
+from daimon.touch.addresses import Addresses
+from daimon.touch.hidden_text import HiddenText
 from daimon.touch.refs import Refs, identity, stale
 from daimon.touch.scene import Scene
 from daimon.touch.veil import MASK, require_unveiled, veil, veil_last
+from daimon.touch.withholding import Withholding
 
 SHOWING = Walk(seconds=1.5, max_nodes=3000)
 _NOTIFICATION = Walk(seconds=0.15, max_nodes=100)
+_GLANCE = Walk(seconds=0.3, max_nodes=400)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +40,21 @@ class Survey:
 
 
 class Surveyor:
-    def __init__(
-        self, windows: WindowsReader, accessibility: AccessibilityReader, settings: LiveSettings
-    ) -> None:
-        self.accessibility = accessibility
+    def __init__(self, desktop: ReadOnlyDesktop, settings: LiveSettings) -> None:
+        self.secrets = Withholding(desktop.accessibility, settings.exclusions)
+        self.accessibility = cast(AccessibilityReader, self.secrets)
+        """The only way to the tree for whatever reads on a model's behalf."""
+        self.looks = desktop.accessibility if isinstance(desktop.accessibility, TextLooks) else None
+        self.hidden_text = HiddenText(self.accessibility, self.looks)
         self.refs = Refs()
-        self.windows = windows
+        self.windows = desktop.windows
+        self._addresses = Addresses(self.accessibility)
+        self._choosers: set[tuple[int, int, str]] = set()
+        self._resolved = lru_cache(1)(lambda rules: resolved(rules, desktop.launcher))
         self._settings = settings
 
     def rules(self) -> Exclusions:
-        return self._settings.exclusions()
+        return self._addresses.with_titles(self._resolved(self._settings.exclusions()))
 
     def scene(self) -> Scene:
         rules = self.rules()
@@ -49,7 +64,10 @@ class Surveyor:
             return Scene(rules, (), set(), unplaced=str(error))
 
     def scene_of(self, rules: Exclusions, stack: Sequence[Window]) -> Scene:
-        scene = Scene(rules, stack, privacy.protected_windows(rules, stack))
+        on_sites, unaddressed = self._addresses.judge(rules, stack)
+        prompts = {w.id for w in stack if privacy.may_ask_consent(w) and not self._is_chooser(w)}
+        protected = privacy.protected_windows(rules, stack, on_sites | unaddressed | prompts)
+        scene = Scene(rules, stack, protected, unaddressed=unaddressed)
         notices = (w for w in scene.showing if w.kind is WindowKind.NOTIFICATION and scene.is_desktops(w))
         telling = {notice.id for notice in notices if self._may_give_away(scene, notice)}
         return replace(scene, protected=scene.protected | telling) if telling else scene
@@ -58,9 +76,14 @@ class Surveyor:
         self, scene: Scene, window: Window, root: Element | None = None, walk: Walk = SHOWING
     ) -> Survey:
         scene.require_open(window)
+        readings.note([window])
         tree = self.accessibility.tree(window, root, walk)
         shown = veil(scene, window, tree.root) or Element(tree.root.handle, Role.GROUP)
-        return Survey(window, _named(shown, captions(shown.walk())), tree.cut)
+        shown = _named(shown, captions(shown.walk()))
+        # Finding an action's target quotes none of it, and need not pay for this.
+        return Survey(
+            window, self.hidden_text.marked(window, shown) if readings.is_collecting() else shown, tree.cut
+        )
 
     def survey_with_menus(self, scene: Scene, window: Window) -> list[Survey]:
         """Its open menus, front first, then the window itself."""
@@ -72,6 +95,11 @@ class Surveyor:
 
     def glimpse(self, scene: Scene, window: Window, lineage: Lineage) -> Element:
         """One element as a model may see it. Its name may be made of a secret that it holds."""
+        readings.note([window])
+        if may_need_label(lineage):
+            with ignoring(Failed, StaleRef):
+                self.accessibility.tree(window, lineage[max(len(lineage) - 5, 0)], _GLANCE)
+                lineage = self.accessibility.lineage(window, lineage[-1])
         element = veil_last(scene, window, lineage)
         may_hold = scene.rules.secret_roles or MASK in element.name + element.value
         if not (may_hold and (element.name or element.value)):
@@ -90,14 +118,30 @@ class Surveyor:
         except (StaleRef, NoTree):
             raise stale(ref) from None
         require_unveiled(scene, window, lineage)
+        readings.note([window])
         renamed = element.name and identity(lineage[-1]) != identity(element)
         if renamed or lineage[-1].role is not element.role:
             raise stale(ref)
         return window, lineage
 
+    def _is_chooser(self, window: Window) -> bool:
+        if window.kind in (WindowKind.MENU, WindowKind.TOOLTIP):
+            return True  # it is protected with the window that it serves
+        key = window.id, window.pid, window.title  # ids are used again
+        if key not in self._choosers:
+            with ignoring(Failed, StaleRef):
+                if privacy.is_chooser(self.accessibility.tree(window, None, _GLANCE).root):
+                    self._choosers.add(key)
+        return key in self._choosers
+
     def _may_give_away(self, scene: Scene, notice: Window) -> bool:
         """The desktop draws it, and seldom names its sender: a message shows only who wrote, and what."""
-        if scene.rules.apps or scene.hidden or not self.windows.responds(notice, _NOTIFICATION.seconds / 3):
+        if (
+            scene.rules.names_apps
+            or scene.rules.sites
+            or scene.hidden
+            or not self.windows.responds(notice, _NOTIFICATION.seconds / 3)
+        ):
             return True
         try:
             shown = self.accessibility.tree(notice, None, _NOTIFICATION).root.walk()

@@ -10,7 +10,7 @@ _ON_DEMAND_PROMPTS = ("pinentry", "gcr-prompter", "ssh-askpass", "pkexec")
 
 
 def has_secrets(rules: Exclusions) -> bool:
-    if rules.apps or rules.window_titles or rules.secret_roles:
+    if rules.names_apps or rules.names_pages or rules.secret_roles:
         return True
     for process in psutil.process_iter(["name", "cmdline"]):
         name, words = process.info["name"] or "", process.info["cmdline"] or ()

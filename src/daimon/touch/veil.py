@@ -22,8 +22,10 @@ def conceals(scene: Scene, window: Window, element: Element) -> bool:
     rules = scene.rules
     if privacy.is_secret_page(rules, element):
         return True
-    if element.role in _PAGE_ENTRIES and privacy.protects_title(rules, element.name):
+    if element.role in _PAGE_ENTRIES and rules.names_pages and privacy.names_page(rules, element.name):
         return belongs_to(window, BROWSERS) or scene.is_desktops(window)
+    if element.role is not Role.WINDOW and scene.lies_in_protected(window, element):
+        return True
     if element.role is Role.WINDOW or not scene.is_desktops(window):
         return False
     return any(scene.is_given_away_by(text) for text in (element.name, element.description) if text)

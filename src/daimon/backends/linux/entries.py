@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,19 +27,24 @@ class Entry:
     icon: str
 
 
-def installed_entries() -> dict[str, Entry]:
+def installed_entries(login: Mapping[str, str]) -> dict[str, Entry]:
     """By id. The first folder that has an id decides, even if it only hides the application."""
-    home = os.environ.get("XDG_DATA_HOME") or str(Path.home() / ".local/share")
-    shared = os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
+    # Some clients withhold these, and Snaps and Flatpaks are found only through them.
+    places = [os.environ, login]
+    own = [place["XDG_DATA_HOME"] for place in places if place.get("XDG_DATA_HOME")]
+    home = own[0] if own else str(Path.home() / ".local/share")
+    shared = ":".join(filter(None, (place.get("XDG_DATA_DIRS") for place in places)))
+    shared = shared or "/usr/local/share:/usr/share"
+    path = ":".join(place.get("PATH", os.defpath) for place in places)
     files: dict[str, Path] = {}
-    for root in filter(os.path.isabs, (home, *shared.split(":"))):
+    for root in dict.fromkeys(filter(os.path.isabs, (home, *shared.split(":")))):
         folder = Path(root, "applications")
         for file in sorted(folder.rglob("*.desktop")):
             files.setdefault("-".join(file.relative_to(folder).with_suffix("").parts), file)
-    return {name: entry for name, file in files.items() if (entry := _read_entry(name, file))}
+    return {name: entry for name, file in files.items() if (entry := _read_entry(name, file, path))}
 
 
-def _read_entry(identifier: str, file: Path) -> Entry | None:
+def _read_entry(identifier: str, file: Path, path: str) -> Entry | None:
     keys = _read_keys(file)
     # What the menu doesn't offer includes helpers that log out or run scripts.
     unlisted = any(keys.get(key) == "true" for key in ("Hidden", "NoDisplay", "Terminal"))
@@ -46,7 +52,7 @@ def _read_entry(identifier: str, file: Path) -> Entry | None:
     program = next((word for word in command if Path(word).name != "env" and "=" not in word), "")
     if unlisted or keys.get("Type") != "Application" or not keys.get("Name"):
         return None
-    if not shutil.which(program) or not shutil.which(keys.get("TryExec", program)):
+    if not shutil.which(program, path=path) or not shutil.which(keys.get("TryExec", program), path=path):
         return None
     names = [
         identifier,
@@ -59,7 +65,14 @@ def _read_entry(identifier: str, file: Path) -> Entry | None:
     # Unlike the time of modification, this one can't be set back, and a move renews it.
     changed = max(file.stat().st_ctime, file.lstat().st_ctime)
     known_as = tuple(dict.fromkeys(filter(None, names)))
-    application = Application(identifier, keys["Name"], known_as, changed, keys["Exec"])
+    # A class of its own and an option, as in `libreoffice --calc`, mark one application among several.
+    is_one_of_several = (
+        names[3].casefold() != names[2].casefold() and identifier.casefold() == names[3].casefold()
+    )
+    is_one_of_several &= any(word.startswith("--") for word in command)
+    windows = (identifier, names[3], "" if is_one_of_several else names[2])
+    window_names = tuple(dict.fromkeys(filter(None, windows)))
+    application = Application(identifier, keys["Name"], known_as, changed, keys["Exec"], window_names)
     return Entry(application, file, command, program, keys.get("Path", ""), keys.get("Icon", ""))
 
 

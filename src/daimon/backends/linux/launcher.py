@@ -6,9 +6,11 @@ import re
 import shutil
 import subprocess
 import threading
+from functools import cache
 from pathlib import Path
 
 from daimon.backends.linux.entries import Entry, installed_entries
+from daimon.backends.linux.environment import login_environment
 from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.system import Application
 
@@ -19,7 +21,6 @@ _ACCESSIBILITY = {
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
     "SAL_USE_VCLPLUGIN": "gtk3",
 }
-_NOT_INHERITED = ("NO_AT_BRIDGE", "GTK_A11Y", "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN")
 _CHROMIUM = re.compile(
     r"(chromium|(google-)?chrome|brave|microsoft-edge|vivaldi|opera|electron\d*|code|codium)(-.+)?"
     r"|org\.chromium\.Chromium|com\.(google\.Chrome|brave\.Browser|microsoft\.Edge|visualstudio\.code)"
@@ -28,17 +29,22 @@ _DOCUMENT_CODES = re.compile("%[fFuU]")
 
 
 class XdgLauncher:
+    def __init__(self) -> None:
+        self._login = cache(login_environment)
+
     def applications(self) -> list[Application]:
-        return [entry.application for entry in installed_entries().values()]
+        return [entry.application for entry in installed_entries(self._login()).values()]
 
     def launch(self, application: Application, document: str) -> int:
-        entry = installed_entries().get(application.id)
+        entry = installed_entries(self._login()).get(application.id)
         if entry is None:
             raise Failed("That application is no longer installed. Name another.")
-        environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+        words, environment = command_line(entry, document), self._login()
+        # A program that only this process's PATH leads to was listed, so it must start too.
+        words[0] = shutil.which(words[0], path=environment.get("PATH")) or shutil.which(words[0]) or words[0]
         try:
             child = subprocess.Popen(
-                command_line(entry, document),
+                words,
                 cwd=entry.folder or Path.home(),
                 env=environment | _ACCESSIBILITY,
                 stdin=subprocess.DEVNULL,

@@ -3,8 +3,9 @@
 from daimon.guard.verdict import HARMLESS, Verdict, irreversible
 from daimon.hands.device import Device
 from daimon.hands.runner import Result, Runner, Step
-from daimon.model.budget import clipped
+from daimon.model.budget import CONTENT_BYTES, clipped
 from daimon.model.errors import Refused
+from daimon.policy.secrets import CONTEXT
 from daimon.touch.scene import Scene
 from daimon.touch.target import Target
 
@@ -38,6 +39,7 @@ def read(runner: Runner) -> Result:
             raise Refused("The clipboard changed while it was being read. Try again.")
 
     runner.run(Step("read the clipboard", aim, take, judge, is_input=False))
+    text = runner.surveyor.secrets.excerpt(text[: CONTENT_BYTES + CONTEXT])
     shown = clipped(text)
     cut = {"truncated": "Paste it into an editor, and use touche_read for the rest."} if shown != text else {}
     return {"action": "clipboard_read", "target": {"title": "clipboard"}, "text": shown, **cut}

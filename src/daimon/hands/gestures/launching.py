@@ -11,11 +11,12 @@ from daimon.model import timing
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role
 from daimon.model.errors import Failed, InvalidArguments, Refused, StaleRef
+from daimon.model.hosts import host_of
 from daimon.model.labels import fold
 from daimon.model.roles import is_control
 from daimon.model.system import Application
 from daimon.model.windows import Window
-from daimon.policy import privacy
+from daimon.policy import privacy, sites
 from daimon.policy.applications import BROWSERS, TERMINALS, belongs_to, spellings
 from daimon.touch.reader import name_window
 from daimon.touch.scene import PROTECTED, Scene
@@ -34,15 +35,19 @@ def launch(runner: Runner, name: str, document: str) -> Result:
         raise InvalidArguments("A terminal would run that file. Launch it without `open`.")
 
     pids: list[int] = []
+    # The rest of an address may be a secret, and the log keeps none.
+    place = host_of(document) if "://" in document else document
 
     def aim() -> Target:
         scene = runner.probe.scene()
         if privacy.protects_names(scene.rules, names):
             raise Refused(PROTECTED.format("that application"))
+        if sites.is_on(document, scene.rules.sites):
+            raise Refused(PROTECTED.format("that site"))
         return Target(scene, None)
 
     step = Step(
-        f"launch {application.name}",
+        f"launch {application.name}" + (f" on {place}" if place else ""),
         aim=aim,
         judge=lambda target: runner.hands.guard.launch(application, document),
         send=lambda device, target: pids.append(device.launch(application, document)),

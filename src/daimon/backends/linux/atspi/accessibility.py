@@ -11,7 +11,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from daimon.backends import tree_rules
-from daimon.backends.linux.atspi import actions, scrolling, sheets, text
+from daimon.backends.linux.atspi import actions, scrolling, sheets, text, text_looks
+from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.bus import BUS_REMEDY
 from daimon.backends.linux.atspi.directory import Directory, gone, lost, no_tree
 from daimon.backends.linux.atspi.focus import focus
@@ -194,6 +195,21 @@ class Atspi:
         except NoTree:
             swallowed()
             return []
+
+    def span_boxes(self, window: Window, element: Element, spans: Sequence[tuple[int, int]]) -> list[Rect]:
+        async def read(context: WindowContext) -> list[Rect]:
+            if context.app.toolkit.shows_pages or not isinstance(element.handle, Node):
+                raise Unsupported("A page counts a child's text as one character.")
+            return await text_looks.span_boxes(
+                element.handle, context.placement, spans, element.bounds or window.content
+            )
+
+        return self._in_window(window, read, _LONG_JOB)
+
+    def faint_runs(self, elements: Sequence[Element]) -> list[list[str]]:
+        nodes = [element.handle for element in elements if isinstance(element.handle, Node)]
+        found = dict(zip(nodes, self._run(text_looks.faint_runs(nodes), _LONG_JOB), strict=True))
+        return [found.get(e.handle, []) if isinstance(e.handle, Node) else [] for e in elements]
 
     def frame_count(self, window: Window, seconds: float) -> int:
         """How many windows its application believes to be showing, pop-ups apart. 0 with no tree."""

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 EXTENSION_REMEDY = f"Run `{COMMAND}`, log out and in again, then run `gnome-extensions enable {UUID}`."
 _LAG = 0.1
 """How far a frame may be behind the screen."""
-_CONSENT = "xdg-desktop-portal"
 _SHIFT_CONTROL_ALT_SUPER = 0b0100_1101
 
 
@@ -207,7 +206,7 @@ class Shell(Manager):
             active=item.get("active", False),
             minimized=item.get("minimized", False),
             modal=item.get("modal", False),
-            private=item.get("private", False) or any(name.startswith(_CONSENT) for name in names),
+            private=item.get("private", False),
         )
         for box in {*map(tuple, item["drawn"])}:
             yield replace(reach(window, in_points(outputs, Rect.between(*box))), minimized=False), False

@@ -1,0 +1,2 @@
+motor:
+  ceiling: L2
