@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from daimon.model.call import Call
 from daimon.model.elements import Caret, Element, Role, State, Tree, lineages
-from daimon.model.errors import CaptureFailed, StaleRef, Unsupported
+from daimon.model.errors import Failed, StaleRef, Unsupported
 from daimon.model.geometry import Display, Rect
 from daimon.model.settings import Level
 from daimon.model.system import ClipboardOrigin
@@ -62,7 +62,7 @@ class Still:
         return [Display(0, Rect(0, 0, 1920, 1080))]
 
     def capture(self, display, area):
-        raise CaptureFailed("It has no pixels.")
+        raise Failed("It has no pixels.")
 
     def stack(self):
         return self.windows

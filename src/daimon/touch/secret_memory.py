@@ -18,9 +18,9 @@ _SHORTEST_EXCERPT = 3
 
 class SecretMemory:
     def __init__(self) -> None:
-        # Replaced and never changed, as other threads read them.
         self._whole: dict[str, Secret] = {}
-        self._pieces: dict[str, Secret] = {}
+        """Replaced and never changed, as other threads go through it."""
+        self._pieces: set[str] = set()
 
     def learn(self, secret: str, kind: Secret) -> None:
         if secret in self._whole:
@@ -29,8 +29,9 @@ class SecretMemory:
         # Every key of one type begins alike, and so does its public half.
         if kind is Secret.TOKENS:
             pieces = (piece for run in _RUN.findall(secret[:2000]) for piece in _pieces_of(run))
-            new = [(piece, kind) for piece in pieces if not _PLAIN.fullmatch(piece)]
-            self._pieces = dict([*self._pieces.items(), *new][-_MOST_PIECES:])
+            if len(self._pieces) > _MOST_PIECES:
+                self._pieces = set()
+            self._pieces.update([piece for piece in pieces if not _PLAIN.fullmatch(piece)])
 
     def find(self, text: str, kinds: Collection[Secret]) -> Iterator[Span]:
         for secret, kind in self._whole.items():
@@ -38,7 +39,7 @@ class SecretMemory:
                 yield from (Span(*found.span(), kind) for found in re.finditer(re.escape(secret), text))
         pieces = self._pieces
         for run in _RUN.finditer(text) if pieces and Secret.TOKENS in kinds else ():
-            if not _PLAIN.fullmatch(run[0]) and not pieces.keys().isdisjoint(_pieces_of(run[0])):
+            if not _PLAIN.fullmatch(run[0]) and not pieces.isdisjoint(_pieces_of(run[0])):
                 yield Span(*run.span(), Secret.TOKENS)
 
     def source_of(self, excerpt: str, kinds: Collection[Secret]) -> Secret | None:

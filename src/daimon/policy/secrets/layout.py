@@ -64,6 +64,10 @@ def in_elements(
             last = element
     pieces = [*flow, *aside]
     by_index = in_pieces([piece.text for piece in pieces], [*joints, *[_APART] * len(aside)], find)
+    if "" in joints:
+        # Runs that touch may be one word, or two.
+        apart = in_pieces([piece.text for piece in flow], [joint or "\n" for joint in joints], find)
+        by_index |= {index: merged([*spans, *by_index.get(index, ())]) for index, spans in apart.items()}
     found = {pieces[index]: spans for index, spans in by_index.items()}
     for table in (element for element in elements if element.role in COLLECTIONS):
         _apply_headings(table, found, kinds)
@@ -138,8 +142,10 @@ def _said_by(element: Element) -> Part | None:
 
 
 def _joint(before: Element | None, after: Element) -> str:
-    if before is None or before.bounds is None or after.bounds is None:
+    if before is None:
         return "\n"
+    if before.bounds is None or after.bounds is None:
+        return "" if State.INLINE in before.states & after.states else "\n"
     gap = gap_after(before.bounds, after.bounds)
     if gap is None:
         return "\n"
