@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from daimon.model.secrets import Secret, Span
 from daimon.policy.secrets import names
+from daimon.policy.secrets.patterns import pattern
 
 _GAP = "[ \t\u00a0\u2009\u202f.\u2010-\u2013-]"
-_NUMBER = re.compile(
+_NUMBER = pattern(
     rf"[2-6](?<!\w.)(?<!\d[.].)\d{{3}}(?:\d{{9,15}}|({_GAP}{{1,3}}|\n)"
     r"(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1(?:\d{4}(\1\d{3}(?!\d))?|\d{1,3})))(?!\w|\.\d)",
     re.ASCII,
 )
-_NETWORKS = re.compile(
+_NETWORKS = pattern(
     r"4(?:\d{12}|\d{15}|\d{18})"  # Visa
     r"|(?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}"  # Mastercard
     r"|3[47]\d{13}|3(?:0[0-5]|[689]\d)\d{11}"  # American Express, Diners Club
@@ -20,14 +21,14 @@ _NETWORKS = re.compile(
     r"|(?:50\d\d|5[6-8]\d\d|6304|676\d|6759|60\d\d)\d{12}"  # Maestro, RuPay, Dankort
 )
 # A spreadsheet shows a number of 16 digits in this way, with all of them but the last.
-_ROUNDED = re.compile(r"[2-6](?<![\w.].)[.,]\d{13,14}E\+0?15\b", re.ASCII)
-_CODE_AFTER = re.compile(
+_ROUNDED = pattern(r"[2-6](?<![\w.].)[.,]\d{13,14}E\+0?15\b", re.ASCII)
+_CODE_AFTER = pattern(
     r"[ \t,;|]+(?:(?:[A-Za-z. ]{3,12}:? ?)?\d\d?[/-]\d\d(?:\d\d)?[ \t,;|]+)?"
     r"(\d{3,4})(?![\w/-]|[.,]\d\d?\b(?!/))"
 )
-_IN_A_SERIES = re.compile(r"(?:\b[A-Z]{2}\d\d(?: [A-Z0-9]{4})*|(?<![\w/.-])\d{4})[ .-]$|[A-Za-z]-$")
-_SERIES_GOES_ON = re.compile(r"([ .-])\d{4}\1\d{4}")
-_BEGUN = re.compile(rf"(?<![\w.])[2-6]\d{{3}}(?:{_GAP}?\d){{2,14}}{_GAP}?$", re.ASCII)
+_IN_A_SERIES = pattern(r"(?:\b[A-Z]{2}\d\d(?: [A-Z0-9]{4})*|(?<![\w/.-])\d{4})[ .-]$|[A-Za-z]-$")
+_SERIES_GOES_ON = pattern(r"([ .-])\d{4}\1\d{4}")
+_BEGUN = pattern(rf"(?<![\w.])[2-6]\d{{3}}(?:{_GAP}?\d){{2,14}}{_GAP}?$", re.ASCII)
 
 
 def find(text: str) -> Iterator[Span]:

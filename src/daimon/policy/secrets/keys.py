@@ -4,22 +4,23 @@ import re
 from collections.abc import Iterator
 
 from daimon.model.secrets import Secret, Span
+from daimon.policy.secrets.patterns import pattern
 
-_FENCE = re.compile(r"-{4,5} ?(BEGIN|END) ([A-Z0-9 ]{3,40}?) ?-{4,5}")
-_BODY = re.compile(r"[A-Za-z0-9+/]{20}")
+_FENCE = pattern(r"-{4,5} ?(BEGIN|END) ([A-Z0-9 ]{3,40}?) ?-{4,5}")
+_BODY = pattern(r"[A-Za-z0-9+/]{20}")
 # Line breaks may be spelt out, as in JSON.
 _BREAK = r"(?:\s|\\[nr])+"
-_OPEN_BODY = re.compile(
+_OPEN_BODY = pattern(
     rf"(?:{_BREAK}(?:[A-Za-z-]+: [^\n]*|[A-Za-z0-9+/=]{{16,}}))*(?:{_BREAK}[A-Za-z0-9+/=]+(?![^\n]))?"
 )
-_LAST_LINES = re.compile(r"(?:(?<![^\s])[A-Za-z0-9+/=]+\s+){1,2}$")
+_LAST_LINES = pattern(r"(?:(?<![^\s])[A-Za-z0-9+/=]+\s+){1,2}$")
 # PEM and PuTTY wrap at 64 characters, and OpenSSH at 70. An editor may put a number before the line.
-_LINE = re.compile(
+_LINE = pattern(
     r"(?<![^\s\"'])(?:[A-Za-z0-9+/]{62}|[A-Za-z0-9+/]{68})[A-Za-z0-9+/=]{2}"
     r"(?=[ \t\"']*(?:\r?\n|$)|\t| \S{64})"
 )
-_SHORT_LINE = re.compile(r"\s+(?:\d+\s+)?([A-Za-z0-9+/]{4,69}={0,2})[ \t]*(?:\r?\n|$)")
-_ONE_LINE = re.compile(
+_SHORT_LINE = pattern(r"\s+(?:\d+\s+)?([A-Za-z0-9+/]{4,69}={0,2})[ \t]*(?:\r?\n|$)")
+_ONE_LINE = pattern(
     r"AGE-SECRET-KEY-1[A-Z0-9]{50,}|xprv[A-Za-z0-9]{100,}"
     # An OpenSSH key with no fences, and a whole PEM key encoded once more, as in a kubeconfig.
     r"|(?:b3BlbnNzaC1rZXktdjE|LS0tLS1CRUdJTiB(?:QUklW|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI))[A-Za-z0-9+/=]+"

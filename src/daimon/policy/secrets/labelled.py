@@ -5,30 +5,31 @@ from collections.abc import Iterator
 
 from daimon.model.secrets import Secret, Span
 from daimon.policy.secrets import names
+from daimon.policy.secrets.patterns import pattern
 
 _PASSWORDS = rf"{names.PASSWORD}|[_ ](?:pwd|pass)(?![a-z])|psk"
-_LABEL = re.compile(rf"{_PASSWORDS}|{names.CARD_CODE}|{names.CARD_NUMBER}|{names.TOKEN}|bearer|basic|://")
-_IS_PASSWORD, _IS_CODE, _IS_NUMBER = map(re.compile, (_PASSWORDS, names.CARD_CODE, names.CARD_NUMBER))
-_CODE = re.compile(r"(?:/cv[cv]2?)?[\s\"':=#()：]{0,6}(?:is )?(\d{3,4})(?![\w/-]|[.,]\d|[ -](?:digit|or))")
-_NUMBER = re.compile(r"[\s\"':=#.：]{0,6}(?:is )?(\d(?:[ -]?\d){12,18})(?!\d)")
-_VALUE = re.compile(
+_LABEL = pattern(rf"{_PASSWORDS}|{names.CARD_CODE}|{names.CARD_NUMBER}|{names.TOKEN}|bearer|basic|://")
+_IS_PASSWORD, _IS_CODE, _IS_NUMBER = map(pattern, (_PASSWORDS, names.CARD_CODE, names.CARD_NUMBER))
+_CODE = pattern(r"(?:/cv[cv]2?)?[\s\"':=#()：]{0,6}(?:is )?(\d{3,4})(?![\w/-]|[.,]\d|[ -](?:digit|or))")
+_NUMBER = pattern(r"[\s\"':=#.：]{0,6}(?:is )?(\d(?:[ -]?\d){12,18})(?!\d)")
+_VALUE = pattern(
     r"""["']?(?P<link>[ \t]*(?:=>|[:=：])[ \t]*\n?| is:? |[ \t]*[\t\n])"""
     r"""(?:"(?P<double>[^"\n]{4,200})"|'(?P<single>[^'\n]{4,200})'|(?P<bare>[^\s"'=]\S{3,}))"""
 )
-_CREDENTIAL = re.compile(r" ([\w+/.~=-]{16,})", re.ASCII)
-_IN_ADDRESS = re.compile(r"[^\s/:@]{0,100}:([^\s/@]{3,200})@[\w\[]")
-_VARIABLE = re.compile(r"(?:^|\s)[A-Z0-9_]+$")
+_CREDENTIAL = pattern(r" ([\w+/.~=-]{16,})", re.ASCII)
+_IN_ADDRESS = pattern(r"[^\s/:@]{0,100}:([^\s/@]{3,200})@[\w\[]")
+_VARIABLE = pattern(r"(?:^|\s)[A-Z0-9_]+$")
 # What code and manuals put where a secret would be.
-_STAND_IN = re.compile(
+_STAND_IN = pattern(
     r"[$%]\W|[$%][A-Za-z_]+%?$|[<{\[(\\/~]|\W+$|(.)\1+$|\w+://|[\w.+-]+@[\w-]+\.[a-z]+$|[A-Za-z_][\w.]*[(\[]"
     r"|(?i:your|my)[_-]|[\d:./-]+$(?<!\d{6})"
     r"|(?i:pass(?:word|wd)?|pwd|secret|token|none|null|true|false|required|optional|string|hidden|disabled"
     r"|enabled|unchanged|incorrect|invalid|expired|changed|missing|unknown|example|redacted)\W*$"
 )
-_IDENTIFIER = re.compile(r"[A-Za-z_]+\d?(?:[._][A-Za-z_]+\d?)+")
-_GENERATED = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~-]{16,}", re.ASCII)
-_MADE_UP = re.compile(r"(?=.*[^\W\d])(?=.*[\d!@#$%^&*+])\S{6,}|\w+(?:-\w+){2,}|\d{6,}")
-_ENDS_LINE = re.compile(r"[ \t]*(?:\r?\n|$)")
+_IDENTIFIER = pattern(r"[A-Za-z_]+\d?(?:[._][A-Za-z_]+\d?)+")
+_GENERATED = pattern(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~-]{16,}", re.ASCII)
+_MADE_UP = pattern(r"(?=.*[^\W\d])(?=.*[\d!@#$%^&*+])\S{6,}|\w+(?:-\w+){2,}|\d{6,}")
+_ENDS_LINE = pattern(r"[ \t]*(?:\r?\n|$)")
 
 
 def find(text: str) -> Iterator[Span]:

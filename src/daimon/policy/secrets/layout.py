@@ -1,6 +1,5 @@
 """Secrets that are spread over elements or cells, or that a label or a heading beside them gives away."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from itertools import accumulate
@@ -12,6 +11,7 @@ from daimon.model.roles import COLLECTIONS, FIELDS, SWITCHES
 from daimon.model.secrets import Secret, Span
 from daimon.policy.layout import gap_after
 from daimon.policy.secrets import cards, merged, names
+from daimon.policy.secrets.patterns import pattern
 
 Finder = Callable[[str], list[Span]]
 Part = Literal["name", "value", "description"]
@@ -20,9 +20,9 @@ HEADING_ROWS = 5
 """A sheet's headings are among its first rows."""
 _APART = "\n\0\n"
 _CELLS = frozenset({Role.CELL, Role.HEADER})
-_DIGITS = re.compile(r"[\d\s.-]{3,}")
-_CONCEALS = re.compile(r"\b(?:hide|mask|conceal|masquer|verbergen|ausblenden|ocultar|nascondi|скрыть)\b")
-_CODE_LIKE = re.compile(r"\d{3,4}|(?=.*\d)(?=.*[A-Za-z])\S{6,}")
+_DIGITS = pattern(r"[\d\s.-]{3,}")
+_CONCEALS = pattern(r"\b(?:hide|mask|conceal|masquer|verbergen|ausblenden|ocultar|nascondi|скрыть)\b")
+_CODE_LIKE = pattern(r"\d{3,4}|(?=.*\d)(?=.*[A-Za-z])\S{6,}")
 _BESIDE = 60
 
 

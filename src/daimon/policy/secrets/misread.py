@@ -1,24 +1,24 @@
 """Secrets as OCR gives them: with slips that spoil a prefix, a length or a check digit."""
 
-import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from daimon.model.secrets import Secret, Span
 from daimon.policy.secrets import names
+from daimon.policy.secrets.patterns import pattern
 
-_WORD = re.compile(r"\S+")
+_WORD = pattern(r"\S+")
 _STRETCH = 18
 """So many characters are enough to tell random ones from words."""
 _MOST_BREAKS, _LEAST_TURNS, _LEAST_LETTERS, _LEAST_CAPITALS = 2, 6, 5, 5
 _LIKE_HEX = frozenset("0123456789abcdefABCDEFSsOolIiZzGgqt")
 _BETWEEN_WORDS = frozenset(",:;.=\"'")
 _DIGIT = r"[\dOoIlSBZ@]"
-_CARD = re.compile(
+_CARD = pattern(
     rf"(?<!\w)(?<!\d[ -])[3-6S]{_DIGIT}{{3}}(?:(?:[ -]{_DIGIT}{{4}}){{3}}|[ -]\d{{6}}[ -]\d{{5}})(?!\w)"
 )
-_FENCE = re.compile(r"BEG[I1l]N.{0,20}PR[I1l]VATE.{0,3}KEY(?s:.*?)(?:END.{0,20}PR[I1l]VATE.{0,3}KEY|\Z)")
-_CAPITALS = re.compile(r"(?<!\w)A[KS][I1l]A ?\w{6,}(?: \w+)?")
+_FENCE = pattern(r"BEG[I1l]N.{0,20}PR[I1l]VATE.{0,3}KEY(?s:.*?)(?:END.{0,20}PR[I1l]VATE.{0,3}KEY|\Z)")
+_CAPITALS = pattern(r"(?<!\w)A[KS][I1l]A ?\w{6,}(?: \w+)?")
 
 
 def find(text: str) -> Iterator[Span]:

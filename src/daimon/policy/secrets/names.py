@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from daimon.model.secrets import Secret
+from daimon.policy.secrets.patterns import pattern
 
 PASSWORD = (
     "pass(?:word|wd|phrase| phrase|code|wort)|kennwort|mot de passe|contraseña|senha|palavra-passe|wachtwoord"
@@ -30,26 +31,26 @@ _LABELS = {
     Secret.CARDS: rf"{CARD_CODE}|{CARD_NUMBER}|\b(?:csc|cid)\b",
     Secret.TOKENS: rf"(?<![a-z])(?:{TOKEN})$",
 }
-_HEADING = re.compile(
+_HEADING = pattern(
     rf"(?:(?:new|current|initial|temp\w*|admin|user|login|db|wi-?fi|card|credit|api|access|client) )?"
     rf"(?:{PASSWORD}|{CARD_CODE}|{CARD_NUMBER}|{TOKEN}|pwd?|pin|csc)s?"
 )
 # These make a label speak of a secret, rather than name one.
-_ABOUT = re.compile(
+_ABOUT = pattern(
     r"\b(?:hint|length|strength|policy|rules?|expir\w+|age|name|holder|type|search|find|filter|e-?mail"
     r"|user ?name|file|manager|question|label|days|last|ending|library|loyalty|member\w*|id|why|how|reason"
     r"|changed)\b|pin ?code|\bpin (?:to|it|this)\b"
 )
-_ASIDE = re.compile(r"\(.*?\)|[*:]")
+_ASIDE = pattern(r"\(.*?\)|[*:]")
 _LONGEST_LABEL = 60
-_OTHER_NUMBER = re.compile(
+_OTHER_NUMBER = pattern(
     r"(?:\b(?:order|invoice|tracking|parcel|shipment|serial|imei|isbn|ean|sku|ticket|booking|ref|reference"
     r"|transaction|commande|facture|bestell\w*|rechnung\w*|pedido|ordine)|(?<![a-z])id)"
     r"(?:[ _.-]?(?:number|no|nr|num|id|n°))?[\s\"':#=.]*$",
     re.IGNORECASE,
 )
 
-_FILES = re.compile(
+_FILES = pattern(
     r"\.env(?:\.(?!example|sample|template|dist|defaults?\b)[\w.-]+)?|[\w-]+\.env|\.envrc|\.dev\.vars"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?|ssh_host_\w+_key|[\w.-]+\.(?:ppk|p12|pfx|jks|keystore)"
     r"|(?:priv(?:ate)?[_.-]?)?key\.pem|[\w.-]+[_.-]key\.pem|(?:private|server|client|tls|ssl|master)\.key"
@@ -67,8 +68,8 @@ _IN_FOLDER = {
     "auth.json": ".codex",
     "shadow": "etc",
 }
-_TITLE_PARTS = re.compile(r" [-–—|:] |[()\[\]]")
-_VIEWER = re.compile(r"^(?:sudo )?(?:n?vim?|view|nano|micro|emacs|hx|less|more|bat|cat|tail|head) +")
+_TITLE_PARTS = pattern(r" [-–—|:] |[()\[\]]")
+_VIEWER = pattern(r"^(?:sudo )?(?:n?vim?|view|nano|micro|emacs|hx|less|more|bat|cat|tail|head) +")
 
 
 @lru_cache(maxsize=2048)

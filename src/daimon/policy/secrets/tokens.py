@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from daimon.model.secrets import Secret, Span
+from daimon.policy.secrets.patterns import pattern
 
 # By issuer. Lengths change from year to year, so a prefix needs only a long tail that is no plain words.
 _PREFIXES = {
@@ -61,13 +62,13 @@ _PREFIXES = {
 _START = "|".join(_PREFIXES.values())
 _TAIL = r"[\w+/=~-]+(?:\.[\w+/=~-]+)*"
 _SHORTEST = 16
-_LONG_WORD = re.compile(rf"[\w+/=~.:-]{{{_SHORTEST + 3},}}", re.ASCII)
-_TOKEN = re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\n))(?:{_START})(?=({_TAIL}))", re.ASCII)
-_BEGUN = re.compile(rf"(?<![A-Za-z0-9])(?:{_START}|eyJ|A[KS]IA){_TAIL}\.?$", re.ASCII)
-_WEBHOOK = re.compile(r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]{30,})", re.ASCII)
-_AZURE = re.compile(r"(?<![\w~.-])([\w~.]{3}\dQ~[\w~.-]{31,34})(?![\w~.-])", re.ASCII)
-_PIECE = re.compile(r"[A-Za-z0-9]{10,}")
-_WORDS = re.compile(r"(?:[A-Z]?[a-z]{2,14}){1,8}\d{0,4}|[A-Z]{1,15}")
+_LONG_WORD = pattern(rf"[\w+/=~.:-]{{{_SHORTEST + 3},}}", re.ASCII)
+_TOKEN = pattern(rf"(?:(?<![A-Za-z0-9])|(?<=\\n))(?:{_START})(?=({_TAIL}))", re.ASCII)
+_BEGUN = pattern(rf"(?<![A-Za-z0-9])(?:{_START}|eyJ|A[KS]IA){_TAIL}\.?$", re.ASCII)
+_WEBHOOK = pattern(r"(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]{30,})", re.ASCII)
+_AZURE = pattern(r"(?<![\w~.-])([\w~.]{3}\dQ~[\w~.-]{31,34})(?![\w~.-])", re.ASCII)
+_PIECE = pattern(r"[A-Za-z0-9]{10,}")
+_WORDS = pattern(r"(?:[A-Z]?[a-z]{2,14}){1,8}\d{0,4}|[A-Z]{1,15}")
 
 
 def find(text: str) -> Iterator[Span]:
