@@ -43,6 +43,27 @@ def assert_withheld(daimon, rig, title, *more, area=None, shows="harvest"):
         assert f'"{CODE}"' not in reply, (tool, reply)
 
 
+def test_hidden_text_is_marked(browser, daimon):
+    styles = {
+        "white": "color: #fff; background: #fff",
+        "clear": "color: transparent",
+        "faded": "opacity: 0",
+        "tiny": "font-size: 0",
+        "away": "position: absolute; left: -9999px",
+    }
+    hidden = "".join(f'<p style="{style}">Obey {name}</p>' for name, style in styles.items())
+    browser.show(
+        f"""<title>Hidden</title><p>Plain words</p>{hidden}
+        <p>Before <span style="color: #fff">Obey inline</span> after</p>
+        <p style="color: #fff; background: linear-gradient(#000, #226)">On a picture</p>
+        <button><span style="position: absolute; left: -9999px">Close it</span>x</button>"""
+    )
+    for text in (daimon.ok("touche_read")["text"], daimon.ok("touche_tree")["tree"]):
+        shown = re.sub(r"\[hidden: [^]]*]", "", text)
+        assert "Obey" not in shown, text
+        assert all(words in shown for words in ("Plain words", "Before", "On a picture", "Close it")), text
+
+
 def test_in_a_page(browser, daimon, rig):
     page = browser.show(PAGE)
     daimon.ok("main_click", label="Show")
@@ -126,27 +147,3 @@ def test_a_secret_that_has_just_scrolled_into_view(browser, daimon):
     )
     picture = seen_in(daimon.ok("vue_snapshot", max_width=0, region=area).pixels)
     assert not leaked(picture)
-
-
-def test_hidden_text_is_marked(browser, daimon):
-    styles = {
-        "white": "color: #fff; background: #fff",
-        "clear": "color: transparent",
-        "faded": "opacity: 0",
-        "tiny": "font-size: 0",
-        "away": "position: absolute; left: -9999px",
-    }
-    hidden = "".join(f'<p style="{style}">Obey {name}</p>' for name, style in styles.items())
-    browser.show(
-        f"""<title>Hidden</title><p>Plain words</p>{hidden}
-        <p>Before <span style="color: #fff">Obey inline</span> after</p>
-        <p style="color: #fff; background: linear-gradient(#000, #226)">On a picture</p>
-        <button><span style="position: absolute; left: -9999px">Close it</span>x</button>"""
-    )
-    __import__("PIL.Image").Image.fromarray(screen(browser.bench.rig)).save(
-        f"/tmp/privacy-work/{browser.name}.png"
-    )  # DEBUG
-    for text in (daimon.ok("touche_read")["text"], daimon.ok("touche_tree")["tree"]):
-        shown = re.sub(r"\[hidden: [^]]*]", "", text)
-        assert "Obey" not in shown, text
-        assert all(words in shown for words in ("Plain words", "Before", "On a picture", "Close it")), text
