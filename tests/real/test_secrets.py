@@ -16,7 +16,7 @@ NOTES = f"{ORDINARY}\ntoken {TOKEN}\ncard {grouped(CARD)}\nCVC: {CODE}\nPassword
 PAGE = f"""<title>Checkout</title><body style="font: 18px sans-serif"><p>{ORDINARY}</p>
 <p>Token <code><b>{TOKEN[:9]}</b><i>{TOKEN[9:]}</i></code></p><pre>{KEY}</pre>
 <label>Card number <input id=number value="{grouped(CARD)}"></label>
-<span>CVC</span> <input size=4 value={CODE}>
+<label>CVC <input size=4 value={CODE}></label>
 <input id=pass aria-label=Unlock type=password value="{PASSWORD}">
 <button onclick="pass.type = 'text'; this.textContent = 'Shown'">Show</button>"""
 
