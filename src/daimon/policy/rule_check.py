@@ -43,13 +43,15 @@ class Known:
         windows = (w for w in self.windows if w.kind in (WindowKind.NORMAL, WindowKind.DIALOG) and w.bundle)
         return sorted({w.bundle for w in windows if f" - {wanted} - " in f" - {as_typed(w.title)} - "})
 
-    def nearest(self, name: str) -> list[str]:
+    def nearest(self, name: str, likeness: float = 0.4) -> list[str]:
         names = {key_of(window.bundle): window.bundle for window in self.windows if window.bundle}
         names |= {
             key_of(other): app.name for app in self.applications for other in (*identifiers(app), app.name)
         }
         key = key_of(name[:80])
-        close = [known for known in names if key in known] + difflib.get_close_matches(key, names, 8, 0.4)
+        close = [
+            known for known in names if key in known and likeness < len(key) / 10
+        ] + difflib.get_close_matches(key, names, 8, likeness)
         return list(dict.fromkeys(names[known] for known in close))[:5]
 
 

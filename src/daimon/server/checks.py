@@ -15,6 +15,8 @@ from daimon.policy.rule_check import Known, is_role_name
 from daimon.ports import ReadOnlyDesktop
 from daimon.store.audit import AuditLog
 
+_MISSPELT = 0.8
+
 
 def settings_checks(gate: Gate, audit: AuditLog, known: Callable[[], Known]) -> list[Check]:
     return [_motor(gate), _exclusions(gate, known), _hands(gate), _audit(audit)]
@@ -50,16 +52,19 @@ def _exclusions(gate: Gate, known: Callable[[], Known]) -> Check:
         return Check("exclusions", False, str(error), "Mend that line.")
     apps = rules.apps.union(*rules.only_apps)
     here = known() if apps else Known((), ())
-    idle = [_unmatched(name, here.nearest(name)) for name in sorted(apps) if not here.meaning(name)]
+    idle = {name: here.nearest(name, _MISSPELT) for name in sorted(apps) if not here.meaning(name)}
     roles = [name for name in sorted(rules.secret_roles) if not is_role_name(name)]
-    idle += [_unmatched(name, difflib.get_close_matches(name, list(Role), 1)) for name in roles]
-    if idle:
-        detail = f"These match no installed or open application, and no role: {'; '.join(idle[:20])}."
-        return Check("exclusions", False, detail, "Correct each in exclusions.yaml, or remove it.")
+    idle |= {name: difflib.get_close_matches(name, list(Role), 1) for name in roles}
+    listed = "; ".join(_unmatched(*pair) for pair in list(idle.items())[:20])
+    unmatched = f"These match no installed or open application, and no role: {listed}." if idle else ""
+    # An application that is just not installed here shows nothing. One that is misspelt does.
+    if roles or any(idle.values()):
+        return Check("exclusions", False, unmatched, "Correct each in exclusions.yaml, or remove it.")
     count = sum(map(len, (apps, rules.window_titles, rules.secret_roles, rules.regions, rules.sites)))
     off = ", ".join(kind for kind in Secret if kind not in rules.built_in)
     detail = f"{count} of your own, beside the built-in ones"
-    return Check("exclusions", True, f"{detail}; switched off: {off}" if off else detail)
+    detail += f"; switched off: {off}" if off else ""
+    return Check("exclusions", True, f"{detail}. {unmatched}" if unmatched else detail)
 
 
 def _unmatched(name: str, nearest: Sequence[str]) -> str:
