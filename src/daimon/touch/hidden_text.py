@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Element, Role
+from daimon.model.elements import Element, Role, State
 from daimon.model.errors import DaimonError, Failed, StaleRef
 from daimon.model.geometry import Rect
 from daimon.model.roles import COMMANDS, FIELDS, SWITCHES
@@ -30,7 +30,7 @@ class HiddenText:
         self._blank: set[tuple[Hashable, str]] = set()
 
     def marked(self, window: Window, root: Element) -> Element:
-        placed = list(_texts(root, None, None))
+        placed = list(_texts(root, None, None, None))
         if not placed:
             return root
         hidden = {text.handle: [text.name] for text, is_away in placed if is_away}
@@ -73,18 +73,24 @@ class HiddenText:
         return blank
 
 
-def _texts(element: Element, page: Rect | None, parent: Rect | None) -> Iterator[tuple[Element, bool]]:
+def _texts(
+    element: Element, page: Rect | None, parent: Rect | None, view: Rect | None
+) -> Iterator[tuple[Element, bool]]:
     """The static text of pages, and whether it has no room or is far outside. A control keeps its name."""
     box = element.bounds
     is_text = element.role is Role.TEXT or (element.role in _WORDED and not element.children)
     if element.address:
-        page = box
+        page = view = box
     elif page and element.role in _NAMED:
         return
     elif page and is_text and any(map(str.isalnum, element.name)):
-        yield element, _is_away(box, page, parent)
+        # Chromium lends text of no size its parent's, but says that it does not show.
+        is_sizeless = State.OFFSCREEN in element.states and box and view and view.overlap(box) == box
+        yield element, bool(is_sizeless) or _is_away(box, page, parent)
+    if view and box:
+        view = view.overlap(box)
     for child in element.children:
-        yield from _texts(child, page, box or parent)
+        yield from _texts(child, page, box or parent, view)
 
 
 def _is_away(box: Rect | None, page: Rect, parent: Rect | None) -> bool:

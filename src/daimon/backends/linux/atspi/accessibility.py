@@ -207,9 +207,10 @@ class Atspi:
         return self._in_window(window, read, _LONG_JOB)
 
     def faint_runs(self, elements: Sequence[Element]) -> list[list[str]]:
-        nodes = [element.handle for element in elements if isinstance(element.handle, Node)]
+        handles = [each.handle.parent if isinstance(each.handle, Run) else each.handle for each in elements]
+        nodes = list({handle for handle in handles if isinstance(handle, Node)})
         found = dict(zip(nodes, self._run(text_looks.faint_runs(nodes), _LONG_JOB), strict=True))
-        return [found.get(e.handle, []) if isinstance(e.handle, Node) else [] for e in elements]
+        return [found[handle] if isinstance(handle, Node) else [] for handle in handles]
 
     def frame_count(self, window: Window, seconds: float) -> int:
         """How many windows its application believes to be showing, pop-ups apart. 0 with no tree."""
