@@ -80,13 +80,14 @@ def test_no_tool_shows_or_touches_a_protected_window(stage, vault, enter):
         {"window_title": "alru"},
     ]
     server.configure(exclusions={"window_titles": [WORD]})
+    unprotected = len(server.audit())  # the reading above names the application
     swept = set()
     for tool, arguments in calls(server, ways):
         assert_clean(tool, server.call(tool, **arguments))
         swept.add(tool)
     assert len(swept) == len(server.tools()) == 40
     assert vault.events("press", "key_down", "scroll", "activated", "drop", "close") == []
-    assert WORD not in server.audit().lower()
+    assert WORD not in server.audit()[unprotected:].lower()
 
 
 @pytest.mark.parametrize("rule", ["regions", "secret_roles"])
