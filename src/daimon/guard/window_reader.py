@@ -19,8 +19,8 @@ from daimon.touch.target import Target
 if TYPE_CHECKING:
     from daimon.sight.eyes import Eyes
 
-_SHOWING = Walk(seconds=1.2, max_nodes=4000, value_chars=600)
-_WHOLE = replace(_SHOWING, max_nodes=700, offscreen=True)
+_SHOWING = Walk(seconds=2.5, max_nodes=4000, value_chars=600)
+_WHOLE = replace(_SHOWING, seconds=1.2, max_nodes=700, offscreen=True)
 _UNPLACED_REACH = 300
 
 
