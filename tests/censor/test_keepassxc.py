@@ -78,7 +78,7 @@ def test_what_it_opens_is_tinted(rig, bare, manager, server, what):
     else:
         rig.press("ctrl+shift+n")
         window(rig, "--name", "^Create a new")
-        rig.tool("xdotool", "search", "--name", "^Create a new", "windowmove", 100, 100)
+        rig.tool("xdotool", "windowmove", rig.window_named("^Create a new"), 100, 100)
     wait_for(lambda: only_tint(server, bare) or popups(rig, manager), f"the {what}")
     only_tint(server, bare)
     server.call("main_key", key="escape").expect("refused")

@@ -35,8 +35,7 @@ class Browser:
             own = [f"--user-data-dir={folder}", "--test-type"] if name == "chromium" else []
             with bench.running(*command, *own, *flags, start.address, title="Start page") as process:
                 browser = cls(bench, name, process, tree)
-                search = ("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Start page")
-                browser.window = bench.rig.tool(*search).split()[0]
+                browser.window = bench.rig.window_named("^Start page")
                 bench.rig.tool("xdotool", "windowmove", browser.window, 0, 0)
                 bench.rig.tool("xdotool", "windowsize", browser.window, *size)
                 browser._shown = start

@@ -66,6 +66,6 @@ def test_readings_answer_while_eighty_waits_are_pending(rig, stage, enter):
     (refused,) = wait_for(lambda: [wait for wait in more if wait.done()], "the wait that is one too many", 40)
     assert "128 waits are pending" in refused.result().expect("capture_failed")["message"]
 
-    rig.tool("xdotool", "search", "--name", f"^{stage.title('main')}$", "set_window", "--name", "Late")
+    rig.tool("xdotool", "set_window", "--name", "Late", rig.window_named(f"^{stage.title('main')}$"))
     assert all(wait.result(50)["met"] for wait in waits)
     assert server.ok("vue_wait", window_title="Late")["met"]

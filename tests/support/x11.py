@@ -48,6 +48,11 @@ class X11Rig(Rig):
         words = [str(word) for word in argv]
         return subprocess.run(words, env=self.env, check=check, capture_output=True, text=True).stdout
 
+    def window_named(self, pattern):
+        """The id of a showing window. A search fails when any window closes during it."""
+        search = ("xdotool", "search", "--onlyvisible", "--name", pattern)
+        return wait_for(lambda: self.tool(*search, check=False).split(), f"a window named {pattern}")[0]
+
     def daimon(self, data):
         return [DAIMON], self.env | {"DAIMON_DATA_DIR": str(data)}
 

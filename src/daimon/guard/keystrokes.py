@@ -8,7 +8,7 @@ from daimon.guard.effects import Activate, Destroy, Effects, Send, Sort, Unit, U
 from daimon.guard.surroundings import Surroundings
 from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.keys import Chord
-from daimon.model.roles import COLLECTIONS, ITEMS, TEXT_FIELDS, is_command, is_control, nearest
+from daimon.model.roles import COLLECTIONS, ITEMS, TEXT_FIELDS, is_command, is_control, nearest, takes_text
 from daimon.policy import words
 from daimon.policy.fields import in_page, is_editor, is_multiline, is_search, writes_into
 from daimon.policy.layout import gap_after, gap_below
@@ -36,7 +36,8 @@ def pressing(chord: Chord, focus: Lineage, around: Surroundings, line: str = "")
         return  # the focused control takes these before any menu does
     found = _bound(chord, around)
     yield from _working_all(found, around)
-    if focus and in_page(focus) and not writes_into(focus) and (chord.printable or erases):
+    # A page leaves keys alone in any of its fields, even one that is read-only.
+    if focus and in_page(focus) and not takes_text(focus[-1]) and (chord.printable or erases):
         yield from _in_page(chord, focus, around)
     elif not found and shortcuts.is_unusual(chord) and not _is_accounted_for(chord, focus, around):
         yield Unknown("no menu tells what that shortcut does here")
