@@ -184,3 +184,11 @@ def test_the_start_of_a_label_will_do_only_if_nothing_bears_the_label(desk):
     desk.show("Browser", noted, exact)
     assert desk.call("main_click", label="Inbox")["status"] == "done"
     assert exact.bounds.contains(desk.point)
+
+
+def test_a_wrong_choice_lists_no_part_of_a_token(desk):
+    token = "ghp" + "_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0hL3nR5"
+    option = element(Role.LISTITEM, f"Deploy key of the site {token}")
+    desk.show("Forge", element(Role.COMBOBOX, "Token", PLACE, option))
+    message = desk.call("main_fill", label="Token", value="other")["message"]
+    assert ("Deploy key" in message, token[4:12] in message) == (True, False), message

@@ -1,6 +1,6 @@
 """Makes a choice in a drop-down, a searchable select, a list or a group of radio buttons."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import replace
 
 from daimon.hands import aiming, menus
@@ -38,7 +38,7 @@ def fill_choice(field: Field, target: Target, value: str) -> None:
     if entry and element.role is Role.COMBOBOX:
         return _search(field, entry, value)
     if options and not option:
-        raise _no_such([o for o in options if may_read(target.scene, (*target.lineage, o))])
+        raise _no_such(field, [o for o in options if may_read(target.scene, (*target.lineage, o))])
     if option is None:
         return _open_and_pick(field, value)
 
@@ -71,7 +71,7 @@ def _open_and_pick(field: Field, value: str) -> None:
         field.click()
     try:
         if not _pick(field, value, known, before.value):
-            raise _no_such(spot.lineage[-1] for spot in _offered(field, known))
+            raise _no_such(field, [spot.lineage[-1] for spot in _offered(field, known)])
     except DaimonError:
         _close(field, known)
         raise
@@ -91,7 +91,7 @@ def _search(field: Field, entry: Element, value: str) -> None:
         if (kept := field.now().value) != before.value:
             with ignoring(DaimonError):
                 fill_text(field, entry, before.value)
-        raise _no_such(offered) if not kept or kept == before.value else Failed(_OTHER_CHOICE)
+        raise _no_such(field, offered) if not kept or kept == before.value else Failed(_OTHER_CHOICE)
     field.run(lambda device: field.focus(device, entry))
 
 
@@ -206,7 +206,9 @@ def _named(options: list[Element], value: str) -> Element | None:
     return None
 
 
-def _no_such(options: Iterable[Element]) -> InvalidArguments:
-    names = [quoted(option.name, 40) for option in options if option.role in _OPTIONS][:30]
+def _no_such(field: Field, options: list[Element]) -> InvalidArguments:
+    first = [option.name for option in options if option.role in _OPTIONS][:30]
+    # Before a name is cut short, which would leave a secret in it unrecognisable.
+    names = [quoted(field.runner.surveyor.secrets.excerpt(name), 40) for name in first]
     listed = f" The first choices are: {', '.join(names)}." if names else ""
     return InvalidArguments(f"There is no such choice, so nothing was chosen.{listed}")
