@@ -101,6 +101,8 @@ class Channel(Generic[State]):
         if (state := self._state) is None:
             state = self._state = self._connector.call(lambda built: built, seconds)
             threading.Thread(target=self._watch, args=(state.link,), daemon=True).start()
+            if self.closed:  # while this job was waiting its turn, or connecting
+                self._disconnect()
         return state
 
     def _disconnect(self) -> None:
