@@ -32,6 +32,7 @@ from daimon.backends.linux.atspi.protocol import (
     Relation,
     common,
     get,
+    matches,
 )
 from daimon.backends.linux.atspi.roles import COMMANDS, RANGES, states_of
 from daimon.backends.linux.atspi.shortcuts import read_binding
@@ -210,7 +211,11 @@ async def _read_field(draft: Draft, chars: int, length: int | None) -> None:
 
 async def _chosen(select: Node) -> str:
     for menu in await select.follow_all(CHILDREN):
-        if option := await menu.follow(_SELECTED):
+        if menu.app.toolkit.tells_selected_child:
+            option = await menu.follow(_SELECTED)
+        else:
+            option = next(iter(await menu.follow_all(matches(states=Is.SELECTED, limit=1))), None)
+        if option:
             name, words = await option.ask(NAME, STATE)
             return name or "" if state_bits(words) & Is.SELECTED else ""
     return ""

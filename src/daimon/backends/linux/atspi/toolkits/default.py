@@ -121,6 +121,8 @@ class Toolkit:
 
     # Children
 
+    tells_selected_child = True
+    """A drop-down's list may be asked for its choice. Otherwise that is searched for by its state."""
     long_lists = True
     """A list may have too many children to ask for them all, or to let a search pass through it."""
     menus_are_items = True

@@ -21,6 +21,8 @@ _NAMED_HOLDERS = (Role.DOCUMENT, Role.DIALOG, Role.FORM, Role.NOTIFICATION, Role
 
 
 class Gecko(Browser):
+    tells_selected_child = False
+    """It may crash when a list that a page has built is asked."""
     titled_roles = frozenset({"list_box"})
     """It suggests pages in a list, where Chromium has a document."""
     search_marks = Browser.search_marks | {"urlbar-input", "urlbar-results"}
