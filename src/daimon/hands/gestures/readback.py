@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from daimon.hands.runner import Runner
+from daimon.hands.runner import Result, Runner
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Caret, Element, Role, State
@@ -35,6 +35,34 @@ class Bookmark:
     def kept(self) -> int:
         """The length of the text that typing does not replace."""
         return self.before.length - (self.before.end - self.before.start)
+
+
+class Progress:
+    """How much of a text has arrived, and what the reply is to say of it."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self.sent = 0
+        self.report: Result = {}
+
+    def verify(self, mark: Bookmark, text: str, start: int) -> None:
+        """`text` is the piece that begins at `start`."""
+        try:
+            shown = verify(self._runner, mark, text)
+        except Shortfall as shortfall:
+            self.sent = start + shortfall.arrived
+            raise
+        self.sent = start + len(text)
+        if shown is None:
+            self.unverified()
+        elif shown:
+            self.became(shown)
+
+    def became(self, shown: str) -> None:
+        self.report["field_made_it"] = shown[:300]
+
+    def unverified(self) -> None:
+        self.report["read_back"] = "not possible here"
 
 
 def bookmark(runner: Runner, target: Target) -> Bookmark | None:

@@ -9,18 +9,17 @@ from typing import NamedTuple
 from daimon.guard.verdict import HARMLESS, Verdict, worst
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard, readback
-from daimon.hands.gestures.readback import Bookmark, Shortfall
+from daimon.hands.gestures.inserting import Inserter
+from daimon.hands.gestures.readback import Bookmark, Progress, Shortfall
 from daimon.hands.probe import Claim
 from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model import timing
-from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Role, State
+from daimon.model.elements import Role
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, Unsupported, midway
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.roles import nearest
 from daimon.model.windows import Window
 from daimon.policy import aftermath
-from daimon.policy.chords import shortcut
 from daimon.policy.fields import in_page, is_display, is_in_cell, is_multiline, is_spreadsheet, writes_into
 from daimon.touch.scene import WindowQuery
 from daimon.touch.target import Target
@@ -37,7 +36,6 @@ _TAB_KEY = re.compile(r"[^\s] *\t|\A\t+(?!.*\n)", re.DOTALL)
 _LONG = 64
 """From this length on, text is inserted. Shorter text may be meant for completion, which needs real keys."""
 _LONG_ENOUGH_TO_PASTE = 400
-_INSERTION = 4000
 _FIRST_CHUNK, _LARGEST_CHUNK = 24, 200
 _CHUNK_SECONDS = 0.15
 
@@ -72,17 +70,17 @@ class Typist:
         """With `literal`, a newline or tab is a character of the text rather than a key, if it can be."""
         self._literal = literal and ("\n" in text or "\t" in text)
         self._replaces = literal
-        self._keys_only: set[object] = set()
         self._sending: set[object] = set()
         self._runner = runner
         self._window = window
         self._text = text
-        self._sent = 0
+        self._progress = Progress(runner)
+        self._inserter = Inserter(runner, self._progress, self._is_still)
         self._line: _Line | None = None
         self._chunk = _FIRST_CHUNK
         self._keys: Callable[[str], None] | None = None
         self._session = contextlib.ExitStack()
-        self.report: Result = {}
+        self.report = self._progress.report
 
     def run(self, claim: Claim) -> Target:
         first: list[Target] = []
@@ -107,20 +105,24 @@ class Typist:
         step = Step(f"type {len(self._text)} characters", aim, send, self._judge, lag=lag, looks=False)
         try:
             with self._session:
-                while not first or self._sent < len(self._text):
-                    if first and not self._literal and self._text[self._sent] in "\n\t":
-                        keyboard.strike(self._runner, parse_chord(self._text[self._sent]), self._window)
-                        self._sent += 1
+                while not first or self._progress.sent < len(self._text):
+                    if first and not self._literal and self._text[self._progress.sent] in "\n\t":
+                        keyboard.strike(
+                            self._runner, parse_chord(self._text[self._progress.sent]), self._window
+                        )
+                        self._progress.sent += 1
                     else:
                         self._runner.run(step)
-                    if self._line and self._sent >= self._line.start + len(self._line.text):
+                    if self._line and self._progress.sent >= self._line.start + len(self._line.text):
                         self._read_line_back(*self._line)
             if self._text and first[0].element and is_display(first[0].element):
                 self._verify_display(first[0])
         except DaimonError as error:
             if not first:
                 raise
-            raise midway(error, f"{self._sent} of {len(self._text)} characters were typed.") from None
+            raise midway(
+                error, f"{self._progress.sent} of {len(self._text)} characters were typed."
+            ) from None
         return first[0]
 
     def _would_be_rewritten(self, target: Target) -> bool:
@@ -141,20 +143,22 @@ class Typist:
         # Where the focus takes no text, each character may be a command, and move the focus.
         commands = target.lineage and not writes_into(target.lineage)
         verdict = guard.text(target, piece[0] if commands else piece, replaces=self._replaces)
-        if self._literal or not self._text.startswith("\n", self._sent + len(line)):
+        if self._literal or not self._text.startswith("\n", self._progress.sent + len(line)):
             return verdict
         return worst(guard.line_end(target, line), verdict)
 
     def _piece(self, target: Target) -> str:
         """With no focus to be seen, a line's first word shows whether text is going in, before any space."""
-        begins = self._text[self._sent - 1 : self._sent] in "\n\t"
+        begins = self._text[self._progress.sent - 1 : self._progress.sent] in "\n\t"
         unseen = not (target.lineage or target.is_terminal or self._runner.hands.guard.keyboard.in_editor)
         return (begins and unseen and self._next(_WORD)) or self._next(_LINE)
 
     def _advance(self, device: Device, target: Target) -> None:
         """Sends the next piece: all that is left, a paragraph, a line, or one character that may command."""
-        writes, start = not target.lineage or writes_into(target.lineage), self._sent
-        self._literal = self._literal and writes and self._put(device, target, self._text[start:], paste=True)
+        writes, start = not target.lineage or writes_into(target.lineage), self._progress.sent
+        self._literal = (
+            self._literal and writes and self._inserter.put(device, target, self._text[start:], paste=True)
+        )
         if self._literal or not self._next(_LINE):
             return
         if not writes:
@@ -166,7 +170,9 @@ class Typist:
                 self._type_line(device, target)
             except Unsupported:
                 # An input method is composing, or no key gives the character.
-                if self._sent > start or not self._put(device, target, self._next(_LINE), paste=True):
+                if self._progress.sent > start or not self._inserter.put(
+                    device, target, self._next(_LINE), paste=True
+                ):
                     raise
 
     def _look(self) -> Target:
@@ -181,91 +187,47 @@ class Typist:
         """Long text goes in at once where that is the same as typing it. False if it must be typed."""
         field = target.element
         least = 1 if _corrects(target) else _LONG
-        if field is None or len(self._text) - self._sent < least or field.handle in self._keys_only:
+        if (
+            field is None
+            or len(self._text) - self._progress.sent < least
+            or field.handle in self._inserter.keys_only
+        ):
             return False
         breaks_lines = is_multiline(field) and field.handle not in self._sending
         text = self._next(_PARAGRAPHS if breaks_lines else _LINE)
         if "\n" in text and self._runner.hands.guard.line_end(target, ""):
             self._sending.add(field.handle)
             text = self._next(_LINE)
-        return len(text) >= least and self._put(
+        return len(text) >= least and self._inserter.put(
             device, target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE
         )
-
-    def _put(self, device: Device, target: Target, text: str, *, paste: bool) -> bool:
-        """By accessibility, else by the clipboard. False, with nothing changed, if neither works."""
-        runner, start = self._runner, self._sent
-        mark = None if target.is_terminal else readback.bookmark(runner, target)
-        if mark is not None and mark.readable and State.EDITABLE in mark.field.states:
-            try:
-                for offset in range(0, len(text), _INSERTION):
-                    if offset:
-                        self._require_still(target)
-                    device.insert_text(mark.field, text[offset : offset + _INSERTION])
-                    self._sent = start + min(offset + _INSERTION, len(text))
-            except Unsupported:
-                if self._sent > start:
-                    raise
-                if not paste or self._paste(device, target, mark, text):
-                    return paste
-            else:
-                self._verify(mark, text, start)
-                return True
-        self._keys_only.add(_handle(target))
-        return False
-
-    def _paste(self, device: Device, target: Target, mark: Bookmark, text: str) -> bool:
-        desktop = self._runner.desktop
-        with contextlib.ExitStack() as stack:
-            if not self._borrow(stack, device, target, text):
-                return False
-            device.press_keys(shortcut("v", desktop.platform))
-            try:
-                self._verify(mark, text, self._sent)
-            except Shortfall:
-                if desktop.accessibility.caret(mark.field) == mark.before:
-                    return False  # the field takes no paste
-                raise
-        return True
 
     def _enter_cell(self, device: Device, target: Target) -> None:
         """A sheet completes typed words from their column, and corrects them. It leaves pasted ones alone."""
         text = self._next(_LINE)
         has_words = any(map(str.isalpha, text)) and not text.startswith("=")
-        is_whole = self._sent + len(text) < len(self._text) and not text.startswith('"')
-        with contextlib.ExitStack() as stack:
-            if has_words and is_whole and self._borrow(stack, device, target, text):
-                device.press_keys(shortcut("v", self._runner.desktop.platform))
-                shown = readback.verify_cell(self._runner, target, text)
-                self._sent += len(text)
-                if shown != text:
-                    self.report["field_made_it"] = shown[:300]
-                return
-        end = self._sent + len(text)
-        while self._sent < end:
-            self._send(device, target, self._text[self._sent : min(self._sent + self._chunk, end)])
+        is_whole = self._progress.sent + len(text) < len(self._text) and not text.startswith('"')
+        if has_words and is_whole and self._inserter.paste_cell(device, target, text):
+            return
+        end = self._progress.sent + len(text)
+        while self._progress.sent < end:
+            self._send(
+                device, target, self._text[self._progress.sent : min(self._progress.sent + self._chunk, end)]
+            )
         if has_words and self._keys:
             # No word goes on with this character, and none is offered after a deletion.
             self._keys("|")
             device.press_keys(Chord("backspace"))
-        self._unverified()
-
-    def _borrow(self, stack: contextlib.ExitStack, device: Device, target: Target, text: str) -> bool:
-        with ignoring(Unsupported):
-            # Once put back, a secret would no longer be its owner's to clear, nor known as one.
-            if not target.scene.guards(self._runner.desktop.clipboard.origin()):
-                stack.enter_context(device.borrowed_clipboard(text))
-                return True
-        return False
+        self._progress.unverified()
 
     def _type_line(self, device: Device, target: Target) -> None:
-        text, start = self._piece(target), self._sent
+        text, start = self._piece(target), self._progress.sent
         mark = None if target.is_terminal else readback.bookmark(self._runner, target)
         self._line = self._line or _Line(mark, text, start)
         # A short field may pass the focus on when it is full, and a space would then press a button.
         by_word = target.element is not None and mark is not None and not is_multiline(target.element)
-        while rest := text[self._sent - start : self._sent - start + self._chunk]:
-            if self._sent > start and not self._is_still(target):
+        while rest := text[self._progress.sent - start : self._progress.sent - start + self._chunk]:
+            if self._progress.sent > start and not self._is_still(target):
                 return
             gap = rest.find(" ", 1) if by_word else -1
             self._send(device, target, rest[:gap] if gap > 0 else rest)
@@ -274,28 +236,28 @@ class Typist:
         """In the field where the line began, though a list of completions may have come and gone since."""
         self._line = None
         if mark is None:
-            return self._unverified()
+            return self._progress.unverified()
         try:
             if readback.is_completed(self._runner, mark, text):
                 keyboard.strike(self._runner, Chord("forwarddelete"), self._window)
                 self._runner.call.poll(
                     lambda: not readback.is_completed(self._runner, mark, text), timing.LATE
                 )
-            return self._verify(mark, text, start)
+            return self._progress.verify(mark, text, start)
         except Shortfall:
             # A code typed across a row of small boxes is not lost.
             now = self._look()
             if _handle(now) == mark.field.handle or not writes_into(now.lineage):
                 raise
-        self._sent = start + len(text)
-        return self._unverified()
+        self._progress.sent = start + len(text)
+        return self._progress.unverified()
 
     def _send(self, device: Device, target: Target, text: str) -> None:
         """In chunks sized to the application's pace, so that a stop or a change of focus is seen soon."""
         self._keys = self._keys or self._session.enter_context(device.typing(target.window))
         began = time.monotonic()
         self._keys(text)
-        self._sent += len(text)
+        self._progress.sent += len(text)
         pace = len(text) * _CHUNK_SECONDS / max(time.monotonic() - began, 1e-4)
         self._chunk = max(min(int(pace), _LARGEST_CHUNK), 1)
         self._runner.hands.guard.keyboard.note(target, text)
@@ -305,22 +267,6 @@ class Typist:
         now = self._look()
         return now.in_menu == target.in_menu and _handle(now) == _handle(target)
 
-    def _require_still(self, target: Target) -> None:
-        if not self._is_still(target):
-            raise Failed("The focus left the field. Look again before you go on.")
-
-    def _verify(self, mark: Bookmark, text: str, start: int) -> None:
-        try:
-            shown = readback.verify(self._runner, mark, text)
-        except Shortfall as shortfall:
-            self._sent = start + shortfall.arrived
-            raise
-        self._sent = start + len(text)
-        if shown is None:
-            self._unverified()
-        elif shown:
-            self.report["field_made_it"] = shown[:300]
-
     def _verify_display(self, before: Target) -> None:
         def changed() -> Target | None:
             now = self._look()
@@ -328,16 +274,13 @@ class Typist:
 
         after = self._runner.call.poll(changed, readback.QUIET_SECONDS)
         if after is None:
-            self._sent = 0
+            self._progress.sent = 0
             raise Shortfall(0)
         if after.element and _handle(after) == _handle(before) and may_read(after.scene, after.lineage):
             self.report["field_made_it"] = after.element.value
 
-    def _unverified(self) -> None:
-        self.report["read_back"] = "not possible here"
-
     def _next(self, pattern: re.Pattern[str]) -> str:
-        found = pattern.match(self._text, self._sent)
+        found = pattern.match(self._text, self._progress.sent)
         return found[0] if found else ""
 
 
