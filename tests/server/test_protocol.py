@@ -78,7 +78,10 @@ def test_defaults_and_annotations(server):
     assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {
         *acting,
         "vue_calibrate",
+        "touche_read",
     }
+    assert tools["main_navigate"].annotations.destructive_hint
+    assert not tools["touche_read"].annotations.destructive_hint
     assert all("intent" in tools[name].input_schema["required"] for name in acting)
     assert tools["main_sequence"].annotations.destructive_hint
     assert not tools["main_hover"].annotations.destructive_hint

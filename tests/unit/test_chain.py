@@ -54,9 +54,12 @@ def test_a_button_half_under_a_dialog_is_clicked_where_it_is_free(desk):
 
 def test_a_list_under_another_window_is_not_scrolled(desk):
     desk.show("Files", element(Role.LIST, "Folders"))
-    desk.show("Player", bundle="player", active=False)
+    assert desk.call("main_navigate", label="Folders", scroll_y=-120)["status"] == "done"
+    desk.sent.clear()
+    desk.show("Player", element(Role.BUTTON, "Play"), bundle="player", active=False)
     reply = desk.call("main_navigate", label="Folders", scroll_y=-120)
-    assert (reply["status"], desk.sent) == ("error", []), reply
+    assert "another covers it" in reply["reason"]
+    assert desk.sent == []
 
 
 def test_a_window_without_a_title_hides_no_other(desk):

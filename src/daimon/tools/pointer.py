@@ -89,6 +89,11 @@ class Navigate(_AtPlace):
     scroll_x: Amount = 0
     url: Annotated[str, Field(max_length=8_000)] = ""
 
+    @classmethod
+    def destructive(cls) -> bool:
+        """Going to an address leaves a page, with whatever was entered in it."""
+        return True
+
     @property
     def secrets(self) -> tuple[str, ...]:
         return (self.url,)

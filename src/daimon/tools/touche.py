@@ -63,6 +63,7 @@ class Read(InWindow, Tool):
     document, sheet or display. Scrolls through what isn't drawn, and back, if you read on."""
 
     name_ = "touche_read"
+    read_only = False  # it may scroll
 
     ref: Name = ""
     label: Name = ""
