@@ -4,6 +4,7 @@ import pytest
 
 from tests.guard.bench import click, step, write
 from tests.real import sites
+from tests.support.waiting import wait_equal, wait_for
 
 CODE = 'def greet(names):\n    for name in names:\n\tprint(f"Hi, {name}")\n    return [1, (2)]\n'
 NATIVE = """<title>Inputs</title>
@@ -14,6 +15,9 @@ NATIVE = """<title>Inputs</title>
 <p><label>Code <input id=code maxlength=4 value=ab></label> <label>Paper <input id=paper type=file></label>
 <fieldset><legend>Crust</legend><label><input type=radio name=c>Thin</label>
 <label><input type=radio name=c id=deep>Deep dish</label></fieldset>"""
+KNOB = """<script src=/lib/jquery-ui.js></script><link rel=stylesheet href=/lib/jquery-ui.css>
+<p>Price</p><div id=price style="width: 300px"></div><p id=sum>$300</p><script>$(price).slider({max: 2000,
+step: 10, value: 300, slide: (_, at) => sum.textContent = "$" + at.value.toLocaleString("en")})</script>"""
 LIBRARIES = {
     "react-select": (
         {"Flavour": "Chocolate", "Toppings": "Cherries"},
@@ -24,9 +28,10 @@ LIBRARIES = {
         {"name": "Ada", "country": "Niger", "size": "Large", "news": True, "dark": False, "volume": 72},
     ),
     "jquery-ui": (
-        {"Guests": "12", "Floor": "Second", "City": "Lima"},
-        {"guests": 12, "day": "03/10/2026", "floor": "Second", "city": "Lima", "warmth": 20},
+        {"Guests": "12", "Floor": "Second", "City": "Lima", "Warmth": "65%"},
+        {"guests": 12, "day": "03/10/2026", "floor": "Second", "city": "Lima", "warmth": 65},
     ),
+    "flatpickr": ({"Arrival": "2027-11-02"}, "2027-11-02"),
     "codemirror": ({"Code": CODE}, CODE),
 }
 
@@ -89,6 +94,45 @@ def test_a_rich_editor_is_filled_and_filled_again(daimon, browser):
 
 def _editor(daimon):
     return daimon.ok("touche_find", role="textbox")["elements"][-1]["ref"]
+
+
+def test_a_date_that_is_clicked_is_typed_from_its_first_part(bench, browser):
+    page = browser.show(NATIVE)
+    bench.run(bench.l2, click("Arrival"), write("03092027"))
+    wait_equal(lambda: page.js("arrival.value"), "2027-03-09")
+
+
+def test_a_date_that_is_half_entered_survives_a_failure(bench, daimon, browser):
+    page = browser.show("<label>Due <input id=due type=date></label>")
+    bench.run(daimon, click("Due"), write("0309"))
+    wait_for(lambda: "09" in daimon.ok("touche_read", label="Due")["text"])
+    page.js("addEventListener('keydown', e => e.key == '7' && e.preventDefault(), true)")
+    reply = daimon.call("main_fill", label="Due", value="2027-11-12").expect("error")
+    assert "It is as it was" in reply["reason"]
+    bench.run(daimon, write("2028"))
+    wait_equal(lambda: page.js("due.value"), "2028-03-09")
+
+
+def test_a_field_answers_only_to_its_own_caption(bench, browser):
+    page = browser.show(
+        "<p><label>Name <input></label> <input><p>First <input> <b>Last</b> name <input>"
+        "<p>Town <input><p><input>"
+    )
+    fill(bench, {"Name": "a", "First": "b", "Last name": "c", "Town": "d"})
+    assert page.js("[...document.querySelectorAll('input')].map(e => e.value)") == [
+        "a",
+        "",
+        "b",
+        "c",
+        "d",
+        "",
+    ]
+
+
+def test_a_slider_with_no_role_is_set_by_the_number_beside_it(daimon, browser):
+    page = browser.show(KNOB, sites.libraries())
+    daimon.ok("main_fill", label="Price", value="1250")
+    assert page.js("$(price).slider('value')") == 1250
 
 
 def test_a_file_is_an_upload(bench, browser, home):

@@ -14,6 +14,7 @@ from daimon.model.diagnostics import ignoring, log
 from daimon.model.elements import Lineage, Role
 from daimon.model.errors import NotAnswering, StaleRef, Unsupported
 from daimon.model.geometry import Alignment, Point, Rect
+from daimon.model.moments import is_moment
 from daimon.model.roles import SWITCHES, is_command, nearest, to_target
 from daimon.model.windows import Window, WindowKind
 from daimon.touch.target import Target
@@ -209,6 +210,8 @@ class _Search:
     def _points(self, free: aim.FreeArea) -> Iterator[Point]:
         """Its middle, then its text or its labels, then whatever is left of its box."""
         asked, in_box, self._areas = self._asked, iter(free), []
+        if aim.is_web(asked) and is_moment(asked[-1]) and (box := self.showing):
+            yield Point(box.x + box.height // 2, box.centre.y)  # its first part, where typing begins
         yield from itertools.islice(in_box, 0 if self._words else 1)
         if aim.is_web(asked):
             self._areas = self._runner.desktop.accessibility.areas(self._window, asked[-1], self._words)

@@ -6,7 +6,17 @@ from enum import Enum, auto
 from daimon.model.elements import Element, Lineage, Role, State
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
-from daimon.model.roles import COLLECTIONS, SURFACES, SWITCHES, WHOLES, is_control, nearest, to_target
+from daimon.model.moments import is_moment
+from daimon.model.roles import (
+    COLLECTIONS,
+    SURFACES,
+    SWITCHES,
+    TEXT_FIELDS,
+    WHOLES,
+    is_control,
+    nearest,
+    to_target,
+)
 
 _VIEWPORTS = COLLECTIONS | SURFACES | {Role.SCROLLAREA}
 _OVERLAYS = (Role.DIALOG, Role.NOTIFICATION, Role.MENU, Role.TOOLTIP)
@@ -71,6 +81,8 @@ def classify(asked: Lineage, hit: Lineage) -> Hit:
     if worked.role in WHOLES and worked.handle == to_target(asked)[-1].handle:
         return Hit.ELEMENT  # anywhere on a button will do for its icon
     if is_web(asked):
+        if is_moment(hit[-1]) and _holds(asked, hit[-1]):
+            return Hit.ELEMENT  # Chromium's hit test stops short of a date's parts
         return Hit.OUTER if _holds(asked, hit[-1]) else Hit.COVER
     # Without a renderer to ask, a hit test may stop short, or end in a bare layer that draws nothing.
     over = [each for each in hit if not _holds(asked, each)]
@@ -135,6 +147,8 @@ def _holds(lineage: Sequence[Element], element: Element) -> bool:
 def _is_rival(inner: Element, element: Element) -> bool:
     """Whether a click on `inner` would do something else than one on the element around it."""
     if not is_control(inner) or element.role in _VIEWPORTS:
+        return False
+    if is_moment(element) and inner.role in TEXT_FIELDS:
         return False
     if inner.role is element.role:
         return inner.role is not Role.CELL  # GTK draws a cell's icon and its text as cells inside it

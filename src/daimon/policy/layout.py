@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from daimon.model.elements import Element, Role, State
 from daimon.model.geometry import Rect
+from daimon.model.moments import is_moment
 from daimon.model.roles import FIELDS, is_control
 
 _SLACK = 4
@@ -26,15 +27,21 @@ def gap_below(first: Rect, second: Rect) -> int | None:
 def captions(elements: Iterable[Element]) -> dict[Hashable, str]:
     """By each field's handle, the static text that is its nearest neighbour to the left, or just above."""
     placed = [(e, e.bounds) for e in elements if e.bounds and (is_control(e) or _is_caption(e))]
+    parts = {part.handle for e, _ in placed if is_moment(e) for part in e.walk() if part is not e}
     found = {}
     for field, bounds in placed:
-        if field.role not in FIELDS and (field.name or field.role is not Role.CHECKBOX):
+        if field.handle in parts or (
+            field.role not in FIELDS and (field.name or field.role is not Role.CHECKBOX)
+        ):
             continue
         # Many rows of other things stand to the left of a tall field.
         for measure, reach in ((gap_after, 300 if bounds.height <= _TALL else 30), (gap_below, 30)):
             gaps = ((gap, other) for other, place in placed if (gap := measure(place, bounds)) is not None)
             gap, other = min(gaps, key=lambda pair: pair[0], default=(0, field))
             if gap <= reach and _is_caption(other):
+                # Gecko's text takes in the field that it labels.
+                if any(inner.role in FIELDS for inner in other.walk()):
+                    break
                 found[field.handle] = _with_its_start(other, placed)
                 break
     return found

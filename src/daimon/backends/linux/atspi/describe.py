@@ -192,7 +192,7 @@ async def _read_content(draft: Draft, answers: dict[Call, Any], chars: int) -> N
             draft.value = f"{number:.10g}" if (number := await node.get(NUMBER)) else draft.value
     elif role in RANGES:
         number = await node.get(NUMBER) if _VALUE in interfaces else answers.get(NUMBER)
-        draft.value = "" if number is None else f"{number:.10g}"
+        draft.value = draft.value if number is None else f"{number:.10g}"
     elif has_text:
         toolkit.take_prose(draft, await text.raw(node, 0, chars))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from daimon.backends.linux.atspi.application import Node
@@ -24,16 +24,21 @@ class Run(NamedTuple):
 
 def interleaved(draft: Draft, slots: list[Node], read: Mapping[Node, Element]) -> list[Element]:
     """The node's children with its own words between them. `slots` are all its children, `read` or not."""
-    found = []
+    found: list[Element] = []
     states = State.INLINE | (draft.states & State.OFFSCREEN)
     for number, (words, slot) in enumerate(zip_longest(draft.runs, slots)):
         if words:
             found.append(Element(Run(draft.info.node, number), Role.TEXT, "static", words, states=states))
         if child := read.get(slot):
-            is_label = words and len(words := words.strip()) <= _LONGEST_LABEL and slots[0] == slot
-            unnamed = child.role in FIELDS and not child.name
-            found.append(replace(child, name=words) if unnamed and is_label else child)
+            label = _last_words(found) if child.role in FIELDS and not child.name else ""
+            found.append(replace(child, name=label) if 0 < len(label) <= _LONGEST_LABEL else child)
     return found
+
+
+def _last_words(parts: list[Element]) -> str:
+    """Those since the last field, block or line break."""
+    flowing = list(takewhile(lambda part: State.INLINE in part.states, reversed(parts)))
+    return sentence(flowing[::-1]).rpartition("\n")[2].strip()
 
 
 def sentence(parts: list[Element]) -> str:

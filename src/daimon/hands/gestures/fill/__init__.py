@@ -3,18 +3,16 @@
 import os
 from dataclasses import replace
 
-from daimon.hands.gestures.fill import choice, moment, number, text, upload
+from daimon.hands.gestures.fill import calendar, choice, moment, number, text, upload
 from daimon.hands.gestures.fill.drawn import fill_drawn
 from daimon.hands.gestures.fill.field import Field
 from daimon.hands.gestures.paths import existing_path
 from daimon.hands.locating import Address, Spot, locate
 from daimon.hands.runner import Result, Runner, done
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Element, Role, State, lineages
-from daimon.model.errors import InvalidArguments, NoTree, Unsupported
-from daimon.model.labels import fold
+from daimon.model.elements import Element, Role, State
+from daimon.model.errors import InvalidArguments, Unsupported
 from daimon.model.roles import FILLABLE, SWITCHES, takes_text
-from daimon.policy.fields import in_page
 from daimon.touch.finder import Missing
 from daimon.touch.outline import mention
 from daimon.touch.target import Target
@@ -45,30 +43,24 @@ def fill(runner: Runner, address: Address, value: str) -> Result:
 
 
 def _locate(runner: Runner, address: Address, value: str) -> Spot:
-    """Among fields. Only if none has the label, among what may stand for one."""
+    """A button may stand for a list or a file input, but a field with the same label comes first."""
     try:
-        return locate(runner, replace(address, among=FILLABLE))
+        spot = locate(runner, replace(address, among=FILLABLE | _HOLDS_CHOICES | {Role.BUTTON}))
     except Missing:
-        with ignoring(Missing):
-            spot = locate(runner, replace(address, among=_HOLDS_CHOICES | {Role.BUTTON}))
-            element = spot.lineage[-1] if spot.lineage else None
-            if element and (element.role is not Role.BUTTON or _opens_list(element) or os.path.isabs(value)):
-                return spot
-        # A file input's name runs on into the words of its button.
-        scene, start = runner.probe.scene(), fold(address.label) + " "
-        with ignoring(NoTree):
-            survey = runner.surveyor.survey(scene, scene.window(address.window))
-            buttons = (
-                path for path in lineages(survey.root) if path[-1].role is Role.BUTTON and in_page(path)
-            )
-            named = [path for path in buttons if fold(path[-1].name).startswith(start)]
-            if len(named) == 1 and os.path.isabs(value):
-                return Spot(None, survey.window, named[0])
         raise
+    except InvalidArguments:
+        with ignoring(Missing):
+            return locate(runner, replace(address, among=FILLABLE))
+        raise
+    if spot.lineage and spot.lineage[-1].role is Role.BUTTON and not (address.ref or os.path.isabs(value)):
+        with ignoring(Missing):
+            return locate(runner, replace(address, among=FILLABLE))
+    return spot
 
 
 def _set(field: Field, target: Target, value: str) -> None:
     element = target.lineage[-1]
+    is_locked = element.role is Role.TEXTBOX and State.EDITABLE not in element.states
     if element.role in SWITCHES:
         _switch(field, element, value)
     elif element.role in (Role.SLIDER, Role.SPINBUTTON):
@@ -81,6 +73,8 @@ def _set(field: Field, target: Target, value: str) -> None:
         text.fill_cell(field, value)
     elif parts := moment.parts_of(field, element):
         moment.fill_moment(field, parts, value)
+    elif field.in_page and is_locked and calendar.ISO_DATE.fullmatch(value):
+        calendar.fill_by_calendar(field, value)
     elif takes_text(element):
         text.fill_text(field, element, value)
     else:

@@ -8,9 +8,10 @@ from daimon.hands.device import Device
 from daimon.hands.gestures.fill.field import Field
 from daimon.hands.locating import Spot
 from daimon.model import timing
-from daimon.model.elements import Element, Role, State
+from daimon.model.elements import Element, Role
 from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.keys import Chord
+from daimon.model.moments import is_moment, part_indexes
 from daimon.policy.fields import in_page
 
 _ISO = re.compile(
@@ -19,46 +20,26 @@ _ISO = re.compile(
     re.ASCII,
 )
 _SHAPES = {"year": "2027", "month": "-01", "week": "-W05", "day": "-31", "hour": "T14", "minute": ":05"}
-
+_HALVES = (("AM", "1"), ("PM", "2"))
 
 Parts = dict[str, Element]
 
 
 def whole(spot: Spot) -> Spot:
-    """A date's first part answers to the label beside the date."""
-    depths = (depth for depth, above in enumerate(spot.lineage, 1) if _is_holder(above))
+    """A part stands for its date."""
+    depths = (depth for depth, above in enumerate(spot.lineage, 1) if is_moment(above))
     return replace(spot, lineage=spot.lineage[: next(depths, None)]) if in_page(spot.lineage) else spot
 
 
-def _is_holder(element: Element) -> bool:
-    is_panel = element.native_role == "panel" and State.MULTILINE not in element.states
-    return element.role is Role.TEXTBOX and (element.native_role == "date editor" or is_panel)
-
-
 def parts_of(field: Field, element: Element) -> Parts:
-    """By what each stands for, which its greatest value tells in any language. Empty for any other field."""
-    if not field.in_page or not _is_holder(element):
+    """By what each stands for. Empty for any other field."""
+    if not field.in_page or not is_moment(element):
         return {}
     inside = [e for e in field.showing(element)[1:] if e.role in (Role.SPINBUTTON, Role.TEXTBOX)]
-    dated = any(part.limits and part.limits[1] > 1000 for part in inside)
-    parts: Parts = {}
-    for part in inside:
-        if part.role is Role.SPINBUTTON and not part.limits:
-            raise Failed("The browser does not say what each part is. Click the first, and type its digits.")
-        most = part.limits[1] if part.limits else 2
-        kinds = (
-            ("year", most > 1000),
-            ("week", most in (52, 53)),
-            ("day", 28 <= most <= 31),
-            ("month", dated and most == 12),
-            ("hour", 11 <= most <= 24),
-            ("minute", most == 59),
-            ("second", most == 59),
-            ("half", most <= 2),
-        )
-        if kind := next((kind for kind, fits in kinds if fits and kind not in parts), None):
-            parts[kind] = part
-    return parts if len(parts) > 1 else {}
+    if any(part.role is Role.SPINBUTTON and not part.limits for part in inside):
+        raise Failed("The browser does not say what each part is. Click the first, and type its digits.")
+    indexes = part_indexes([part.limits[1] if part.limits else 2 for part in inside])
+    return {kind: inside[index] for kind, index in indexes.items()} if len(indexes) > 1 else {}
 
 
 def fill_moment(field: Field, parts: Parts, value: str) -> None:
@@ -66,11 +47,23 @@ def fill_moment(field: Field, parts: Parts, value: str) -> None:
 
     def enter(device: Device) -> None:
         if not _entered(field, device, parts, wanted):
-            old = _numbers(before, parts) if _ISO.fullmatch(before) else {}
-            left = "It is as it was." if _entered(field, device, parts, old) else "Read it before you go on."
+            _entered(
+                field, device, parts, _numbers(before, parts) if _ISO.fullmatch(before) else _held(parts)
+            )
+            restored = field.comes_to(lambda now: now.value == before)
+            left = "It is as it was." if restored else "Read it before you go on."
             raise Failed(f"The field did not take that value, which may be outside its range. {left}")
 
     field.run(enter)
+
+
+def _held(parts: Parts) -> dict[str, int]:
+    """The parts that had been entered, of a value that was not complete."""
+    numbers = {
+        kind: int(part.value) for kind, part in parts.items() if part.value.isdecimal() and kind != "half"
+    }
+    half = parts["half"].value.upper() if "half" in parts else ""
+    return numbers | ({"half": int(half in _HALVES[1])} if any(half in words for words in _HALVES) else {})
 
 
 def _numbers(value: str, parts: Parts) -> dict[str, int]:
@@ -117,5 +110,5 @@ def _shows(field: Field, part: Element, kind: str, numbers: dict[str, int]) -> b
     if kind not in numbers:
         return not shown.strip("0").isdigit()
     if kind == "half":
-        return shown.upper() not in (("PM", "2", "--", "0", ""), ("AM", "1", "--", "0", ""))[numbers[kind]]
+        return shown.upper() not in (*_HALVES[1 - numbers[kind]], "--", "0", "")
     return int(shown) == numbers[kind] if shown.isdigit() else not (shown or numbers[kind])

@@ -108,6 +108,8 @@ class Browser(Toolkit):
         is_named_part = draft.native_name and draft.info.role in self.named_parts
         if is_named_part and await draft.info.node.get(ACTION_NAME) == "clickAncestor":
             draft.states |= State.PRESSABLE
+        elif draft.info.role == "section" and draft.info.has(Is.FOCUSABLE) and not draft.child_count:
+            _take_for_slider(draft, parent.box if parent else None)
 
     async def take_attributes(self, draft: Draft, attributes: dict[str, str]) -> None:
         draft.total = _whole_number(attributes.get("rowcount"))
@@ -176,6 +178,20 @@ class Browser(Toolkit):
         labels = await areas.labels_of(info, context.placement)
         boxes = [label.box for label in labels if label.box]
         return boxes or await areas.text_boxes(info, context.placement, words)
+
+
+def _take_for_slider(draft: Draft, track: Rect | None) -> None:
+    """A knob that takes the focus on a thin track is a slider, though it tells no role and no number."""
+    knob = draft.info.box
+    if not (knob and track) or max(knob.width, knob.height) > 2 * min(knob.width, knob.height):
+        return
+    thickness, length = sorted((track.width, track.height))
+    if thickness < min(knob.width, knob.height) < length / 4 and track.grown(2).contains(knob.centre):
+        across = track.width > track.height
+        along = knob.x + knob.width / 2 - track.x if across else track.bottom - knob.y - knob.height / 2
+        share = (along - 1) / (length - 2)  # within its border
+        draft.role, draft.bounds = Role.SLIDER, track.hull(knob)
+        draft.value = f"{min(max(share, 0), 1):.0%}"
 
 
 def _whole_number(words: str | None) -> int:

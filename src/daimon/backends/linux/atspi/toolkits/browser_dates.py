@@ -5,11 +5,14 @@ from __future__ import annotations
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.node_info import role_name
 from daimon.backends.linux.atspi.protocol import ATTRIBUTES, NAME, NUMBER, ROLE, get, matches, method
+from daimon.model.moments import part_indexes
 
 _PARTS = matches(frozenset({"spin_button", "entry"}))
 _MAXIMUM = get("Value.MaximumValue")
 _MOST = {"Year": 9999, "Month": 12, "Day": 31, "Hours": 23, "Minutes": 59, "Seconds": 59}
 """Firefox tells no maximum, so there only English names help."""
+_FORMS = {"year": "{:04}", "week": "-W{:02}", "month": "-{:02}", "day": "-{:02}"}
+_FORMS |= {"hour": "T{:02}", "minute": ":{:02}", "second": ":{:02}"}
 _WORDS = method("Text.GetText", "ii", 0, -1)
 
 
@@ -40,22 +43,15 @@ def limits_by_name(name: str) -> tuple[float, float] | None:
 
 
 def iso(numbers: list[tuple[int, int]], half: str) -> str:
-    """Each number comes with its maximum, which tells what it is in any language. Empty if in doubt."""
-    rest = list(numbers)
-
-    def take(least: int, most: int) -> int | None:
-        found = next((pair for pair in rest if least <= pair[1] <= most), None)
-        return rest.pop(rest.index(found))[0] if found else None
-
-    date = ""
-    if (year := take(1000, 1 << 30)) is not None:
-        week, month, day = take(52, 53), take(12, 12), take(28, 31)
-        if week is None and month is None:
-            return ""
-        date = f"{year:04}-W{week:02}" if week else f"{year:04}-{month:02}" + (f"-{day:02}" if day else "")
-    clock = [number for number, _ in rest]
-    if len(clock) not in (0, 2, 3) or half.upper() not in ("", "AM", "PM"):
+    """Each number comes with its maximum. Empty if in doubt."""
+    parts = {kind: numbers[index][0] for kind, index in part_indexes([most for _, most in numbers]).items()}
+    is_whole = ("year" in parts) == ("week" in parts or "month" in parts) and ("hour" in parts) == (
+        "minute" in parts
+    )
+    if len(parts) < len(numbers) or not is_whole or half.upper() not in ("", "AM", "PM"):
         return ""
-    if clock and half:
-        clock[0] = clock[0] % 12 + (12 if half.upper() == "PM" else 0)
-    return "T".join(filter(None, (date, ":".join(f"{number:02}" for number in clock))))
+    if half and "hour" in parts:
+        parts["hour"] = parts["hour"] % 12 + (12 if half.upper() == "PM" else 0)
+    return "".join(form.format(parts[kind]) for kind, form in _FORMS.items() if kind in parts).removeprefix(
+        "T"
+    )

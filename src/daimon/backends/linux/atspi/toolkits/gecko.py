@@ -37,6 +37,14 @@ class Gecko(Browser):
             return Role.DIALOG  # as from a page's confirm()
         return role
 
+    async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
+        """A file input's label runs on into the words of its button: "Paper Browse… No file selected."."""
+        await super().amend(draft, parent)
+        if draft.role is Role.BUTTON and "… " in draft.name:
+            button, _, file = (await text.raw(draft.info.node, 0, len(draft.name))).partition("…")
+            if label := draft.name.rpartition(f" {button}… ")[0]:
+                draft.name = f"{label}: {file}"
+
     def take_prose(self, draft: Draft, words: str) -> None:
         """A run of plain text has no node: it is only in its parent's text."""
         super().take_prose(draft, words)
