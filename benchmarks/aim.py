@@ -22,13 +22,13 @@ from tests.support.x11 import OneDisplay
 _COLUMNS = (trial.REACHED, trial.MISSED, trial.WRONG, trial.FALSE_DONE, trial.AMBIGUOUS, trial.UNNAMED)
 _LEAST_REACHED = 0.99
 # The pages fetch a notice, and put it above their heading.
-_SETTLED = """new Promise(done => {
+SETTLED = """new Promise(done => {
   const notice = () => !document.querySelector('[src$="/app.js"]') || document.querySelector('details.note');
   const check = () => document.readyState == 'complete' && notice() ? done(true) : setTimeout(check, 20);
   check();
 })"""
 # Offline it sticks out of the top of the page, and jumps from under any pointer that comes to it.
-_WITHOUT_SKIP_BUTTON = "document.querySelector('skip-to-content')?.remove()"
+WITHOUT_SKIP_BUTTON = "document.querySelector('skip-to-content')?.remove()"
 
 
 def options():
@@ -64,8 +64,8 @@ def run(chosen, name, scale, paths, deadline):
         for path in itertools.takewhile(lambda _: time.monotonic() < deadline, paths):
             routes = {"/content/": chosen.checkout.resolve() / "content"}
             page = browser.show(None, routes, path=path)
-            page.js(_SETTLED)
-            page.js(_WITHOUT_SKIP_BUTTON)
+            page.js(SETTLED)
+            page.js(WITHOUT_SKIP_BUTTON)
             clicks = list(trial.Trial(daimon, page, corner).run(chosen.seed))
             counts = Counter(f"{way} {outcome}" for way, outcome, _ in clicks)
             faults = [f"by {way}, {outcome}: {detail}" for way, outcome, detail in clicks if detail]
