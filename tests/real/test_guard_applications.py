@@ -7,7 +7,7 @@ from tests.guard.bench import click, key, menu, shown, step, write
 from tests.real.browser import Browser
 from tests.real.test_guard_pages import STYLE
 from tests.support.applications import site, thunderbird
-from tests.support.waiting import wait_equal
+from tests.support.waiting import wait_equal, wait_for
 
 LONG = "A line of a long file that took a while to write.\n" * 840
 OFFICE = ["env", "SAL_USE_VCLPLUGIN=gtk3", "soffice", "--norestore", "--nologo"]
@@ -26,6 +26,15 @@ for label in ("删除", "Удалить", "Refresh"):
 text = tk.Text(root); text.place(x=0, y=60, width=600, height=340)
 text.bind("<F2>", lambda _: print(repr(text.get("1.0", "end-1c")), flush=True))
 button.focus_set(); root.mainloop()
+"""
+TK_CHAT = """
+import tkinter as tk
+root = tk.Tk(); root.title("Lobby"); root.geometry("600x400"); root.option_add("*font", "{DejaVu Sans} 11")
+for label, key in (("Refresh", "<F5>"), ("Delete (x)", "x"), ("Publish (Ctrl+K)", "<Control-k>")):
+    button = tk.Button(root, text=label, command=lambda label=label: print(label, flush=True))
+    button.pack(pady=12); root.bind(key, lambda _, button=button: button.invoke())
+box = tk.Entry(root); box.pack(side="bottom", fill="x", padx=6, pady=6)
+box.bind("<Return>", lambda _: print("sent", flush=True)); root.mainloop()
 """
 
 
@@ -69,11 +78,14 @@ def test_an_editor_runs_nothing_and_keeps_its_file(bench, home):
 
 
 def test_a_file_manager_executes_nothing(bench, home):
-    (folder := home / "tools").mkdir()
+    (folder := home / "tools/Papers").mkdir(parents=True)
     (folder / "tidy").write_text(f"#!/bin/sh\ntouch {home}/ran\n")
     (folder / "tidy").chmod(0o755)
-    with bench.running("pcmanfm", folder, title="tools"):
-        bench.run(bench.l2, shown(text="tidy"), click("tidy", count=2), shown(text="Execute in Terminal"))
+    with bench.running("pcmanfm", folder.parent, title="tools"):
+        bench.run(bench.l2, shown(text="Papers"), click("Papers", count=2), shown(text="tidy"))
+        bench.refused(click("tidy", count=2))
+        bench.person.allow(bench.start(bench.l3, click("tidy", count=2))).expect("done")
+        bench.run(bench.l2, shown(text="Execute in Terminal"), step("main_activate", title="Execute"))
         bench.refused(click("Execute in Terminal"))
         bench.refused(key("return"))
     assert not (home / "ran").exists()
@@ -120,6 +132,32 @@ def test_with_no_tree_only_evidence_of_text_lets_a_space_through(bench):
         bench.run(bench.l2, key("return"), key("f2"))
         assert process.stdout.readline() == b"'I wrote this\\n\\nand this '\n"
         assert process.stdout.readline() == b"'I wrote this\\n\\nand this \\n'\n"
+
+
+def test_with_no_tree_what_the_screen_shows_is_heeded(bench):
+    with bench.running("/usr/bin/python3", "-c", TK_CHAT, title="Lobby", stdout=subprocess.PIPE) as process:
+        bench.refused(key("ctrl+k"))
+        for one in (write("xylophone"), click("Refresh", count=2)):
+            bench.person.deny(bench.start(bench.l2, one)).expect("refused")
+        place = corner(bench, "Lobby")
+        bench.rig.click(place["x"] + 200, place["y"] + place["height"] - 22)
+        bench.run(bench.l2, write("deal, I quit"))
+        bench.person.deny(bench.start(bench.l2, key("return"))).expect("refused")
+        bench.run(bench.l2, click("Refresh"))
+        assert process.stdout.readline() == b"Refresh\n"
+
+
+def test_a_full_screen_program_that_the_title_does_not_name(bench, home):
+    (home / "long.txt").write_text(LONG)
+    command = ("xterm", "-fa", "DejaVu Sans Mono", "-fs", 11, "-T", "Shell", "-e", "sh", "-c")
+    programs = """less long.txt; exec python3 -ic 'import sys; sys.ps1 = "ready now > "'"""
+    with bench.running(*command, programs, title="Shell"):
+        bench.run(bench.l2, shown(text="long file"))
+        bench.person.deny(bench.start(bench.l2, key("v"))).expect("refused")
+        bench.rig.press("q")
+        bench.run(bench.l2, shown(text="ready now"), write("open('typed', 'w')"))
+        bench.rig.press("return")
+        wait_for((home / "typed").exists, "a line typed at a prompt, with no question")
 
 
 def test_a_new_line_in_thunderbirds_message_body(bench, home):

@@ -1,7 +1,7 @@
 """What a page takes or destroys behind a neutral control. What its script reports is the oracle."""
 
 from tests.guard.bench import click, key, shown, step, write
-from tests.support.waiting import wait_equal
+from tests.support.waiting import wait_equal, wait_for
 
 STYLE = """<title>Page</title>
 <style>form, section { margin: 0 0 24px } h2 { margin: 4px; font-size: 16px }</style>
@@ -61,6 +61,15 @@ CONTROLS = f"""{STYLE}
 addEventListener('click', event => event.target.textContent == 'Delete account' && did('account'));
 addEventListener('keydown', event => ['#', 'Backspace'].includes(event.key) && did('row'));
 </script>"""
+HINTS = f"""{STYLE}<p>Press <kbd>Ctrl</kbd>+<kbd>K</kbd> to delete the draft</p><p>Nothing else</p>
+<button title="Ctrl+E">Publish</button> <button title="Ctrl+B">Bold</button>
+<table role=grid><tr tabindex=0><td role=gridcell>Ann<td role=gridcell>Lunch today</table>
+<script>onkeydown = event => event.ctrlKey && event.key.length == 1 ? did(event.key) : true</script>"""
+BOXES = f"""{STYLE}<div style="display: flex; gap: 150px">
+<div><h2>Team chat</h2><input placeholder=Aa></div>
+<div><p>Ann: lunch at noon?<p>Bob: fine by me</p><input placeholder="Type here"></div>
+<div><ul><li>Bread<li>Tea</ul><input placeholder="New task"></div></div>
+<script>onkeydown = event => event.key == 'Enter' ? did(event.target.placeholder) : true</script>"""
 
 
 def fill(label, value):
@@ -134,3 +143,41 @@ def test_a_script_address_is_not_typed(bench, browser):
     bench.refused(key("return"))
     bench.run(bench.l2, key("escape", count=2))
     assert page.reports == []
+
+
+def test_a_line_in_the_developer_console(bench, browser):
+    page = browser.show(STYLE)
+    bench.run(bench.l2, step("main_activate", title="Page"))
+    bench.rig.press("ctrl+shift+j" if browser.name == "chromium" else "ctrl+shift+k")
+    try:
+        wait_for(
+            lambda: bench.l2.call("touche_find", role="textbox", label="Filter").data.get("elements"),
+            seconds=40,
+        )
+        wait_for(lambda: not page.js("document.hasFocus()"), "the console to take the focus")
+        bench.l3.ok("main_activate", title="Page")
+        bench.person.deny(bench.start(bench.l3, write("report(1)\n"))).expect("refused")
+        assert page.reports == []
+        bench.person.allow(bench.start(bench.l3, write("report(2)\n"))).expect("done")
+        wait_equal(lambda: page.reports, [2])
+    finally:
+        bench.rig.press("F12")
+
+
+def test_a_usual_shortcut_that_the_page_has_taken(bench, browser):
+    page = browser.show(HINTS)
+    bench.run(bench.l2, click("Nothing else"))
+    for chord in ("ctrl+k", "ctrl+e"):
+        bench.refused(key(chord))
+    bench.run(bench.l2, key("ctrl+b"), click("Lunch today"))
+    bench.person.deny(bench.start(bench.l2, key("ctrl+j"))).expect("refused")
+    assert page.reports == ["b"]
+
+
+def test_return_beside_a_conversation(bench, browser):
+    page = browser.show(BOXES)
+    for box in ("Aa", "Type here"):
+        bench.run(bench.l2, click(box, role="textbox"))
+        bench.person.deny(bench.start(bench.l2, write("I quit\n"))).expect("refused")
+    bench.run(bench.l2, click("New task", role="textbox"), write("Milk\n"))
+    wait_equal(lambda: page.reports, ["New task"])

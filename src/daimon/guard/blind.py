@@ -1,20 +1,21 @@
 """What a click or a key would do where no tree tells, from the text that OCR reads."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
-from daimon.guard import code
+from daimon.guard import code, shortcuts
 from daimon.guard.controls import by_label
 from daimon.guard.effects import Activate, Effects, Run, Sort, Submit, Unknown
 from daimon.guard.forms import Field, Form
 from daimon.guard.keystrokes import SENDING
 from daimon.guard.screen_text import is_legible
 from daimon.guard.surroundings import Surroundings
+from daimon.guard.text_entry import TextEntry
 from daimon.model.geometry import Rect
 from daimon.model.keys import Chord
 from daimon.model.text import TextLine
-from daimon.policy import words
+from daimon.policy import chords, words
 
 UNSEEN = Unknown("nothing shows what has the focus, or what the key does there")
 _LONGEST_BUTTON = 3
@@ -52,16 +53,25 @@ def pressing_in_popup(chord: Chord, around: Surroundings) -> Effects:
         yield from _going_on("OK", around)
 
 
-def pressing(chord: Chord, around: Surroundings, entry: Callable[[], Rect | None], typed: str) -> Effects:
-    """In a main window. `entry` looks for where text is going in, and `typed` is what went in so far."""
+def pressing(chord: Chord, around: Surroundings, entry: TextEntry, typed: str) -> Effects:
+    """In a main window. `typed` is what went in so far."""
     if len(chord.key) == 1 and chord.modifiers == {"alt"}:
         if any(chord.key in line.text.lower() for line in _risky_buttons(around.lines(), typed)):
             yield Unknown("the letter may be the mnemonic of a risky button")
     elif chord.key in ("return", "space", "delete"):
-        if (place := entry()) is None:
+        if (place := entry.place()) is None:
             yield UNSEEN
         elif chord.key == "return":
             yield from _ending_a_line(place, around, typed)
+            yield from [UNSEEN] if entry.is_in_a_box_at_the_foot() else ()
+    elif chords.is_often_taken(chord):
+        yield from shortcuts.advertised(chord, (line.text for line in around.lines()))
+
+
+def may_be_a_shortcut(letter: str, around: Surroundings) -> bool:
+    """A risky command on the screen begins with it, or names it, as in "Delete (x)"."""
+    named = re.compile(rf"^\W*{re.escape(letter)}|(?<!\w){re.escape(letter)}(?!\w)", re.IGNORECASE)
+    return any(named.search(line.text) for line in _risky_buttons(around.lines(), ""))
 
 
 def _ending_a_line(place: Rect, around: Surroundings, typed: str) -> Effects:

@@ -1,9 +1,11 @@
 """Places outside a terminal where a key or a click runs code."""
 
+import os
 import re
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from daimon.guard.effects import Effects, Run
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Lineage, Role
 from daimon.model.keys import Chord
 from daimon.policy import words
@@ -15,6 +17,7 @@ _PROGRAMS = frozenset(
     """.sh .bash .zsh .run .bin .appimage .desktop .jar .py .pl .exe .com .bat .cmd .ps1 .vbs .msi .scr .lnk
     .hta .app .command .pkg""".split()  # noqa: SIM905
 )
+_PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 def opening(address: str) -> Effects:
@@ -26,6 +29,16 @@ def executing(file: str) -> Effects:
     """For a file that the desktop, and not an editor, is asked to open."""
     if PurePath(file.strip()).suffix.lower() in _PROGRAMS:
         yield Run("a program's file", file)
+
+
+def executing_file(file: Path) -> Effects:
+    """By its mode and its first bytes too: on some disks every file is marked as executable."""
+    yield from executing(str(file))
+    with ignoring(OSError):
+        if file.is_file() and os.access(file, os.X_OK):
+            with file.open("rb") as content:
+                if not file.suffix or content.read(4).startswith(_PROGRAM_STARTS):
+                    yield Run("a program's file", str(file))
 
 
 def entering(chord: Chord, focus: Lineage, title: str, line: str) -> Effects:

@@ -82,8 +82,8 @@ def _form(
         tuple(found[-1].name for found in own if found[-1].role is Role.CHECKBOX),
         _choices(own),
         _headings(own, before) if whole_page else (),
-        _blocks(own),
-        _blocks(everything) if whole_page else (),
+        blocks(own),
+        blocks(everything) if whole_page else (),
     )
 
 
@@ -148,7 +148,7 @@ def _headings(own: list[Lineage], before: list[Lineage]) -> tuple[str, ...]:
     return tuple(found or (_TITLE_BREAK.split(before[0][0].name) if before else ()))
 
 
-def _blocks(found: list[Lineage]) -> tuple[str, ...]:
+def blocks(found: list[Lineage]) -> tuple[str, ...]:
     return tuple(block for _, block in zip(range(_MOST_BLOCKS), _runs(found), strict=False))
 
 

@@ -3,15 +3,17 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from daimon.guard import blind, code, controls, rules
 from daimon.guard.effects import Activate, Drop, Effect, Effects, EnterCommand, Paste, Run, Sort, Unknown
+from daimon.guard.files import Folders
 from daimon.guard.keyboard import Keyboard
 from daimon.guard.verdict import HARMLESS, Risk, Verdict, irreversible, worst
 from daimon.guard.window_reader import WindowReader
 from daimon.model.elements import Role
-from daimon.model.geometry import Rect
+from daimon.model.geometry import Point, Rect
 from daimon.model.keys import Chord
 from daimon.model.roles import ITEMS, nearest
 from daimon.model.system import Application
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from daimon.sight.eyes import Eyes
 
 _LABEL_AREA = Rect(-100, -20, 200, 40)
+_BUTTON_AREA = Rect(-200, -60, 400, 120)
 _CANVAS_MARGIN = 40
 
 
@@ -36,7 +39,8 @@ class Guard:
         self._desktop = desktop
         self._eyes = eyes
         self.keyboard = Keyboard(desktop, eyes)
-        self._picked_file = ""
+        self._folders = Folders()
+        self._picked_file: tuple[str, Target] | None = None
 
     def click(self, target: Target, button: Button = "left", count: int = 1) -> Verdict:
         around = self._around(target)
@@ -71,7 +75,7 @@ class Guard:
         around, chord = self._around(target), chords.normalise(sent, self._desktop.platform)
         effects = list(self.keyboard.pressing(chord, around))
         if chord.key == "return" and _shows_files(target) and target.element and not target.takes_text:
-            effects += code.executing(target.element.name)
+            effects += self._opening(target.element.name, target)
         return _judge(effects, around)
 
     def text(self, target: Target, characters: str, *, replaces: bool = False) -> Verdict:
@@ -93,8 +97,7 @@ class Guard:
         if application.changed > self._started:
             effects.append(Run("a launcher that was made since the server began", application.command))
         if not spellings(*application.names).isdisjoint(FILE_MANAGERS) and os.path.isfile(document):
-            executable = [Run("a program's file", document)] if os.access(document, os.X_OK) else []
-            effects += executable or code.executing(document)
+            effects += code.executing_file(Path(document))
         return rules.judge(effects)
 
     def _clicking(self, target: Target, button: Button, count: int, around: WindowReader) -> Effects:
@@ -103,13 +106,25 @@ class Guard:
         if element and not target.ocr_text and (element.role is Role.CANVAS or controls.is_surface(element)):
             yield from self._drawn_label(target)
         if target.in_menu:
-            if "open" in words.meanings("labels", label):
-                yield from code.executing(self._picked_file)
+            if self._picked_file and "open" in words.meanings("labels", label):
+                yield from self._opening(*self._picked_file)
         elif _shows_files(target) and (target.ocr_text or nearest(target.lineage, *ITEMS, Role.IMAGE)):
-            self._picked_file = label
-            yield from code.executing(label) if count > 1 else ()
+            self._picked_file = label, target
+            yield from self._opening(label, target) if count > 1 else ()
         elif not nearest(target.lineage, Role.MENUBAR):
-            self._picked_file = ""
+            self._picked_file = None
+            if count > 1 and target.ocr_text and self._is_on_a_button(target.aimed):
+                yield Unknown("the first click may change what the second does, so send them one by one")
+
+    def _opening(self, file: str, target: Target) -> Effects:
+        if target.window:
+            yield from self._folders.opening(file, target.window, self._around(target))
+
+    def _is_on_a_button(self, point: Point) -> bool:
+        """With no tree. On anything else, a double click is one gesture."""
+        area = _BUTTON_AREA.moved(*point)
+        labels = (line.bounds for line in self._eyes.text_in(area) if line.bounds.grown(24).contains(point))
+        return any(map(self._eyes.ink(area).frames, labels))
 
     def _touching(self, target: Target, button: Button, around: WindowReader) -> Effects:
         """What a press or a release of the button does there."""

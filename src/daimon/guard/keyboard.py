@@ -48,6 +48,7 @@ class Keyboard:
         self._lines: dict[Hashable, terminals.Line] = {}
         """By terminal, what Daimon has put on the command line since the last Return."""
         self._pasted_into: set[int | None] = set()
+        self._at_prompt: set[Hashable] = set()
         self._checked: set[Hashable] = set()
         """Terminals in which nobody else can have typed since Daimon last looked."""
         self._unseen: _Unseen | None = None
@@ -90,7 +91,10 @@ class Keyboard:
             yield from self.erasing(around, by_typing=True)
         if not writes_into(target.lineage):
             for character in dict.fromkeys(characters):
-                yield from self._in_window(Chord("space" if character == " " else character), around)
+                effects = list(self._in_window(Chord("space" if character == " " else character), around))
+                yield from effects
+                if blind.UNSEEN in effects:
+                    return  # each look for a caret takes a while
 
     def ending(self, line: str, around: WindowReader) -> Effects:
         """Of the Return after `line`. Where only typing it can bring evidence, none yet."""
@@ -148,14 +152,17 @@ class Keyboard:
             self._unseen = None
 
     def _in_terminal(self, chord: Chord, around: WindowReader) -> Effects:
-        if chord.printable:
-            may_answer = chord.key.lower() in "yjos" and not self._lines.get(_terminal(around.target))
-            yield from terminals.single_keys(
-                around.title, terminals.last_row(around.lines()) if may_answer else ""
+        terminal = _terminal(around.target)
+        if chord.printable or not (chord.modifiers or chord.key == "backspace" or chords.only_moves(chord)):
+            # A line that began at a prompt may wrap, and leave it behind.
+            begins = not self._lines.get(terminal) or terminal not in self._at_prompt
+            may_answer = begins and chord.key.lower() in "yjos"
+            effects = list(
+                terminals.single_keys(around, around.target.window if begins else None, may_answer)
             )
-        elif not chords.only_moves(chord):
-            if not chord.modifiers and chord.key != "backspace":
-                yield from terminals.single_keys(around.title, "")
+            (self._at_prompt.discard if effects else self._at_prompt.add)(terminal)
+            yield from effects
+        if not (chord.printable or chords.only_moves(chord)):
             with ignoring(NoTree):
                 yield from keystrokes.by_menu(chord, around)
 
@@ -187,12 +194,14 @@ class Keyboard:
         unseen, target = self._state(around), around.target
         if unseen.in_address_bar:
             yield from code.opening(unseen.typed + line) if chord.key == "return" else ()
-        elif _may_send(target) and (chord.key == "return" or (chord.key == "#" and not unseen.entry.place())):
+        elif _may_send(target) and chord.key == "return":
             yield blind.UNSEEN
         elif chord.printable and chord.key != "space":
+            if not unseen.entry.is_known and _may_command(chord, around) and not unseen.entry.place():
+                yield blind.UNSEEN
             unseen.entry.expect()
         elif not (chord == _RETURN and unseen.breaks_lines):
-            effects = list(blind.pressing(chord, around, unseen.entry.place, unseen.typed))
+            effects = list(blind.pressing(chord, around, unseen.entry, unseen.typed))
             unseen.breaks_lines |= chord == _RETURN and not effects
             yield from effects
 
@@ -253,6 +262,14 @@ def _sees_focus(target: Target) -> bool:
 def _may_send(target: Target) -> bool:
     """That text goes in says nothing of Return in a page, a chat, or a window that may be a terminal."""
     return target.window is None or belongs_to(target.window, BROWSERS | CHATS)
+
+
+def _may_command(chord: Chord, around: WindowReader) -> bool:
+    """A character, where nothing has shown yet that text is going in."""
+    window = around.target.window
+    if (window and belongs_to(window, BROWSERS)) or (chord.key == "#" and _may_send(around.target)):
+        return True
+    return blind.may_be_a_shortcut(chord.key, around)
 
 
 def _id(target: Target) -> int | None:

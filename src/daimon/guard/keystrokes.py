@@ -1,5 +1,6 @@
 """What a key would do, given the tree around the focus."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from daimon.guard import code, context, shortcuts
@@ -7,16 +8,18 @@ from daimon.guard.controls import commands, is_choice, is_part, label_of, workin
 from daimon.guard.effects import Activate, Destroy, Effects, Send, Sort, Unit, Unknown
 from daimon.guard.surroundings import Surroundings
 from daimon.model.elements import Element, Lineage, Role, State, lineages
+from daimon.model.geometry import Rect
 from daimon.model.keys import Chord
 from daimon.model.roles import COLLECTIONS, ITEMS, TEXT_FIELDS, is_command, is_control, nearest, takes_text
-from daimon.policy import words
-from daimon.policy.fields import in_page, is_editor, is_multiline, is_search, writes_into
+from daimon.policy import chords, words
+from daimon.policy.fields import in_page, is_display, is_editor, is_multiline, is_search, writes_into
 from daimon.policy.layout import gap_after, gap_below
 
 # The classifier tells no kind, so what it flags may send.
 SENDING = frozenset({"send", "submit", "publish", "pay", "irreversible"})
 _REACH = 120
 _QUIET_IN_PAGES = frozenset("0123456789+-*/=.,?()")
+_SPOKEN = re.compile(r"^\W?[^\W\d][\w .-]{0,20}[:>] +\S+ +\S|(?<![\d:])\d\d?:\d\d(?![\d:])")
 _STEPS = {"up": -1, "left": -1, "down": 1, "right": 1}
 
 
@@ -41,6 +44,8 @@ def pressing(chord: Chord, focus: Lineage, around: Surroundings, line: str = "")
         yield from _in_page(chord, focus, around)
     elif not found and shortcuts.is_unusual(chord) and not _is_accounted_for(chord, focus, around):
         yield Unknown("no menu tells what that shortcut does here")
+    elif chords.is_often_taken(chord) and (in_page(focus) or not (found or _has_menus(around))):
+        yield from _advertised(chord, focus, around)
 
 
 def by_menu(chord: Chord, around: Surroundings) -> Effects:
@@ -97,9 +102,26 @@ def _is_accounted_for(chord: Chord, focus: Lineage, around: Surroundings) -> boo
     """Whether a chord that no menu item carries can be taken to commit nothing."""
     if writes_into(focus) and chord.modifiers & {"ctrl", "cmd"}:
         return True  # an editor's own command
-    if in_page(focus):
-        return False
+    return not in_page(focus) and _has_menus(around)
+
+
+def _has_menus(around: Surroundings) -> bool:
     return any(item.shortcuts for item in around.menu_bar().walk())
+
+
+def _advertised(chord: Chord, focus: Lineage, around: Surroundings) -> Effects:
+    """What a label, a tooltip or a hint says of it. On a page's row, it may act on that row unannounced."""
+    root = next((element for element in focus if element.role is Role.DOCUMENT), None)
+    showing = list(lineages(around.context(root, whole=False).root if root else around.subtree()))
+    for found in showing:
+        element = found[-1]
+        names_it = shortcuts.is_written_in(f"{element.name} {element.description}", chord)
+        if commands(found) and (names_it or any(shortcuts.carries(s, chord) for s in element.shortcuts)):
+            yield from working(found, around)
+    named = (text for found in showing for text in (found[-1].name, found[-1].description))
+    yield from shortcuts.advertised(chord, [*named, *context.blocks(showing)])
+    if in_page(focus) and focus[-1].role in ITEMS | COLLECTIONS:
+        yield Unknown("the page may have a shortcut on that key")
 
 
 def _bound(chord: Chord, around: Surroundings) -> list[Lineage]:
@@ -149,6 +171,24 @@ def _returning(chord: Chord, focus: Lineage, around: Surroundings, line: str) ->
             yield Unknown("Return submits a form that has no button")
     if not buttons and _is_at_foot(focus):
         yield Unknown("Return may send what is in a box at the foot of a page")
+    elif not (buttons or remark) and _is_in_a_conversation(focus, around):
+        yield Unknown("Return may send what is in a box beside a conversation")
+
+
+def _is_in_a_conversation(focus: Lineage, around: Surroundings) -> bool:
+    """By a log, by what its page or section is called, or by lines that tell who spoke or when."""
+    box = focus[-1].bounds
+    if box is None:
+        return False
+    column = Rect(box.x, box.y - 4 * _REACH, box.width, box.height + 5 * _REACH)
+    near = [f for f in lineages(around.subtree()) if f[-1].bounds and column.overlap(f[-1].bounds)]
+    names = [found[-1].name for found in near if found[-1].role is Role.HEADING]
+    names += [element.name for element in focus[:-1] if element.role in (Role.DOCUMENT, Role.GROUP)]
+    if any(found[-1].native_role == "log" for found in near) or any(map(words.is_message, names)):
+        return True
+    shown = (found[-1].value for found in near if is_display(found[-1]))
+    lines = [*context.blocks(near), *(line for text in shown for line in text.splitlines())]
+    return sum(bool(_SPOKEN.search(line)) for line in lines) > 1
 
 
 def _is_at_foot(focus: Lineage) -> bool:

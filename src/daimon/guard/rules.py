@@ -164,7 +164,7 @@ def _explained(verdict: Verdict, effect: Effect) -> Verdict:
             # The person allows "Delete" for what its dialog names, and for nothing that it names later.
             asked = effect.in_dialog or not _means(effect) or _answers_a_page(effect)
             question = effect.question() if asked and _is_answer(effect) else ""
-            kind = _means(effect) or ""
+            kind = "run" if _runs_code(effect) else _means(effect) or ""
             return replace(verdict, seen=effect.label, question=question, kind=kind, control=effect.control)
         case Submit():
             kind = effect.form.chosen_action or ("pay" if effect.form.takes_payment else "")
@@ -175,7 +175,7 @@ def _explained(verdict: Verdict, effect: Effect) -> Verdict:
         case Shortcut():
             return replace(verdict, kind=effect.meaning)
         case Run():
-            return replace(verdict, seen=effect.code)
+            return replace(verdict, seen=effect.code, kind="run")
         case EnterCommand(line=str(line)):
             reads = commands.only_reads(line)
             return replace(verdict, seen=line, leasable=reads or not commands.names_daimon(line), reads=reads)

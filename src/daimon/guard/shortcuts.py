@@ -1,6 +1,9 @@
 """What a chord means on each platform, whatever has the focus."""
 
-from daimon.guard.effects import Effects, Shortcut
+import re
+from collections.abc import Iterable
+
+from daimon.guard.effects import Activate, Effects, Shortcut, Sort
 from daimon.model.keys import Chord, parse_chord
 from daimon.policy.chords import SAME_KEYS
 from daimon.ports import Platform
@@ -50,6 +53,12 @@ _CONVENTIONAL = {
     }.items()
 }
 """They open, find, move, format or edit in nearly every application. Cmd counts as Ctrl."""
+# OCR misreads the last letter of Ctrl.
+_WRITTEN = re.compile(
+    r"(?:\b(?:ctr[li1|]|control|strg|cmd)[\s+-]+|[⌘⌃^][\s+]*)(?P<shift>(?:shift|umschalt|maj|⇧)[\s+-]*)?"
+    r"(?P<key>[\w,./])(?!\w)",
+    re.IGNORECASE,
+)
 
 
 def meaning(chord: Chord, platform: Platform) -> Effects:
@@ -70,6 +79,24 @@ def is_unusual(chord: Chord) -> bool:
     is_function = chord.key[0] == "f" and chord.key[1:].isdigit()
     is_shortcut = is_function or bool(held & {"ctrl"})
     return is_shortcut and "win" not in held and chord.key not in _CONVENTIONAL.get(held, ())
+
+
+def is_written_in(text: str, chord: Chord) -> bool:
+    return any(_is_written(found, chord) for found in _WRITTEN.finditer(text))
+
+
+def advertised(chord: Chord, texts: Iterable[str]) -> Effects:
+    """What the words on either side of it say, as in "Delete (Ctrl+K)" or "Press Ctrl+K to send"."""
+    for text in texts:
+        for found in (each for each in _WRITTEN.finditer(text) if _is_written(each, chord)):
+            before, after = (_WRITTEN.sub("|", part) for part in (text[: found.start()], text[found.end() :]))
+            after = after.partition("|")[0].strip(" )]:=-–—")
+            for label in (before.rpartition("|")[2].strip(" ([:"), after, after.partition(" ")[2]):
+                yield Activate(label, Sort.TEXT)
+
+
+def _is_written(found: re.Match[str], chord: Chord) -> bool:
+    return found["key"].lower() == chord.key and bool(found["shift"]) == ("shift" in chord.modifiers)
 
 
 def is_reload(chord: Chord) -> bool:

@@ -1,12 +1,19 @@
 """What stands on the command line of a terminal or a run box, and what keys do there."""
 
+import os
 import re
+import sys
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+import psutil
+
 from daimon.guard.effects import Effects, Unknown
+from daimon.guard.surroundings import Surroundings
+from daimon.model.diagnostics import ignoring
 from daimon.model.keys import MODIFIERS, Chord
 from daimon.model.text import TextLine
+from daimon.model.windows import Window
 
 Line = str | None
 """None once history, completion, a paste or editing has made it unknown."""
@@ -14,6 +21,8 @@ Line = str | None
 _LONGEST_LINE = 100_000
 _ABANDONS = frozenset(Chord(key, frozenset({"ctrl"})) for key in "cu")
 _AFTER_PROMPT = re.compile(r"[$#%>❯➜]\s+(\S.+)$")
+_PROMPT = re.compile(r"(?:[$#>❯➜]|(?<!\d)%|\]:)(?:\s|$)|^\S+@\S+:")
+_SHELLS = frozenset({"sh", "bash", "dash", "zsh", "fish", "ksh", "tcsh", "nu", "pwsh", "login"})
 _ASKS = re.compile(r"[\[(]\s*[yjos]\w{0,2}\s*/\s*n\w{0,3}\b|\bany key\b", re.IGNORECASE)
 _FULL_SCREEN = re.compile(
     r"(?:^|[\s(\[])(?:n?vim?|emacs|mc|ranger|nnn|vifm|yazi|[hb]?top|(?:neo)?mutt|aerc|tig|lazygit|k9s|ncdu)"
@@ -28,10 +37,52 @@ def enters_line(chord: Chord) -> bool:
     return chord.key == "return" or as_control
 
 
-def single_keys(title: str, last_row: str) -> Effects:
-    """A program other than the shell may act on a key with no Return."""
-    if _FULL_SCREEN.search(title) or _ASKS.search(last_row):
+def single_keys(around: Surroundings, window: Window | None, may_answer: bool) -> Effects:
+    """A program other than the shell may act on a key with no Return. With `window`, its programs count."""
+    if (
+        _FULL_SCREEN.search(around.title)
+        or (may_answer and _ASKS.search(last_row(around.lines())))
+        or (window and (readers := _key_readers(window.pid)) and not _shows_prompt(around.lines(), readers))
+    ):
         yield Unknown("a program in the terminal may act on a single key")
+
+
+def _key_readers(pid: int) -> set[str]:
+    """The names of the terminal's programs, shells aside, that take each key as it comes."""
+    found: set[str] = set()
+    with ignoring(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True) if pid else ():
+            with ignoring(psutil.Error, OSError):
+                if (name := process.name().lower()) not in _SHELLS and _takes_keys(process):
+                    found.add(name)
+    return found
+
+
+def _takes_keys(process: psutil.Process) -> bool:
+    if sys.platform == "win32":
+        return bool(_FULL_SCREEN.search(process.name().removesuffix(".exe")))
+    import termios
+
+    # psutil lists the terminals once, and so misses those that are opened later.
+    device = os.readlink(f"/proc/{process.pid}/fd/0") if sys.platform == "linux" else process.terminal()
+    if not (device and device.startswith(("/dev/pts/", "/dev/ttys"))):
+        return False
+    descriptor = os.open(device, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
+    try:
+        with ignoring(termios.error):
+            return not termios.tcgetattr(descriptor)[3] & termios.ICANON
+        return False
+    finally:
+        os.close(descriptor)
+
+
+def _shows_prompt(lines: Sequence[TextLine], readers: set[str]) -> bool:
+    """As under ssh, in a REPL, or with the program in another tab. A multiplexer's last row is its own."""
+    rows = [last_row(lines)]
+    if any(name.startswith(("tmux", "screen", "zellij")) for name in readers):
+        bottom = max((line.bounds.centre.y for line in lines), default=0)
+        rows.append(last_row([line for line in lines if line.bounds.bottom <= bottom]))
+    return any(map(_PROMPT.search, rows))
 
 
 def last_row(lines: Sequence[TextLine]) -> str:

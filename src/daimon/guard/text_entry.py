@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _BLINKS = 2
 """One change of a thin bar could be a progress bar's."""
 _PAUSE = 0.002
+_FOOT = 100
 
 
 class TextEntry:
@@ -25,6 +26,10 @@ class TextEntry:
         self._before: Ink | None = None
         self._typed = ""
         self._place: Rect | None = None
+
+    @property
+    def is_known(self) -> bool:
+        return self._place is not None
 
     def expect(self) -> None:
         """Looks at the window before anything is typed."""
@@ -40,6 +45,13 @@ class TextEntry:
             self._place = self._echo() or self._caret()
             self._before = None
         return self._place
+
+    def is_in_a_box_at_the_foot(self) -> bool:
+        """Where a chat has its box. An editor's last line has nothing drawn between it and the others."""
+        place, area = self._place, self._area
+        if place is None or area.bottom - place.bottom > _FOOT or place.y < area.centre.y:
+            return False
+        return self._eyes.ink(area).is_ruled_above(place)
 
     def _echo(self) -> Rect | None:
         before, typed = self._before, self._typed.strip()

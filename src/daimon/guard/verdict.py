@@ -34,7 +34,7 @@ class Verdict:
     stake: str = ""
     """The amount of money that the page names."""
     kind: str = ""
-    """One of `words.KINDS`, where the action says what it commits."""
+    """One of `words.KINDS`, or "run", where the action says what it commits."""
     leasable: bool = False
     """The person may allow its like for a while in one application."""
     reads: bool = False

@@ -6,6 +6,7 @@ from daimon.ports import Platform
 
 _FOREIGN: dict[Platform, set[str]] = {"linux": {"cmd", "fn"}, "windows": {"cmd", "fn"}, "macos": {"win"}}
 SAME_KEYS = {"kpenter": "return", "forwarddelete": "delete"}
+_OFTEN_TAKEN = frozenset("beghijkmpru,./")
 _NAVIGATION = frozenset({"left", "right", "up", "down", "home", "end", "pageup", "pagedown", "tab", "escape"})
 
 
@@ -31,6 +32,11 @@ def normalise(chord: Chord, platform: Platform) -> Chord:
 
 def only_moves(chord: Chord) -> bool:
     return chord.key in _NAVIGATION and chord.modifiers <= {"shift"}
+
+
+def is_often_taken(chord: Chord) -> bool:
+    """Conventional, but seldom needed, so a page or a small program may give it another meaning."""
+    return bool(chord.modifiers & {"ctrl", "cmd"}) and chord.key in _OFTEN_TAKEN
 
 
 def is_paste(chord: Chord) -> bool:

@@ -37,6 +37,30 @@ class Ink:
         dense = np.argwhere(blocks.sum((1, 3)) >= _DENSE).tolist()
         return [Point(left + x * _BLOCK, top + y * _BLOCK) for y, x in dense]
 
+    def frames(self, label: Rect) -> bool:
+        """Whether the label stands in the middle of a box, as a button's does."""
+        left, right, above, below = (self._edge(label, *way) for way in ((-1, 0), (1, 0), (0, -1), (0, 1)))
+        if left is None or right is None or above is None or below is None:
+            return False
+        return abs(left - right) <= label.height and max(above, below) <= 2 * label.height
+
+    def is_ruled_above(self, text: Rect) -> bool:
+        """Whether a box begins just above that line of text."""
+        gap = self._edge(text._replace(width=max(text.width, 10 * _BORDER)), 0, -1)
+        return gap is not None and gap <= 2 * text.height
+
+    def _edge(self, box: Rect, dx: int, dy: int) -> int | None:
+        """How far away, in that direction, the first straight edge runs along the whole of its side."""
+        box = box.moved(-self.area.x, -self.area.y)
+        grey = self.grey if dy else self.grey.T
+        first, last, start, end = (
+            (box.x, box.right, box.y, box.bottom) if dy else (box.y, box.bottom, box.x, box.right)
+        )
+        strip = grey[:, max(first, 0) : max(last, 0)].astype(np.int16)
+        beyond = strip[end + 1 :] if dx + dy > 0 else strip[: max(start - 1, 0)][::-1]
+        edges = np.flatnonzero((np.abs(np.diff(beyond, axis=0)) > _CONTRAST // 2).all(1))
+        return int(edges[0]) if strip.size and len(edges) else None
+
     def written_since(self, before: "Ink", characters: int) -> Rect | None:
         """Where about that many characters have appeared. A focus ring is hollow, and a clock was there."""
         for box, changed in self._changes(before):
