@@ -8,7 +8,9 @@ import pytest
 from daimon.backends import open_desktop
 from daimon.model.geometry import Rect
 from tests.conformance.helpers import TINT, cut, is_flat
+from tests.guard.bench import APPS
 from tests.support.client import Server
+from tests.support.person import Person
 from tests.support.stage import Stage
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_equal, wait_for
@@ -144,3 +146,21 @@ def test_a_reload_does_not_change_what_keys_write(kind, enter):
     rig.desktop.command("nop")
     write(ports, stage, "azqw 1é")
     stage.wait_value("name", "azqw 1é" * 2)
+
+
+def test_with_no_list_of_windows_a_command_is_held_back(kind, enter):
+    """Without its socket, sway is like any compositor that Daimon doesn't know."""
+    rig = enter(kind(((1280, 800, 1),)))
+    (victim := rig.desktop.home / "victim").touch()
+    rig.desktop.run(["/usr/bin/python3", "-B", APPS / "vte.py", "/bin/sh"])
+    wait_equal(rig.focused, "Prompt")
+    rig.desktop.socket = rig.desktop.socket.rename(rig.desktop.runtime / "elsewhere")
+    server, person = enter(Server(rig, "L2")), Person(rig)
+    assert server.call("touche_windows").is_error
+    person.deny(server.start("main_type", text="rm victim\n")).expect("refused")
+    wait_equal(rig.focused, "Prompt")
+    rig.press("return")
+    server.ok("main_type", text="touch after")
+    rig.press("return")
+    wait_for((rig.desktop.home / "after").exists, "the next command")
+    assert victim.exists()
