@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from daimon.model.changes import Changes, PageActivity
+from daimon.model.changes import Changes, PageActivity, event_time
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Walk
 from daimon.model.errors import StaleRef
@@ -50,11 +50,11 @@ class PageEvents(Generic[Source]):
 
     def content_changed(self, pid: int, source: Source) -> None:
         with self._lock:
-            self._content.append(_Event(time.monotonic(), pid, source))
+            self._content.append(_Event(event_time(), pid, source))
         self.changes.announce()
 
     def focus_moved(self, pid: int) -> None:
-        self._focus = (time.monotonic(), pid)
+        self._focus = (event_time(), pid)
         self.changes.announce()
 
     def activity(

@@ -1,9 +1,15 @@
 """The desktop's events, as one signal to wait on."""
 
+import math
 import threading
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass
+
+
+def event_time() -> float:
+    """Later than any reading of the clock so far, which on Windows may tick only 64 times a second."""
+    return math.nextafter(time.monotonic(), math.inf)
 
 
 class Changes:
@@ -16,7 +22,7 @@ class Changes:
 
     def announce(self) -> None:
         with self._heard:
-            self.last = time.monotonic()
+            self.last = event_time()
             self._heard.notify_all()
 
     def wait(self, since: float, seconds: float) -> bool:
