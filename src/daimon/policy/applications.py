@@ -68,6 +68,7 @@ CHATS = _names("""
 
 FILE_MANAGERS = _names("""
     pcmanfm, pcmanfm-qt, nautilus, nemo, caja, thunar, dolphin, krusader, spacefm, doublecmd, explorer, finder
+    com.rastersoft.ding
 """)
 
 

@@ -30,6 +30,7 @@ _SATELLITES = frozenset(
     {WindowKind.MENU, WindowKind.TOOLTIP, WindowKind.DIALOG, WindowKind.NOTIFICATION, WindowKind.OVERLAY}
 )
 _PAGE_LISTS = frozenset({"tab search", "omnibox popup"})
+_PAGE_LIST_ADDRESSES = ("chrome://tab-search", "chrome://omnibox-popup")
 _BRANDS = "|".join(map(re.escape, sorted(MANAGER_BRANDS)))
 # The brand as a whole part of a title, so that an article about it stays visible.
 _MANAGER_PAGE = re.compile(
@@ -37,6 +38,7 @@ _MANAGER_PAGE = re.compile(
     rf"|^extension:.*(?:{_BRANDS})"
 )
 _ABOUT_A_MANAGER = re.compile(r"[-–—|] (?:google search|search|bing|wikipedia|youtube)(?:$| [-–—|])")
+_HEADING_HEIGHT = 40
 _PORTAL = "xdg-desktop-portal-"
 _PORTAL_CHOOSER = re.compile(
     r"\b(?:open|save|select|choose|upload|export|import|attach|insert|add)\b.*\b(?:files?|folders?|as|with)\b"
@@ -98,7 +100,18 @@ def is_chooser(root: Element) -> bool:
     """In any language: no consent prompt has a list with columns."""
     elements = list(root.walk())
     columns = sum(element.role is Role.HEADER for element in elements)
-    return columns > 1 or any(element.native_role == "file chooser" for element in elements)
+    if columns > 1 or any(element.native_role == "file chooser" for element in elements):
+        return True
+    # GTK 4 gives the headings as buttons, beside a list of places.
+    panes = [list(element.walk()) for element in elements if element.role is Role.SCROLLAREA]
+    return any(map(_has_headings, panes)) and any(part.role is Role.LISTITEM for p in panes for part in p)
+
+
+def _has_headings(parts: Sequence[Element]) -> bool:
+    low = [
+        p.bounds for p in parts if p.role is Role.BUTTON and p.bounds and p.bounds.height <= _HEADING_HEIGHT
+    ]
+    return len(low) > 2 and len({box.y for box in low}) == 1
 
 
 @lru_cache(maxsize=1024)
@@ -167,7 +180,8 @@ def is_secret_page(rules: Exclusions, element: Element) -> bool:
 def lists_pages(element: Element) -> bool:
     """A browser's own pop-up that shows the titles of other tabs, or of the history."""
     suggests = element.role is Role.LIST and State.SEARCH in element.states
-    return suggests or (element.role is Role.DOCUMENT and element.name.casefold() in _PAGE_LISTS)
+    named = element.name.casefold() in _PAGE_LISTS or element.address.startswith(_PAGE_LIST_ADDRESSES)
+    return suggests or (element.role is Role.DOCUMENT and named)
 
 
 def mentions(rules: Exclusions, hidden: Iterable[Window], text: str) -> bool:

@@ -13,7 +13,7 @@ from daimon.model.geometry import Point, Rect
 from daimon.model.prompts import DIALOG_TITLE
 from daimon.model.secrets import Secret, blanked, marked
 from daimon.model.settings import Exclusions
-from daimon.model.system import ClipboardOrigin
+from daimon.model.system import PLATFORM, ClipboardOrigin
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import privacy, secrets
 from daimon.policy.applications import belongs_to, spellings
@@ -164,6 +164,8 @@ class Scene:
         bar = window.bounds._replace(height=max(window.content.y - window.bounds.y, 0) or _TITLE_BAR)
         width = min(len(window.title) * _LETTER_WIDTH, bar.width)
         words = Rect(bar.centre.x - width // 2, bar.centre.y - 4, width, 8)
+        if PLATFORM == "windows":
+            words = words._replace(x=bar.x, width=width + _TITLE_BAR)  # after its icon
         if window.id in self.protected or self.in_zone(words):
             return ""
         return marked(self.redacted(window.title))[:_LONGEST_TITLE]
@@ -219,6 +221,8 @@ class Scene:
     def _protected_by(self, query: WindowQuery, of_application: list[Window]) -> Window | None:
         # Only a whole title counts: answering for a part would spell the title out, guess by guess.
         hidden = [window for window in of_application if window.id in self.protected]
+        # A portal's file chooser passes for a prompt until it has a tree, and is worth waiting for.
+        hidden = [window for window in hidden if not (query.title and privacy.may_ask_consent(window))]
         return next(
             (w for w in hidden if not query.title or w.title.casefold() == query.title.casefold()), None
         )

@@ -125,7 +125,9 @@ class Surveyor:
         return window, lineage
 
     def _is_chooser(self, window: Window) -> bool:
-        if window.kind in (WindowKind.MENU, WindowKind.TOOLTIP):
+        if window.kind in (WindowKind.MENU, WindowKind.TOOLTIP) or (
+            window.kind is WindowKind.PANEL and window.owner
+        ):
             return True  # it is protected with the window that it serves
         key = window.id, window.pid, window.title  # ids are used again
         if key not in self._choosers:

@@ -41,7 +41,7 @@ class Shell(Manager):
 
     def __init__(self, wire: Wire, outputs: Outputs) -> None:
         self._path = wire.path.with_name(f"daimon-shell.{wire.path.name}")
-        self._outputs = outputs
+        self._outputs, self._pid = outputs, wire.pid
         self._link: ExtensionChannel | None = None
         self._connecting = threading.Lock()
         self._watched: ExtensionChannel | None = None
@@ -192,12 +192,14 @@ class Shell(Manager):
 
     def _read(self, item: dict[str, Any], outputs: list[Output]) -> Iterator[tuple[Window, bool]]:
         """The window and the other places where it is drawn, each with whether it is a window to list."""
-        names = (*item["names"], *self._names(item["id"], item["pid"]))
+        # A client that the shell has started, such as the desktop's icons, is given the shell's own pid.
+        pid = 0 if item["pid"] == self._pid else item["pid"]
+        names = (*item["names"], *self._names(item["id"], pid))
         window = Window(
             id=item["id"],
             title=item["title"].encode(errors="replace").decode(),
             bundle=names[0] if names else "",
-            pid=item["pid"],
+            pid=pid,
             bounds=in_points(outputs, Rect.between(*item["bounds"])),
             content=in_points(outputs, Rect.between(*item.get("content", item["bounds"]))),
             names=tuple(dict.fromkeys(names)),

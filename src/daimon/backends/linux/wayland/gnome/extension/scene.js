@@ -50,7 +50,7 @@ export class Scene {
         const windows = actors.reverse().map(actor => this._window(actor, veiled)).filter(Boolean);
         const above = windows.filter(({kind, owner}) => ['menu', 'tooltip'].includes(kind) || (kind === 'panel' && owner));
         const veil = veiled ? [this._piece(0, everywhere(), 'dialog', {private: true, active: true})] : [];
-        return [...veil, ...above, ...this._chrome(), ...windows.filter(window => !above.includes(window))];
+        return [...veil, ...above, ...this._chrome(veiled), ...windows.filter(window => !above.includes(window))];
     }
 
     // The overview, switchers, prompts and the lock screen are modal. The others redraw the whole screen.
@@ -109,7 +109,7 @@ export class Scene {
         return boxes.filter(box => box && !inside(box, frame) && !same(box, withShadow));
     }
 
-    _chrome() {
+    _chrome(veiled) {
         const {layoutManager, messageTray} = this._main;
         const pieces = [];
         const source = messageTray._notification?.source;
@@ -119,8 +119,10 @@ export class Scene {
             const title = messageTray._notification.title ?? '';
             pieces.push(this._piece(2, banner, 'notification', {names, title, pid: source.pid ?? 0}));
         }
-        layoutManager._trackedActors.forEach(({actor, affectsStruts}, index) => {
-            const box = affectsStruts && actor.mapped && extents(actor);
+        layoutManager._trackedActors.forEach(({actor, affectsStruts, affectsInputRegion}, index) => {
+            // A dock that hides itself reserves no room, but takes the clicks of the window beneath.
+            const floats = affectsInputRegion && !veiled && actor !== messageTray._bannerBin;
+            const box = (affectsStruts || floats) && actor.mapped && extents(actor);
             if (box)
                 pieces.push(this._piece(3 + index, box, 'panel'));
         });
