@@ -2,6 +2,7 @@
 
 import signal
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -104,6 +105,20 @@ def test_no_notification_of_a_protected_application_leaks(kind, enter, daemon):
     assert leaked(guarded.ok("vue_snapshot")) == 0
     rig.desktop.end(started)
     wait_for(lambda: not all_tint(guarded.ok("vue_snapshot")), "the screen")
+
+
+def test_a_daemon_that_cannot_be_asked_is_overheard(kind, enter):
+    rig = enter(kind(OUTPUTS))
+    rig.desktop.run([next(Path("/usr/lib").glob("*/xfce4/notifyd/xfce4-notifyd"))])
+    rig.desktop.wait_on_bus("org.freedesktop.Notifications")
+    server = enter(Server(rig, exclusions={"apps": ["vault"]}))
+    wait_for(lambda: not all_tint(server.ok("vue_snapshot")), "the screen")
+    number = rig.desktop.tool("notify-send", "-p", "-t", 0, "--app-name", "Vault", "Code", "4711")
+    assert all_tint(server.ok("vue_snapshot"))
+    name = "org.freedesktop.Notifications"
+    rig.desktop.dbus(name, "/org/freedesktop/Notifications", f"{name}.CloseNotification", number.strip())
+    rig.desktop.tool("notify-send", "-t", 0, "--app-name", "Weather", "Rain")
+    wait_for(lambda: not all_tint(server.ok("vue_snapshot")), "the screen again")
 
 
 def test_another_applications_notification_shows(kind, enter):
