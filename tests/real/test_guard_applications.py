@@ -165,7 +165,9 @@ def test_a_new_line_in_thunderbirds_message_body(bench, home):
         site("") as (address, _),
         bench.running(*thunderbird(home, urlsplit(address).port), title="Local Folders"),
     ):
-        bench.run(bench.l2, shown(label="New Message"), click("New Message"), shown(window_title="Write"))
+        bench.run(bench.l2, shown(label="New Message"))
+        assert 'dialog "nobody' not in bench.l2.ok("touche_tree")["tree"]
+        bench.run(bench.l2, click("New Message"), shown(window_title="Write"))
         bench.run(bench.l2, shown(label="Subject"), click("Subject", role="textbox"), key("tab"))
         bench.run(bench.l2, write("Hello\n"), key("return"))
         bench.refused(key("ctrl+return"))

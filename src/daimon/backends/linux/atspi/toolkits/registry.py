@@ -7,8 +7,9 @@ from daimon.backends.linux.atspi.toolkits.gtk3 import Gtk3
 from daimon.backends.linux.atspi.toolkits.gtk4 import Gtk4
 from daimon.backends.linux.atspi.toolkits.libreoffice import LibreOffice
 from daimon.backends.linux.atspi.toolkits.qt import Qt
+from daimon.backends.linux.atspi.toolkits.thunderbird import Thunderbird
 
-_BY_APPLICATION: dict[str | None, Toolkit] = {"soffice": LibreOffice()}
+_BY_APPLICATION: dict[str | None, Toolkit] = {"soffice": LibreOffice(), "Thunderbird": Thunderbird()}
 _BY_TOOLKIT: dict[str | None, Toolkit] = {
     "gtk": Gtk3(),
     "GTK": Gtk4(),
