@@ -6,8 +6,10 @@ import pytest
 
 from daimon.model.geometry import Rect
 from tests.censor.markers import part, screen, text_in, window
+from tests.guard.bench import key, menu, step
+from tests.support.client import Server
 from tests.support.planted import CARD, CODE, KEY, PASSWORD, TOKEN, card, grouped, leaked
-from tests.support.waiting import wait_for
+from tests.support.waiting import wait_equal, wait_for
 
 pytestmark = pytest.mark.usefixtures("inside")
 
@@ -134,6 +136,13 @@ def test_in_a_sheet(bench, daimon, rig, home):
         assert_withheld(
             daimon, rig, "cards", *ranges, area=window(rig, "--name", "cards")._replace(width=900, height=300)
         )
+        with Server(rig) as server:
+            assert "cards" in server.ok("touche_windows").text
+            assert server.command("protect", "LibreOffice Calk").returncode
+            assert not server.command("protect", "LibreOffice Calc").returncode
+            assert "cards" not in server.ok("touche_windows").text
+            assert server.call("touche_read").outcome == "refused"
+            assert "harvest" not in seen_in(server.ok("vue_snapshot", max_width=0).pixels)
 
 
 def test_a_secret_that_has_just_scrolled_into_view(browser, daimon):
@@ -147,3 +156,48 @@ def test_a_secret_that_has_just_scrolled_into_view(browser, daimon):
     )
     picture = seen_in(daimon.ok("vue_snapshot", max_width=0, region=area).pixels)
     assert not leaked(picture)
+
+
+def test_a_copy_carries_no_secret_into_view(bench, rig, home, enter):
+    (file := home / "memo.txt").write_text(f"Password: walruses\n{TOKEN}\nPlain\n")
+    server = enter(Server(rig, "L4"))
+    paste = (key("ctrl+end"), key("ctrl+v"), key("return"), key("ctrl+home"))
+    with bench.running("mousepad", "--disable-server", file, title="memo.txt"):
+        bench.run(server, step("main_activate", title="memo.txt"), key("end"), key("shift+left", count=2))
+        for one in (key("ctrl+c"), key("ctrl+x"), key("ctrl+insert"), menu("Edit", "Copy")):
+            assert bench.start(server, one).result(30).outcome == "refused", one
+        bench.close_menus()
+        bench.run(server, key("end"), key("shift+left", count=8), key("ctrl+c"), *paste)
+        bench.run(server, key("down", count=2), key("shift+end"), key("ctrl+c"), *paste, key("ctrl+s"))
+        wait_equal(lambda: file.read_text().split()[-2:], ["walruses", "Plain"])
+        assert "walruses" not in server.ok("touche_read")["text"]
+        assert "walruses" not in seen_in(server.ok("vue_snapshot", max_width=0).pixels)
+
+
+def test_nothing_is_copied_from_a_secret_role(bench, browser, rig, enter):
+    page = browser.show(
+        "<title>Roles</title><input type=number aria-label=Salary value=73519><p>Around it</p>"
+        "<input aria-label=Note value=Hello><button onclick='report(1)'>Copy salary</button>"
+        "<script>document.oncopy = () => report(document.activeElement.ariaLabel)</script>"
+    )
+    server = enter(Server(rig, "L4", exclusions={"secret_roles": ["spinbutton"]}))
+    for label, role in (("Salary", "spinbutton"), ("Around it", "text")):
+        bench.run(server, step("main_click", label=label, role=role), key("ctrl+a"))
+        assert server.call("main_key", key="ctrl+c").outcome == "refused"
+    assert server.call("main_click", label="Copy salary").outcome == "refused"
+    assert server.call("main_click", label="Note", button="middle").outcome == "refused"
+    bench.run(server, step("main_click", label="Note"), key("ctrl+a"), key("ctrl+c"))
+    wait_equal(lambda: page.reports, ["Note"])
+
+
+def test_only_apps_leaves_an_application_its_dialogs(bench, rig, home, enter):
+    server = enter(Server(rig, "L2", exclusions={"only_apps": ["Mousepad"]}))
+    with (
+        bench.running("xterm", "-T", "Other", title="Other"),
+        bench.running("mousepad", "--disable-server", title="Mousepad"),
+    ):
+        assert "Other" not in server.ok("touche_windows").text
+        bench.run(server, step("main_type", text="Pears", window_title="Mousepad"), menu("File", "Save As"))
+        name = step("main_fill", label="Name", value=str(home / "fruit.txt"))
+        bench.run(server, step("vue_wait", window_title="Save As"), name, step("main_click", label="Save"))
+        wait_for(lambda: (home / "fruit.txt").exists(), "the file")

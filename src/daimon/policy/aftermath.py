@@ -13,7 +13,7 @@ from daimon.model.keys import MODIFIERS, Chord
 from daimon.model.roles import ITEMS, is_command, nearest, takes_text
 from daimon.model.windows import Window
 from daimon.policy.applications import BROWSERS, belongs_to
-from daimon.policy.chords import is_often_taken, only_moves
+from daimon.policy.chords import is_copy, is_often_taken, only_moves
 from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_into
 
 _MAY_MOVE = timing.LATE
@@ -60,7 +60,9 @@ def depends_on_focus(chord: Chord, lag: Lag) -> bool:
     if chord.key == "tab":
         return lag.is_watched
     is_shortcut = bool(chord.modifiers & {"ctrl", "cmd", "win"}) and chord.key not in ("return", "space", "v")
-    return is_often_taken(chord) or not (only_moves(chord) or is_shortcut or chord.key in MODIFIERS)
+    if is_often_taken(chord) or is_copy(chord):
+        return True
+    return not (only_moves(chord) or is_shortcut or chord.key in MODIFIERS)
 
 
 def after_key(chord: Chord, focus: Lineage) -> Lag | None:

@@ -39,6 +39,13 @@ def is_often_taken(chord: Chord) -> bool:
     return bool(chord.modifiers & {"ctrl", "cmd"}) and chord.key in _OFTEN_TAKEN
 
 
+def is_copy(chord: Chord) -> bool:
+    """Or a cut."""
+    held = chord.modifiers
+    by_letter = chord.key in ("c", "x", "insert") and bool(held & {"ctrl", "cmd"})
+    return by_letter or (chord.key == "delete" and "shift" in held)
+
+
 def is_paste(chord: Chord) -> bool:
     held = chord.modifiers
     return (chord.key == "v" and bool(held & {"ctrl", "cmd"})) or (chord.key == "insert" and "shift" in held)

@@ -13,7 +13,7 @@ _RUN = re.compile(rf"[A-Za-z0-9]{{{_PIECE},}}")
 _PLAIN = re.compile(r"[A-Za-z]?[a-z]*\d*|[A-Z]*\d*|[a-z]*[A-Z][a-z]*|\d*[a-z]*")
 _DISTINCT = re.compile(r"(?=.*[^\W\d_])(?=.*[\d\W])\S{8,200}")
 _MOST_SECRETS, _MOST_PIECES = 200, 20_000
-_SHORTEST_EXCERPT = 3
+_SHORTEST_EXCERPT, _SHORTEST_PIECE = 3, 4
 
 
 class SecretMemory:
@@ -21,6 +21,24 @@ class SecretMemory:
         self._whole: dict[str, Secret] = {}
         """Replaced and never changed, as other threads go through it."""
         self._pieces: set[str] = set()
+        self._pasted: set[str] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._whole)
+
+    def insist(self, secret: str, kind: Secret) -> None:
+        """It has been pasted away from its label, so it counts however plain it is."""
+        if len(secret) >= _SHORTEST_EXCERPT:
+            self.learn(secret, kind)
+            self._pasted = {known for known in self._pasted if known in self._whole} | {secret}
+
+    def follow(self, pasted: str) -> bool:
+        """Insists on the secrets in it. False if it is a mere piece of one."""
+        whole = {secret: kind for secret, kind in self._whole.items() if secret in pasted}
+        for secret, kind in whole.items():
+            if len(secret) > _SHORTEST_PIECE or secret == pasted:
+                self.insist(secret, kind)
+        return bool(whole) or len(pasted) < _SHORTEST_PIECE or not any(pasted in s for s in self._whole)
 
     def learn(self, secret: str, kind: Secret) -> None:
         if secret in self._whole:
@@ -35,7 +53,7 @@ class SecretMemory:
 
     def find(self, text: str, kinds: Collection[Secret]) -> Iterator[Span]:
         for secret, kind in self._whole.items():
-            if kind in kinds and secret in text and _DISTINCT.fullmatch(secret):
+            if kind in kinds and secret in text and (secret in self._pasted or _DISTINCT.fullmatch(secret)):
                 yield from (Span(*found.span(), kind) for found in re.finditer(re.escape(secret), text))
         pieces = self._pieces
         for run in _RUN.finditer(text) if pieces and Secret.TOKENS in kinds else ():

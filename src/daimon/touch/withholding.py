@@ -27,6 +27,7 @@ Value = TypeVar("Value")
 
 _AROUND = Walk(seconds=0.3, max_nodes=300)
 _MOST_REMEMBERED = 5000
+_MOST_PASTED_LINES = 100
 _LABEL_COLUMNS = 3
 _CUT_SLACK = 20
 """A back end trims a text after it has cut it."""
@@ -117,6 +118,29 @@ class Withholding:
         kind = source and self.kind_held_by(source, text)
         kind = kind or self._memory.source_of(text, self._rules().built_in)
         return blanked(text, [Span(0, len(text), kind)] if kind else self.find(text))
+
+    @property
+    def knows_any(self) -> bool:
+        return bool(self._memory)
+
+    def would_slip(self, element: Element, start: int, end: int) -> bool:
+        """Whether that part of its text holds something withheld that would not be told once it is copied."""
+        shown, raw = self.text(element, start, end), self._port.text(element, start, end)
+        if shown == raw:
+            return False
+        self.follow(raw)
+        alone = blanked(raw, self.find(raw))
+        return any(here != plain == there for here, plain, there in zip(shown, raw, alone, strict=False))
+
+    def follow(self, pasted: str) -> bool:
+        """The secrets in it stay withheld wherever they land. False for a piece of one that would show."""
+        pasted = pasted.strip()
+        return self._memory.follow(pasted) or self.find(pasted)[:1] == [(0, len(pasted), Secret.TOKENS)]
+
+    def withhold(self, pasted: str) -> None:
+        """What a protected application copied."""
+        for line in pasted.splitlines()[:_MOST_PASTED_LINES]:
+            self._memory.insist(line.strip(), Secret.PASSWORDS)
 
     def report(self, result: dict[str, object], field: Element | None) -> dict[str, object]:
         """An action reads its field as it is, to check the outcome. This is what it may say of that."""

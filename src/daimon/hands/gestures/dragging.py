@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from daimon.guard.verdict import Verdict
-from daimon.hands import aiming
+from daimon.hands import aiming, copying
 from daimon.hands.device import Device
 from daimon.hands.locating import Address, Spot
 from daimon.hands.probe import Blocked
@@ -52,6 +52,7 @@ def drag(
             runner.probe.place(point)
         if origins and origin.identity != origins[0].identity:
             raise Blocked("What was to be dragged has changed. Look again, then retry.")
+        copying.require_safe_drag(runner.hands, origin, target)
         origins[:] = [runner.probe.named(origin)]
         return target
 
@@ -81,7 +82,13 @@ def drag(
 def hold_button(runner: Runner, address: Address) -> Result:
     if runner.hands.held.holds(None):
         raise Failed("The button is already down. Let go with main_mouse_up first.")
-    step = Step("mouse down", partial(aiming.control_at, runner, address), Device.hold_button)
+
+    def aim() -> Target:
+        origin = aiming.control_at(runner, address)
+        copying.require_safe_drag(runner.hands, origin, None)
+        return origin
+
+    step = Step("mouse down", aim, Device.hold_button)
     return done("mouse_down", runner.run(step))
 
 

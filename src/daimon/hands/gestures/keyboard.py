@@ -1,8 +1,9 @@
 """Keys and chords, each judged by what it would activate."""
 
 from dataclasses import replace
-from functools import partial
 
+from daimon.hands import copying
+from daimon.hands.device import Device
 from daimon.hands.locating import named_window
 from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model import timing
@@ -70,9 +71,14 @@ def strike(runner: Runner, chord: Chord, window: Window | None, *, typed: bool =
         target = focused(
             runner, window, catch_up=aftermath.depends_on_focus(meant, runner.hands.settling.focus_lag)
         )
-        return (
-            focused(runner, window) if meant.key == "return" and _awaited_default(runner, target) else target
-        )
+        if meant.key == "return" and _awaited_default(runner, target):
+            target = focused(runner, window)
+        copying.require_safe_key(runner.hands, target, meant)
+        return target
+
+    def send(device: Device, target: Target) -> None:
+        copying.follow_paste(runner.hands, target, meant)
+        device.press_keys(chord)
 
     def lag(target: Target) -> aftermath.Lag | None:
         # With no tree, a wait at each line would stall a long text.
@@ -83,7 +89,7 @@ def strike(runner: Runner, chord: Chord, window: Window | None, *, typed: bool =
         f"key {_spoken(chord)}",
         aim=find_focus,
         judge=lambda target: runner.hands.guard.key(target, chord),
-        send=lambda device, target: device.press_keys(chord),
+        send=send,
         lag=lag,
         looks=False,
         repeatable=True,
@@ -96,8 +102,18 @@ def strike(runner: Runner, chord: Chord, window: Window | None, *, typed: bool =
 
 def hold(runner: Runner, chord: Chord) -> Result:
     require_native(set(chord.keys), runner.desktop.platform)
-    find_focus = partial(focused, runner, aim(runner, WindowQuery(), ensure_focus=False))
-    step = Step(f"hold {_spoken(chord)}", find_focus, lambda device, _: device.hold_keys(chord), looks=False)
+    window = aim(runner, WindowQuery(), ensure_focus=False)
+
+    def find_focus() -> Target:
+        target = focused(runner, window)
+        copying.require_safe_key(runner.hands, target, chord)
+        return target
+
+    def send(device: Device, target: Target) -> None:
+        copying.follow_paste(runner.hands, target, chord)
+        device.hold_keys(chord)
+
+    step = Step(f"hold {_spoken(chord)}", find_focus, send, looks=False)
     return done("key_down", runner.run(step))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from daimon.hands import aiming, menus
+from daimon.hands import aiming, copying, menus
 from daimon.hands.device import Device
 from daimon.hands.locating import Address, Spot
 from daimon.hands.runner import Displaced, Result, Runner, Step, done
@@ -53,7 +53,13 @@ def click_step(
     words = [*sorted(modifiers), "double" if double else "", "" if button == "left" else button, "click"]
     plain = button == "left" and not double and not modifiers
 
+    def look() -> Target:
+        target = _reachable(runner, aim)
+        copying.require_safe_click(runner.hands, target, button)
+        return target
+
     def send(device: Device, target: Target) -> None:
+        copying.follow_paste(runner.hands, target)
         if target.point is None:  # a hidden check box
             device.press(target.lineage[-1])
             return
@@ -68,7 +74,7 @@ def click_step(
 
     return Step(
         " ".join(filter(None, words)),
-        aim=lambda: _reachable(runner, aim),
+        aim=look,
         judge=lambda target: runner.hands.guard.click(target, button, clicks[-1]),
         send=send,
         verify=lambda target: _require_ticked(runner, target) if plain else None,
@@ -82,6 +88,7 @@ def press(runner: Runner, address: Address) -> Result:
     way: Result = {}
 
     def send(device: Device, target: Target) -> None:
+        copying.follow_paste(runner.hands, target)
         # A menu stays open when its item is pressed through accessibility.
         if target.element and State.PRESSABLE in target.element.states and not target.in_menu:
             with ignoring(Unsupported):
