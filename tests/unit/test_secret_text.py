@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import string
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from daimon.model.secrets import Secret, blanked, marked
 from daimon.policy import secrets
 from daimon.policy.secrets import layout, names
+from daimon.policy.secrets.rescan import Rescan
 from tests.support.planted import (
     CARD,
     CODE,
@@ -175,3 +177,16 @@ def test_slips_of_ocr_do_not_save_a_token_nor_cost_a_hash():
 )
 def test_a_title_names_a_file_of_secrets(title, is_secret):
     assert names.titles_secret_file(title) is is_secret
+
+
+def test_searching_only_an_edit_finds_what_a_whole_search_does():
+    chance, kinds, rescan = random.Random(3), frozenset(Secret), Rescan()
+    prose = "An ordinary line of a long file.\n" * 150
+    parts = [f"{KEY.splitlines()[1]}\n", f"{TOKEN} ", f"card {CARD}\n", "Password: s3same\n", prose, "x", ""]
+    text = "".join(part + prose for part in parts)
+    for _ in range(60):
+        start = chance.choice(
+            [chance.randrange(len(text)), *(span.start + 3 for span in rescan.find(text, kinds))]
+        )
+        text = text[:start] + chance.choice(parts) + text[start + chance.choice([0, 1, 40]) :]
+        assert rescan.find(text, kinds) == secrets.find(text, kinds)

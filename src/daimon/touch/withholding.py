@@ -19,6 +19,7 @@ from daimon.policy import privacy, secrets
 from daimon.policy.layout import captions
 from daimon.policy.secrets import layout, names
 from daimon.policy.secrets.layout import Piece
+from daimon.policy.secrets.rescan import Rescan
 from daimon.ports import AccessibilityReader
 from daimon.touch.secret_memory import SecretMemory
 
@@ -39,7 +40,7 @@ _CONTENT = SURFACES | COLLECTIONS | TEXT_FIELDS
 class Withholding:
     def __init__(self, port: AccessibilityReader, rules: Callable[[], Exclusions]) -> None:
         self._port, self._rules = port, rules
-        self._memory = SecretMemory()
+        self._memory, self._rescan = SecretMemory(), Rescan()
         self._fields: dict[Hashable, Secret | None] = {}
         """What an entry holds, where its name does not tell: it was a password field, or has a caption."""
         self._pieces: dict[Piece, list[Span]] = {}
@@ -103,7 +104,7 @@ class Withholding:
 
     def find(self, text: str, *, by_ocr: bool = False) -> list[Span]:
         kinds = self._rules().built_in
-        spans = secrets.find(text, kinds, by_ocr=by_ocr)
+        spans = secrets.find(text, kinds, by_ocr=True) if by_ocr else self._rescan.find(text, kinds)
         if not by_ocr:
             self._learn(text, spans)
         return secrets.merged([*spans, *self._memory.find(text, kinds)])

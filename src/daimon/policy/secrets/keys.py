@@ -48,6 +48,10 @@ def find(text: str, *, loose: bool = True) -> Iterator[Span]:
     yield from _loose_lines(text, public) if loose else ()
 
 
+def has_fence(text: str) -> bool:
+    return "----" in text and _FENCE.search(text) is not None
+
+
 def _from_fence(text: str, fence: re.Match[str], following: re.Match[str] | None) -> Iterator[Span]:
     if following and following[1] == "END" and following.start() - fence.end() < _LONGEST:
         end = following.end()
