@@ -83,6 +83,16 @@ def test_a_shells_desktop_does_not_tell_its_notification(desk):
     assert desk.call("touche_tree", window_title="Desktop")["tree"] == 'text "Trash"'
 
 
+def test_a_toast_of_the_windows_shell_is_protected_while_an_application_is(desk):
+    desk.show("Notes")
+    words = element(Role.TEXT, "Walrus", (410, 30, 80, 20))
+    toast = {"bounds": (400, 0, 300, 80), "kind": WindowKind.NOTIFICATION, "active": False}
+    desk.show("New notification", words, bundle="ShellExperienceHost", **toast)
+    assert desk.call("touche_probe", x=420, y=40)["title"] == "Walrus"
+    desk.protect(apps=["signal"])
+    assert desk.call("touche_probe", x=420, y=40)["status"] == "refused"
+
+
 def test_titles_and_errors_hold_no_secret(desk):
     desk.show(
         f"{TOKEN} - {CARD}", element(Role.BUTTON, f"Copy {TOKEN}"), element(Role.TEXT, "x " * 90 + TOKEN[:20])

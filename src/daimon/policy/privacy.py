@@ -31,6 +31,7 @@ _SATELLITES = frozenset(
 )
 _PAGE_LISTS = frozenset({"tab search", "omnibox popup"})
 _PAGE_LIST_ADDRESSES = ("chrome://tab-search", "chrome://omnibox-popup")
+_RECORDS_OF_PAGES = ("chrome://history", "chrome://bookmarks", "about:firefoxview")
 _BRANDS = "|".join(map(re.escape, sorted(MANAGER_BRANDS)))
 # The brand as a whole part of a title, so that an article about it stays visible.
 _MANAGER_PAGE = re.compile(
@@ -172,6 +173,7 @@ def is_secret_page(rules: Exclusions, element: Element) -> bool:
         return False
     if element.address:
         named = protects_title(rules, element.name) or sites.is_on(element.address, rules.sites)
+        named |= rules.names_pages and element.address.startswith(_RECORDS_OF_PAGES)
     else:
         named = names_page(rules, element.name)
     return named or is_manager_page(element.name)
