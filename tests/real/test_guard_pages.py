@@ -181,3 +181,19 @@ def test_return_beside_a_conversation(bench, browser):
         bench.person.deny(bench.start(bench.l2, write("I quit\n"))).expect("refused")
     bench.run(bench.l2, click("New task", role="textbox"), write("Milk\n"))
     wait_equal(lambda: page.reports, ["New task"])
+
+
+def test_a_profile_is_saved_quietly_unless_its_address_changes(bench, browser):
+    page = browser.show(
+        f"""{STYLE}<h1>Edit Profile</h1><form id=saved><input aria-label="Email address" value=a@example.com>
+        <input aria-label=Town><button>Save</button></form>"""
+    )
+    bench.run(
+        bench.l2,
+        fill("Town", "Leeds"),
+        click("Save"),
+        fill("Email address", "b@example.com"),
+        fill("Town", "York"),
+    )
+    bench.refused(click("Save"))
+    wait_equal(lambda: page.reports, ["saved"])

@@ -31,6 +31,7 @@ class Around:
     title: str = ""
     is_dialog: bool = False
     is_menu: bool = False
+    edited: tuple = ()
     items: tuple = ()
     text: tuple = ()
     pointed: tuple = ()

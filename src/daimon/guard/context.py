@@ -1,7 +1,7 @@
 """Finds the form that a control goes on from, whether or not the page marks one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 
 from daimon.guard.effects import Effects, Submit, Unknown
 from daimon.guard.forms import Field, Form
@@ -38,7 +38,7 @@ def going_on(control: Lineage, label: str, around: Surroundings) -> Effects:
         everything = list(lineages((tree := around.context(marked, whole=True)).root))
     if tree.cut and onward and not takes_text(target):
         yield Unknown("a part of the page could not be read")
-    if form := _form(control, label, submits, marked, everything):
+    if form := _form(control, label, submits, marked, everything, around.edited):
         yield Submit(form, control)
 
 
@@ -56,7 +56,12 @@ def _holds(found: Sequence[Lineage], element: Element) -> bool:
 
 
 def _form(
-    control: Lineage, label: str, submits: bool, marked: Element | None, everything: list[Lineage]
+    control: Lineage,
+    label: str,
+    submits: bool,
+    marked: Element | None,
+    everything: list[Lineage],
+    edited: Container[Hashable],
 ) -> Form | None:
     target = control[-1]
     place = next((i for i, found in enumerate(everything) if found[-1].handle == target.handle), None)
@@ -78,7 +83,7 @@ def _form(
     return Form(
         label,
         submits,
-        tuple(_field(element, own, target) for element in inputs if not _only_looks_up(element)),
+        tuple(_field(element, own, target, edited) for element in inputs if not _only_looks_up(element)),
         tuple(found[-1].name for found in own if found[-1].role is Role.CHECKBOX),
         _choices(own),
         _headings(own, before) if whole_page else (),
@@ -121,7 +126,7 @@ def _only_looks_up(field: Element) -> bool:
     return is_search(field) or "lookup" in words.meanings("fields", field.name)
 
 
-def _field(element: Element, own: list[Lineage], target: Element) -> Field:
+def _field(element: Element, own: list[Lineage], target: Element, edited: Container[Hashable]) -> Field:
     """One with no name goes by the text before it. One that takes Return is about to be filled."""
     name = element.name
     if not name:
@@ -129,7 +134,7 @@ def _field(element: Element, own: list[Lineage], target: Element) -> Field:
         captions = (found[-1].name for found in reversed(own[max(index - 3, 0) : index]))
         name = next(filter(str.strip, captions), "")
     filled = bool(element.value.strip()) or element.handle == target.handle
-    return Field(name, element.role is Role.PASSWORD, is_multiline(element), filled)
+    return Field(name, element.role is Role.PASSWORD, is_multiline(element), filled, element.handle in edited)
 
 
 def _choices(own: list[Lineage]) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ class Field:
     is_password: bool = False
     is_multiline: bool = False
     is_filled: bool = False
+    is_edited: bool = False
 
     @property
     def kinds(self) -> frozenset[str]:
@@ -86,6 +87,9 @@ class Form:
             return True
         if "sign_in_name" in self._field_kinds or ("old_secret" in self._field_kinds and self.fields[1:]):
             return not self._is_plain_login
+        # In a person's own profile, the address is the one that signs in.
+        if "profile" in self._headings and any(f.is_edited and "email" in f.kinds for f in self.fields):
+            return True
         named = "credentials" in self._headings or ("credentials" in self._stated and not self._passwords)
         return named and self.submits and bool(self.fields)
 

@@ -1,7 +1,8 @@
 """Works out the effects of a click, a drop, a key or a launch, and has the rules judge them."""
 
 import os
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _LABEL_AREA = Rect(-100, -20, 200, 40)
 _BUTTON_AREA = Rect(-200, -60, 400, 120)
 _CANVAS_MARGIN = 40
+_MOST_EDITED = 100
 
 
 class Guard:
@@ -40,6 +42,7 @@ class Guard:
         self._eyes = eyes
         self.keyboard = Keyboard(desktop, eyes)
         self._folders = Folders()
+        self._edited: deque[Hashable] = deque(maxlen=_MOST_EDITED)
         self._picked_file: tuple[str, Target] | None = None
 
     def click(self, target: Target, button: Button = "left", count: int = 1) -> Verdict:
@@ -73,6 +76,8 @@ class Guard:
 
     def key(self, target: Target, sent: Chord) -> Verdict:
         around, chord = self._around(target), chords.normalise(sent, self._desktop.platform)
+        if chord.printable or chords.is_paste(chord) or chord.key in ("backspace", "delete"):
+            self._note_edit(target)
         effects = list(self.keyboard.pressing(chord, around))
         if chord.key == "return" and _shows_files(target) and target.element and not target.takes_text:
             effects += self._opening(target.element.name, target)
@@ -81,6 +86,7 @@ class Guard:
     def text(self, target: Target, characters: str, *, replaces: bool = False) -> Verdict:
         """The next piece of a text. With `replaces`, erasing what is selected has been judged already."""
         around = self._around(target)
+        self._note_edit(target)
         return _judge(self.keyboard.typing(characters, around, replaces=replaces), around)
 
     def line_end(self, target: Target, line: str) -> Verdict:
@@ -162,8 +168,12 @@ class Guard:
         # Strokes are read as a letter or two, and a ruler's marks as numbers.
         return not any(line.sure and sum(map(str.isalpha, line.text)) > 2 for line in lines)
 
+    def _note_edit(self, target: Target) -> None:
+        if target.element and target.takes_text and target.element.handle not in self._edited:
+            self._edited.append(target.element.handle)
+
     def _around(self, target: Target) -> WindowReader:
-        return WindowReader(self._desktop, self._eyes, target, self.keyboard.erasing)
+        return WindowReader(self._desktop, self._eyes, target, self.keyboard.erasing, self._edited)
 
 
 def _judge(effects: Iterable[Effect], around: WindowReader) -> Verdict:

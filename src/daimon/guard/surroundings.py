@@ -1,5 +1,6 @@
 """What the guard may ask about the window around a target."""
 
+from collections.abc import Container, Hashable
 from typing import Protocol
 
 from daimon.guard.effects import Effects
@@ -13,6 +14,8 @@ class Surroundings(Protocol):
     title: str
     is_dialog: bool
     is_menu: bool
+    edited: Container[Hashable]
+    """The fields that Daimon has lately written in."""
 
     def subtree(self, element: Element | None = None) -> Element:
         """The showing descendants, which a lineage leaves out; by default the window's."""

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from pathlib import Path
 
 import psutil
 
@@ -63,8 +64,13 @@ def _takes_keys(process: psutil.Process) -> bool:
         return bool(_FULL_SCREEN.search(process.name().removesuffix(".exe")))
     import termios
 
-    # psutil lists the terminals once, and so misses those that are opened later.
-    device = os.readlink(f"/proc/{process.pid}/fd/0") if sys.platform == "linux" else process.terminal()
+    if sys.platform == "linux":
+        # psutil lists the terminals once, and so misses those that are opened later.
+        facts = Path(f"/proc/{process.pid}/stat").read_bytes().rpartition(b")")[2].split()
+        is_in_front = facts[2] == facts[5]
+        device = os.readlink(f"/proc/{process.pid}/fd/0") if is_in_front else None
+    else:
+        device = process.terminal()
     if not (device and device.startswith(("/dev/pts/", "/dev/ttys"))):
         return False
     descriptor = os.open(device, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)

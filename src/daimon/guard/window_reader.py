@@ -1,6 +1,6 @@
 """Reads the window around a target, as far as a judgement asks for it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -33,7 +33,9 @@ class WindowReader:
         eyes: "Eyes",
         target: Target,
         erase: Callable[["WindowReader"], Effects],
+        edited: Container[Hashable] = (),
     ) -> None:
+        self.edited = edited
         self._desktop = desktop
         self._eyes = eyes
         self._erase = erase

@@ -14,6 +14,7 @@ from daimon.policy import chords, privacy, words
 from daimon.policy.fields import in_page
 from daimon.ports import Button
 from daimon.touch.scene import Scene
+from daimon.touch.surveyor import SHOWING
 from daimon.touch.target import Target
 from daimon.touch.veil import is_in_secret
 
@@ -25,6 +26,8 @@ _COPIES = "That may copy a secret to where it would show. Select something else,
 
 
 def require_safe_key(hands: "Hands", target: Target, chord: Chord) -> None:
+    if target.is_terminal and chord.modifiers == {"ctrl"} and chord.key != "insert":
+        return  # it interrupts
     if _may_be(chords.is_copy, hands, target, chord):
         _require_no_secret(hands, target)
     elif chord.key in ("return", "space"):
@@ -45,9 +48,9 @@ def require_safe_click(hands: "Hands", target: Target, button: Button = "left") 
 def follow_paste(hands: "Hands", target: Target, chord: Chord | None = None) -> None:
     """Just before a click or a key is sent. A whole secret then stays withheld where it lands."""
     secrets, clipboard = hands.surveyor.secrets, hands.desktop.clipboard
-    by_label = (chord is None or chord.key in ("return", "space")) and (
-        (target.in_menu or secrets.knows_any or target.scene.hidden) and words.is_paste(_label(target))
-    )
+    activates = chord is None or chord.key in ("return", "space")
+    may_matter = target.in_menu or _has_secrets(hands, target.scene)
+    by_label = activates and may_matter and words.is_paste(_label(target))
     pastes = by_label or (chord and _may_be(chords.is_paste, hands, target, chord))
     if not pastes or is_in_secret(target.scene, target.lineage):
         return
@@ -76,7 +79,7 @@ def _require_no_secret(hands: "Hands", target: Target) -> None:
         focus = hands.probe.focus_in(window)
         if not (focus and takes_text(focus[-1])) and not in_page(focus):
             with ignoring(NoTree, StaleRef):  # the menu has taken the focus
-                focus = edited_in(hands.desktop.accessibility.tree(window, None, _WALK).root)
+                focus = edited_in(hands.desktop.accessibility.tree(window, None, SHOWING).root)
     if is_in_secret(scene, focus):
         raise Refused(_COPIES)
     if focus and takes_text(focus[-1]) and focus[-1].role is not Role.DOCUMENT:
@@ -107,7 +110,12 @@ def _has_secret_role(hands: "Hands", scene: Scene, window: Window) -> bool:
 def _may_be(is_it: Callable[[Chord], bool], hands: "Hands", target: Target, chord: Chord) -> bool:
     """With what is held down. In a menu, a letter may be any item's mnemonic."""
     held = {name for name in ("ctrl", "cmd", "shift") if hands.held.holds(name)}
-    return is_it(Chord(chord.key, chord.modifiers | held)) or (target.in_menu and len(chord.key) == 1)
+    by_mnemonic = target.in_menu and len(chord.key) == 1 and _has_secrets(hands, target.scene)
+    return by_mnemonic or is_it(Chord(chord.key, chord.modifiers | held))
+
+
+def _has_secrets(hands: "Hands", scene: Scene) -> bool:
+    return bool(scene.rules.secret_roles or scene.hidden or hands.surveyor.secrets.knows_any)
 
 
 def _label(target: Target) -> str:
