@@ -289,3 +289,13 @@ def test_any_crop_is_read_within_its_own_bounds(ocr, x, y, width, height, wanted
     for line in ocr.read(picture.pixels[y : y + height, x : x + width], 1, wanted):
         assert whole.hull(line.bounds) == whole
         assert all(line.bounds.hull(word.bounds) == line.bounds for word in line.words)
+
+
+@pytest.mark.parametrize("ground", ["#e01b24", "#0000ff", "#00aa00", "#c000c0"])
+@pytest.mark.parametrize(("ink", "shadow"), [("#111111", "#ffffff"), ("#ffffff", "#000000")])
+def test_text_with_a_shadow_on_a_saturated_colour(ocr, ground, ink, shadow):
+    picture = Picture(theme=(ground, shadow), text_size=16)
+    picture.text(21, 21, "Start the game")
+    picture.ink = ink
+    picture.text(20, 20, "Start the game")
+    assert texts(ocr, picture) == ["Start the game"]

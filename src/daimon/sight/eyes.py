@@ -13,7 +13,7 @@ from daimon.model.diagnostics import swallowed
 from daimon.model.errors import InvalidArguments, OcrUnavailable, Refused
 from daimon.model.framing import Framing, display_under, rescale
 from daimon.model.geometry import Display, Point, Rect
-from daimon.model.text import TextLine, Word
+from daimon.model.text import TextLine
 from daimon.model.windows import Window
 from daimon.ports import Ocr, Screen
 from daimon.sight import drawing, png
@@ -131,6 +131,9 @@ class Eyes:
             swallowed()
             return []  # the guard then cannot tell, and asks
 
+    def words_in(self, area: Rect) -> str:
+        return " ".join(line.text for line in self.text_in(area))
+
     def ink(self, area: Rect) -> Ink:
         framing = self.framing_of(area)
         with self._camera.borrow(framing.display, framing.area, to_show=False) as picture:
@@ -180,7 +183,7 @@ class Eyes:
 
 def _placed(line: TextLine, picture: Picture) -> TextLine | None:
     """In global points, without any word that touches a censored zone."""
-    placed = (Word(word.text, rescale(word.bounds, picture.extent, picture.area)) for word in line.words)
+    placed = (replace(word, bounds=rescale(word.bounds, picture.extent, picture.area)) for word in line.words)
     hidden = picture.censoring.rects
     words = tuple(word for word in placed if not any(zone.overlap(word.bounds) for zone in hidden))
     if not words:

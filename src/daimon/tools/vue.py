@@ -146,7 +146,7 @@ class Find(OfScreen, Tool):
 
 class Read(OfScreen, Tool):
     """The text of a window, region or display by OCR, each line with its global centre. For windows that
-    have no tree."""
+    have no tree. Check an `unsure` line in a snapshot."""
 
     name_ = "vue_read"
 
@@ -154,7 +154,14 @@ class Read(OfScreen, Tool):
         host.services.hands.settling.await_page(call)
         view = self.view(host.services, 0)
         reading = view.read(host.services)
-        lines, cut = fitting({"text": line.text, **line.bounds.centre._asdict()} for line in reading.lines)
+        lines, cut = fitting(
+            {
+                "text": line.text,
+                **line.bounds.centre._asdict(),
+                **({"unsure": True} if line.may_be_misread else {}),
+            }
+            for line in reading.lines
+        )
         advice = {"reason": "Read a region lower down for the rest."} if cut else {}
         return {"lines": lines, "truncated": cut, **advice} | _censored(reading.censoring) | view.remarks
 

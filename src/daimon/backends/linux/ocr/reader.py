@@ -38,6 +38,7 @@ Value = TypeVar("Value")
 
 _SECONDS = 18.0
 _HEADING = 24
+_CONTRAST = 60
 _BATCH = 24
 """Lines queued at once, so that the guard's small reading never waits for a whole screen."""
 
@@ -152,7 +153,7 @@ class Reader:
             for place, left in fitting
             if width > 2 and self._lines.get((place.digest, 0, job.model)) is None
         ]
-        for spot, seen in zip(unread, self._each(job, unread, read_quickly, self._glances), strict=True):
+        for spot, seen in zip(unread, self._each(job, unread, _glance, self._glances), strict=True):
             start = _packed(seen)[:3]
             # An outline does not tell a Latin letter from its Cyrillic twin.
             telling = len(start) > 1 or (start + target[0]).isascii()
@@ -162,7 +163,7 @@ class Reader:
         return [place for place in places if place.large or place in chosen]
 
     def _read_places(self, job: _Job, places: list[_Place]) -> list[TextLine]:
-        read = self._each(job, [(place, 0) for place in places], read_line, self._lines)
+        read = self._each(job, [(place, 0) for place in places], _read_in_colour, self._lines)
         return _assembled(
             [
                 (moved(line, place.box), place.large)
@@ -175,7 +176,7 @@ class Reader:
         self,
         job: _Job,
         spots: Sequence[tuple[_Place, int]],
-        look: Callable[[Grey, Recognise], Value],
+        look: Callable[[NDArray[np.uint8], Recognise], Value],
         cache: _Recent[Value],
     ) -> list[Value]:
         """Looks at each place from the given column on, unless it has seen the same pixels before."""
@@ -190,14 +191,35 @@ class Reader:
                     "Give a region or a window, or try again: what was read is remembered."
                 )
             box = boxes[key]
-            grey = _grey(job.pixels[box.y : box.bottom, box.x + key[1] : box.right])
-            return cache.put(key, look(grey, lambda image: self._engine.read(image, job.model)))
+            pixels = job.pixels[box.y : box.bottom, box.x + key[1] : box.right]
+            return cache.put(key, look(pixels, lambda image: self._engine.read(image, job.model)))
 
         queue = sorted(boxes, key=lambda key: -boxes[key].width / boxes[key].height)
         for start in range(0, len(queue), _BATCH):
             batch = queue[start : start + _BATCH]
             known.update(zip(batch, self._threads.map(work, batch), strict=True))
         return [known[key] for key in keys]
+
+
+def _glance(pixels: NDArray[np.uint8], recognise: Recognise) -> str:
+    return read_quickly(_grey(pixels), recognise)
+
+
+def _read_in_colour(pixels: NDArray[np.uint8], recognise: Recognise) -> list[TextLine]:
+    """In grey, a light shadow may outweigh its dark text. Then the text is also read without it."""
+    grey = _grey(pixels)
+    lines, ground = read_line(grey, recognise), int(grey[0, 0])
+    if int(grey.max()) - ground < _CONTRAST or np.ptp(pixels[0, 0, :3]) < _CONTRAST:
+        return lines
+    # A colour is lightest in its strongest channel, where dark text stands out most.
+    channel = pixels[..., int(pixels[0, 0, :3].argmax())]
+    if int(channel[0, 0]) - int(channel.min()) < _CONTRAST:
+        return lines
+    return max(lines, read_line(np.minimum(channel, channel[0, 0]), recognise), key=_worth)
+
+
+def _worth(lines: list[TextLine]) -> float:
+    return min((word.confidence for line in lines for word in line.words), default=0)
 
 
 def _digest(pixels: NDArray[np.uint8]) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from rapidfuzz.distance import Levenshtein
 
+from daimon.backends.linux.ocr.bitmaps import read_exactly
 from daimon.backends.linux.ocr.components import Numbers
 from daimon.backends.linux.ocr.crops import Crop, icon_width
 from daimon.backends.linux.ocr.engine import Reading
@@ -16,7 +17,7 @@ from daimon.backends.linux.ocr.glyphs import CHARACTERS
 from daimon.backends.linux.ocr.layout import Grey, find_boldest_lines, with_margin
 from daimon.backends.linux.ocr.spelling import CLOSE, Glyph, glyphs_of, spelt
 from daimon.model.geometry import Rect
-from daimon.model.text import TextLine, Word
+from daimon.model.text import EXACT, TextLine, Word
 
 Recognise = Callable[[Image.Image], list[Reading]]
 
@@ -33,7 +34,7 @@ _LONGEST = 16_000
 
 def read_line(grey: Grey, recognise: Recognise) -> list[TextLine]:
     """`grey` has a margin of one pixel."""
-    lines = _read(grey, recognise)
+    lines = read_exactly(grey) or _read(grey, recognise)
     if not lines and min(grey.shape) >= 14:
         for box, part in (with_margin(grey, box) for box in find_boldest_lines(grey)):
             if 7 <= box.height <= len(grey) - 3 and box.width > 1.4 * box.height:
@@ -57,7 +58,7 @@ def read_quickly(grey: Grey, recognise: Recognise) -> str:
 
 
 def moved(line: TextLine, to: Rect) -> TextLine:
-    words = tuple(Word(word.text, word.bounds.moved(to.x, to.y)) for word in line.words)
+    words = tuple(Word(word.text, word.bounds.moved(to.x, to.y), word.confidence) for word in line.words)
     return TextLine(line.text, line.bounds.moved(to.x, to.y), words, line.sure)
 
 
@@ -290,7 +291,9 @@ def _labels(crop: Crop, words: list[Reading]) -> Iterator[TextLine]:
     for first, last in pairwise(breaks):
         short = sum(len(word.text) for word in words[first:last]) <= 3
         if _confidence(words[first:last]) >= (_LEGIBLE_SHORT if short else _LEGIBLE):
-            label = tuple(Word(word.text, box) for word, box in placed[first:last])
+            label = tuple(
+                Word(word.text, box, min(word.confidence, EXACT - 1)) for word, box in placed[first:last]
+            )
             bounds = reduce(Rect.hull, (word.bounds for word in label))
             yield TextLine(_sentence(label), bounds, label, _confidence(words[first:last]) >= _TRUSTED)
 
