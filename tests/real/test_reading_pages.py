@@ -48,13 +48,14 @@ def test_a_select_that_a_library_draws_gives_its_choice(browser, daimon):
 
 
 def test_a_grid_says_that_it_has_more_rows_and_gives_them(browser, daimon):
-    sites.widgets(browser, "ag-grid")
+    page = sites.widgets(browser, "ag-grid")
     assert daimon.ok("vue_wait", text="Item 1", timeout=30)["met"]
     ref = daimon.ok("touche_find", role="table")["elements"][0]["ref"]
     first = daimon.ok("touche_read", ref=ref)
     assert f"{len(first['rows'])} were read" in first["truncated"]
     assert first["next_offset"] == len(first["rows"])
     assert [row[1] for row in whole_rows(daimon, ref=ref)] == ["Item", *(f"Item {n}" for n in range(1, 201))]
+    wait_equal(lambda: page.js("api.getVerticalPixelRange().top"), 0)
 
 
 def test_a_tree_keeps_sentences_and_tells_of_icons_and_of_more(browser, daimon):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from daimon.model.cells import TICKED, UNTICKED
 from daimon.model.elements import Element, Role, State
@@ -48,11 +49,23 @@ def rows_of(collection: Element) -> list[Element]:
         # A grid may draw a row some time before its cells.
         rows = [row for row in rows if row.role is not Role.ROW or cells_of(row)]
     if collection.total and all(row.number or is_heading(row) for row in rows):
-        return sorted(rows, key=lambda row: row.number)
+        return _renumbered(sorted(rows, key=lambda row: row.number))
     if collection.total > len(rows) and all(row.bounds for row in rows):
         # The heading stays where it is while rows pass behind it.
         return sorted(rows, key=lambda row: (not is_heading(row), row.bounds.y if row.bounds else 0))
     return rows
+
+
+def _renumbered(rows: list[Element]) -> list[Element]:
+    """Chromium raises a number that is below the last, as are those of rows added on the way up."""
+    placed = [(row.bounds, row) for row in rows if row.bounds and not is_heading(row)]
+    if not any(after.centre.y < before.y for (before, _), (after, _) in pairwise(placed)):
+        return rows
+    placed.sort(key=lambda pair: pair[0].y)
+    first = min(row.number - index for index, (_, row) in enumerate(placed))
+    touch = all(below.y <= above.bottom + 2 for (above, _), (below, _) in pairwise(placed))
+    body = (replace(row, number=first + index if touch else 0) for index, (_, row) in enumerate(placed))
+    return [*filter(is_heading, rows), *body]
 
 
 def is_paragraph(element: Element) -> bool:

@@ -170,7 +170,7 @@ class _Collector:
         A look during which rows were replaced has holes, so unless its numbers vouch for it, two must agree.
         """
         align: Alignment = "top" if down else "bottom"
-        self._device.scroll_into_view(drawn[-1] if down else drawn[0], align)
+        self._scroll_to(drawn[-1] if down else drawn[0], align)
         looks = [drawn]
 
         def changed() -> bool:
@@ -192,12 +192,20 @@ class _Collector:
         return looks[-1] if _keys(looks[-1]) != _keys(drawn) else []
 
     def _return(self, collection: Element, rows: list[Element], drawn: list[Element], top: int) -> None:
-        marks = [_mark(row) for row in rows]
         while drawn and self._runner.call.seconds_left > 4 * timing.RESPONSE:
-            if there := [row for row in drawn if _mark(row) == marks[top]]:
-                self._device.scroll_into_view(there[0], "top" if top else "bottom")
+            name = _number if all(map(_number, (*rows, *drawn))) else _mark
+            names = [name(row) for row in rows[: top + 1]]
+            there = [row for row in drawn if name(row) == names[top]]
+            if there and self._scroll_to(there[0], "top" if top else "bottom"):
                 return
-            drawn = self._step(collection, drawn, down=_mark(drawn[0]) in marks[:top])
+            drawn = self._step(collection, drawn, down=name(drawn[0]) in names[:top])
+
+    def _scroll_to(self, row: Element, align: Alignment) -> bool:
+        """False if the row has been replaced since it was seen."""
+        with ignoring(StaleRef):
+            self._device.scroll_into_view(row, align)
+            return True
+        return False
 
 
 def _has_passed(rows: list[Element], drawn: list[Element], down: bool) -> bool:
@@ -218,6 +226,10 @@ def _merge(known: dict[Hashable, Element], elements: Iterable[Element]) -> None:
         _merge(inside, element.children)
         value = element.value or (old.value if old else "")
         known[element.handle] = replace(element, value=value, children=tuple(inside.values()))
+
+
+def _number(row: Element) -> Hashable:
+    return row.number
 
 
 def _mark(row: Element) -> Hashable:
