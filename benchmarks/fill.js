@@ -42,7 +42,7 @@ window.widgets = (() => {
   };
 
   const all = [...document.querySelectorAll(Object.keys(KINDS))].filter(element =>
-    element.checkVisibility({visibilityProperty: true}) && !element.closest("td[data-test-id], tr[data-test-id]")
+    element.checkVisibility({visibilityProperty: true}) && !element.closest("[inert], tr[data-test-id]")
     && !element.matches(":disabled, [readonly], [aria-disabled=true]"));
   const plans = [];
   return {

@@ -5,6 +5,7 @@ The page says what the widget then holds. Prints Markdown, and exits with 1 unle
 
 import argparse
 import contextlib
+import json
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -16,6 +17,7 @@ from tests.guard.bench import Bench
 from tests.real import sites
 from tests.real.aim_trial import page_corner
 from tests.real.browser import Browser
+from tests.real.test_fill import CODE
 from tests.support.applications import BROWSERS
 from tests.support.client import Server
 from tests.support.waiting import wait_for
@@ -45,9 +47,9 @@ def options():
     return parser.parse_args()
 
 
-def attempt(daimon, held, expected, **arguments):
+def attempt(daimon, held, expected, tool="main_fill", **arguments):
     """The outcome, and what went wrong."""
-    reply = daimon.call("main_fill", **arguments)
+    reply = daimon.call(tool, **arguments)
     with contextlib.suppress(AssertionError):
         wait_for(lambda: held() == expected, seconds=2)
     now = held()
@@ -94,6 +96,28 @@ def library_page(daimon, browser, html, routes, cases):
         yield attempt(daimon, lambda: page.js(code), (*expected, value)[0], value=value, **arguments)  # noqa: B023
 
 
+def notebook(daimon, browser):
+    """Code typed into a cell of JupyterLab, and then filled in. The saved file is the oracle."""
+    with sites.jupyterlab() as site:
+        cell = {"cell_type": "code", "source": "", "metadata": {}, "outputs": [], "execution_count": None}
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        file = site.folder / "sums.ipynb"
+        file.write_text(json.dumps({"cells": [cell], "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}))
+        site.open(browser, "lab/tree/sums.ipynb")
+        assert daimon.ok("vue_wait", text="| Idle", timeout=50)["met"]
+
+        def saved():
+            daimon.ok("main_key", key="ctrl+s")
+            with contextlib.suppress(ValueError):
+                return "".join(json.loads(file.read_text())["cells"][0]["source"])
+
+        fields = daimon.ok("touche_find", role="textbox")["elements"]
+        ref = next(each["ref"] for each in fields if "multiline" in each["states"])
+        daimon.ok("main_click", ref=ref)
+        yield attempt(daimon, saved, CODE, "main_type", text=CODE)
+        yield attempt(daimon, saved, CODE * 2, ref=ref, value=CODE * 2)
+
+
 def pages(chosen, daimon, browser):
     """Each page's set, its name, and its outcomes, which are made as they are asked for."""
     for file in sorted(chosen.aria.glob("content/patterns/*/examples/*.html")) if chosen.aria else ():
@@ -103,6 +127,7 @@ def pages(chosen, daimon, browser):
     for name, cases in LIBRARIES.items():
         html = Path(sites.__file__).with_name("widgets") / f"{name}.html"
         yield "Libraries", f"library/{name}", library_page(daimon, browser, html, sites.libraries(), cases)
+    yield "JupyterLab", "jupyterlab", notebook(daimon, browser)
     for name, cases in HELD_OUT.items() if chosen.held_out else ():
         html, routes = Path(__file__).with_name("held_out") / f"{name}.html", {"/lib/": chosen.held_out}
         yield "Held out", f"held-out/{name}", library_page(daimon, browser, html, routes, cases)

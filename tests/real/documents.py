@@ -10,6 +10,7 @@ _SPACES = {
     }.items()
 }
 PAGE_BREAK = object()
+_PLACEHOLDER = 'presentation:placeholder="true" presentation:style-name="p"'
 
 
 def _document(kind, body, styles=""):
@@ -55,15 +56,19 @@ def sheets(hidden=(), **tables):
     return _document("spreadsheet", "".join(_table(name, rows, hidden) for name, rows in tables.items()))
 
 
-def slides(pages):
-    """Each page is a list of text boxes, top to bottom."""
+def slides(pages, placeholders=()):
+    """Each page is a list of text boxes, top to bottom. Empty `placeholders` lie below them."""
 
-    def box(number, words):
+    def box(number, words, kind=""):
         place = f'svg:x="2cm" svg:y="{1 + 3 * number}cm" svg:width="20cm" svg:height="2cm"'
-        return f"<draw:frame {place}><draw:text-box><text:p>{words}</text:p></draw:text-box></draw:frame>"
+        role = f' presentation:class="{kind}" {_PLACEHOLDER}' if kind else ""
+        inside = f"<text:p>{words}</text:p>" if words else ""
+        return f"<draw:frame {place}{role}><draw:text-box>{inside}</draw:text-box></draw:frame>"
 
-    boxes = ("".join(box(*each) for each in enumerate(page)) for page in pages)
-    return _document("presentation", "".join(f"<draw:page>{page}</draw:page>" for page in boxes))
+    empty = "".join(box(number, "", kind) for number, kind in enumerate(placeholders, max(map(len, pages))))
+    style = '<style:style style:name="p" style:family="presentation"/>'
+    boxes = ("".join(box(*each) for each in enumerate(page)) + empty for page in pages)
+    return _document("presentation", "".join(f"<draw:page>{page}</draw:page>" for page in boxes), style)
 
 
 def pdf(pages):

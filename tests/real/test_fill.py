@@ -28,8 +28,8 @@ LIBRARIES = {
         {"name": "Ada", "country": "Niger", "size": "Large", "news": True, "dark": False, "volume": 72},
     ),
     "jquery-ui": (
-        {"Guests": "12", "Floor": "Second", "City": "Lima", "Warmth": "65%"},
-        {"guests": 12, "day": "03/10/2026", "floor": "Second", "city": "Lima", "warmth": 65},
+        {"Guests": "12", "Day": "11/23/2027", "Floor": "Second", "City": "Lima", "Warmth": "65%"},
+        {"guests": 12, "day": "11/23/2027", "floor": "Second", "city": "Lima", "warmth": 65},
     ),
     "flatpickr": ({"Arrival": "2027-11-02"}, "2027-11-02"),
     "codemirror": ({"Code": CODE}, CODE),

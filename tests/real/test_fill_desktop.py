@@ -1,10 +1,14 @@
 """Text arrives as given in desktop programs that would complete, correct or indent it."""
 
 import re
+import shlex
+from urllib.parse import urlsplit
 
-from tests.guard.bench import click, key, shown, step, write
+from tests.guard.bench import click, key, menu, shown, step, write
 from tests.guard.test_office import SHEET
+from tests.real import documents
 from tests.real.test_fill import CODE
+from tests.support.applications import site, thunderbird
 from tests.support.waiting import wait_equal
 
 OFFICE = ("env", "SAL_USE_VCLPLUGIN=gtk3", "soffice", "--norestore", "--nologo")
@@ -50,12 +54,76 @@ def test_a_word_processor_does_not_correct(bench, home):
         wait_equal(lambda: paragraphs(file), [*lines[:2], "last teh. end"], 30)
 
 
+def test_a_word_processors_table_does_not_correct_and_a_paragraph_is_filled_alone(bench, home):
+    file = home / "table.fodt"
+    file.write_text(documents.text(["First", [["old", ""]], "Last"]))
+    with bench.running(*OFFICE, file, title="table"):
+        bench.run(bench.l2, shown(text="Last"), step("main_fill", label="First", value="one\ntwo"))
+        bench.run(
+            bench.l2, step("main_fill", label="old", value="teh"), write(" i\tadn\tteh\tb"), key("ctrl+s")
+        )
+        wait_equal(lambda: paragraphs(file), ["one", "two", "teh i", "adn", "teh", "b", "Last"], 30)
+
+
+def test_calcs_name_box_and_the_drop_downs_in_sort(bench, daimon, home):
+    file = home / "towns.fods"
+    file.write_text(documents.sheets(Towns=[["Ann", "Rome"], ["Bob", "Lima"]]))
+    with bench.running(*OFFICE, file, title="towns"):
+        bench.run(daimon, shown(text="Lima"), step("main_fill", label="Name Box", value="A3"), key("return"))
+        bench.run(daimon, shown(label="A3"), write("Cy\tOslo\n"), click("A1"), menu("Data", "Sort"))
+        bench.run(daimon, shown(label="Sort Key 1", role="combobox"))
+        daimon.call("main_fill", label="Sort Key 1", value="Z").expect("invalid_arguments")
+        assert daimon.ok("main_fill", label="Sort Key 1", value="B")["result"]["previous"] == "A"
+        assert 'combobox "Sort Key 2" ="- undefined -"' in daimon.ok("touche_tree")["tree"]
+        bench.run(daimon, click("OK"), key("ctrl+s"))
+        wait_equal(lambda: paragraphs(file), ["Bob", "Lima", "Cy", "Oslo", "Ann", "Rome"], 30)
+
+
+def test_a_slides_placeholders(bench, home):
+    file = home / "talk.fodp"
+    file.write_text(documents.slides([["Opening"]], placeholders=("title", "outline")))
+    with bench.running(*OFFICE, file, title="talk"):
+        fields = {"Title": "teh plan", "Click to add Text": "one\ntwo"}
+        fills = (step("main_fill", label=label, value=value) for label, value in fields.items())
+        bench.run(bench.l2, shown(text="Opening"), *fills, key("ctrl+s"))
+        wait_equal(lambda: paragraphs(file), ["Opening", "teh plan", "one", "two"], 30)
+
+
+def test_a_message_body_is_filled_and_typed_into(bench, home):
+    with site("") as (address, _):
+        command = thunderbird(home, urlsplit(address).port)
+        with bench.running(*command, title="Local Folders"):
+            bench.run(bench.l2, shown(label="New Message"), click("New Message"), shown(window_title="Write"))
+            body = step("main_fill", label="Message body", value="Dear Ada,\nIt works")
+            bench.run(bench.l2, shown(label="Message body"), body, write(" (at last), thanks to you."))
+            bench.run(bench.l2, key("ctrl+a"), key("ctrl+c"))
+
+            def copied():
+                return bench.rig.tool("xclip", "-o", "-selection", "clipboard", check=False).split()
+
+            wait_equal(copied, ["Dear", "Ada,", "It", "works", "(at", "last),", "thanks", "to", "you."])
+
+
 def test_an_editor_does_not_indent_twice(bench, home):
     file = home / "greet.py"
     file.write_text("")
     with bench.running("geany", "--new-instance", file, title="greet.py"):
         bench.run(bench.l2, shown(role="textbox"), write(CODE), key("ctrl+s"))
         wait_equal(file.read_text, CODE)
+
+
+def test_hashes_in_a_terminal_are_exact_or_marked(bench, daimon):
+    lines = ["58ab846f Mend the lift", "0ade7c2c notes_v1.txt", "c1dfd96e O0l1I"]
+    show = ("-T", "Hashes", "-e", "sh", "-c", f"printf '%s\\n' {shlex.join(lines)}; sleep 99")
+
+    def read():
+        found = daimon.ok("vue_read", window_title="Hashes")["lines"]
+        return [(line["text"], "unsure" in line) for line in found if len(line["text"]) > 12]
+
+    with bench.running("xterm", "-fn", "fixed", *show, title="Hashes"):
+        wait_equal(read, [(line, False) for line in lines])
+    with bench.running("xterm", "-fa", "DejaVu Sans Mono", "-fs", "10", *show, title="Hashes"):
+        wait_equal(lambda: [unsure for _, unsure in read()], [True] * 3)
 
 
 def test_with_no_tree_the_field_beside_the_label_is_filled(bench, home):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.guard.bench import key, shown, step
+from tests.guard.bench import key, shown, step, write
 from tests.guard.test_office import SHEET
 from tests.real import sites
 from tests.real.test_fill_desktop import LETTER, OFFICE, paragraphs
@@ -46,8 +46,8 @@ def test_words_in_a_word_processor(bench, home):
     file.write_text(LETTER.replace("<text:p/>", "".join(f"<text:p>{line}</text:p>" for line in lines)))
     with bench.running(*OFFICE, file, title="story"):
         select = step("main_select", text="110 of the story", to="111 of the st")
-        bench.run(bench.l2, shown(text="Line 3 of"), select, key("backspace"), key("ctrl+s"))
-        wait_equal(lambda: paragraphs(file)[109:112], [lines[109], "Line ory.", lines[112]], 30)
+        bench.run(bench.l2, shown(text="Line 3 of"), select, write("hist"), key("ctrl+s"))
+        wait_equal(lambda: paragraphs(file)[109:112], [lines[109], "Line history.", lines[112]], 30)
 
 
 def test_a_range_of_cells(bench, home):

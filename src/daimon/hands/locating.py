@@ -110,10 +110,16 @@ def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> t
         wanted = unadorned(fold(address.label))
         # A page is searched to its end, however long. Elsewhere there may be no end.
         seconds = timing.LOADING if is_web(tuple(surveys[-1].root.walk())) else timing.RESPONSE
-        further = runner.desktop.accessibility.out_of_view(
-            window, lambda name: unadorned(fold(name)) == wanted, seconds
-        )
+
+        def accepts(name: str) -> bool:
+            """A button that stands for a field is named with its value, as in "Paper: No file chosen"."""
+            return unadorned(fold(name)) == wanted or (
+                bool(address.among) and fold(name).startswith(wanted + ": ")
+            )
+
+        further = runner.desktop.accessibility.out_of_view(window, accepts, seconds)
         further = [element for element in further if not roles or element.role in roles]
+        further = [element for element in further if unadorned(fold(element.name)) == wanted] or further
         further = [element for element in further if is_control(element)] or further
         if len(further) > 1:
             raise InvalidArguments("Several elements out of view have that label. Scroll to one.") from None

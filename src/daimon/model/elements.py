@@ -84,6 +84,8 @@ class State(Flag):
     """Its words flow on from those beside it, as a part of a sentence."""
     MORE = auto()
     """It holds more than was read, because the rest is out of view."""
+    UNTOLD = auto()
+    """It draws a value that it does not tell."""
 
 
 @dataclass(frozen=True, slots=True)

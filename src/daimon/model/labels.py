@@ -30,7 +30,11 @@ def _plain(text: str) -> str:
 
 
 def unadorned(folded: str) -> str:
-    """Without the bullet, arrow, icon or required-field star at either end."""
+    """Without the bullet, arrow, icon or required-field star at either end.
+
+    Nor the spaces that a browser puts around a styled word, as in "( reload needed )".
+    """
+    folded = folded.replace(" ,", ",").replace(" )", ")").replace("( ", "(").replace(" .", ".")
     start, end = 0, len(folded)
     while start < end and _is_ornament(folded[start]):
         start += 1

@@ -12,5 +12,6 @@ from daimon.touch.surveyor import Surveyor
 
 def build(desktop: Desktop, gate: Gate, log: AuditLog) -> Services:
     surveyor = Surveyor(desktop, gate.settings)
-    eyes, reader = Eyes(desktop.screen, desktop.ocr, surveyor), Reader(surveyor)
+    eyes = Eyes(desktop.screen, desktop.ocr, surveyor)
+    reader = Reader(surveyor, eyes.words_in)
     return Services(eyes, surveyor, reader, Hands(desktop, surveyor, reader, eyes, gate, log))

@@ -12,6 +12,7 @@ from daimon.model.labels import fold, unadorned
 from daimon.model.roles import COMMANDS, CONTROLS, is_command, is_control, to_target
 from daimon.model.windows import Window, WindowKind
 from daimon.policy.layout import captions
+from daimon.touch.prose import is_paragraph
 from daimon.touch.surveyor import Survey
 
 _NAME, _CAPTION, _TOOLTIP, _CONTENT, _ADORNED, _START, _PART = range(7)
@@ -109,7 +110,8 @@ def _is_blank_cell(element: Element) -> bool:
 
 def _way(element: Element, caption: str, wanted: str) -> int | None:
     """By which of its texts the element answers to the label."""
-    texts = (element.name, caption, element.description, element.value if element.role is Role.CELL else "")
+    content = element.value if element.role is Role.CELL or is_paragraph(element) else ""
+    texts = (element.name, caption, element.description, content)
     folded = [fold(text) if text else "" for text in texts]
     if wanted in folded:
         return (_NAME, _CAPTION, _TOOLTIP, _CONTENT)[folded.index(wanted)]

@@ -12,7 +12,7 @@ from daimon.touch.refs import Refs
 from daimon.touch.surveyor import Survey
 
 _SPOKEN = State.DISABLED | State.FOCUSED | State.SELECTED | State.CHECKED | State.MIXED | State.EXPANDED
-_UNSPOKEN = State.PRESSABLE | State.SEARCH | State.SUBMENU | State.INLINE
+_UNSPOKEN = State.PRESSABLE | State.SEARCH | State.SUBMENU | State.INLINE | State.UNTOLD
 _READABLE = COLLECTIONS | SURFACES
 _LANDMARKS = _READABLE | {Role.DIALOG, Role.MENU}
 _NOISE = frozenset({Role.SEPARATOR, Role.SCROLLBAR})

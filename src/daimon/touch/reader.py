@@ -1,13 +1,13 @@
 """The answers of the `touche_*` tools."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from daimon.model.budget import CONTENT_BYTES, fitting
-from daimon.model.elements import Element, Lineage, Role, lineages
+from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.errors import InvalidArguments, NoTree
 from daimon.model.framing import display_under
-from daimon.model.geometry import Display, Point
+from daimon.model.geometry import Display, Point, Rect
 from daimon.model.roles import COLLECTIONS, SURFACES, TEXT_FIELDS, nearest, to_target
 from daimon.model.spans import Span
 from daimon.model.windows import Window
@@ -16,7 +16,7 @@ from daimon.touch import contents, finder, folding, outline
 from daimon.touch.prose import is_paragraph
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.surveyor import Survey, Surveyor
-from daimon.touch.veil import require_no_secret, require_unveiled
+from daimon.touch.veil import require_no_secret, require_readable, require_unveiled
 
 Fields = dict[str, object]
 
@@ -29,8 +29,9 @@ def name_window(scene: Scene, window: Window) -> Fields:
 
 
 class Reader:
-    def __init__(self, surveyor: Surveyor) -> None:
+    def __init__(self, surveyor: Surveyor, drawn_in: Callable[[Rect], str]) -> None:
         self._surveyor = surveyor
+        self._drawn_in = drawn_in
         self._contents = contents.Contents(surveyor)
 
     def windows(self, displays: Sequence[Display]) -> Fields:
@@ -85,9 +86,11 @@ class Reader:
     ) -> tuple[str, str]:
         """The indented text, and why it is not whole."""
         unique = outline.unique_lines(surveys, roles, max_depth)
-        kept, cut = fitting(
-            (line.text(window, self._surveyor.refs) for window, line in unique.values()), room
+        texts = (
+            outline.Line(line.depth, self._valued(window, line.element)).text(window, self._surveyor.refs)
+            for window, line in unique.values()
         )
+        kept, cut = fitting(texts, room)
         reasons = [survey.cut for survey in surveys if survey.cut]
         if cut:
             reasons.append(f"{len(unique) - len(kept)} more lines did not fit.")
@@ -122,6 +125,9 @@ class Reader:
     ) -> Fields:
         scene = self._surveyor.scene()
         window, lineage = self.holder(scene, query, ref, label, span)
+        if State.UNTOLD in lineage[-1].states:
+            require_readable(scene, lineage)
+            return {"text": self._valued(window, lineage[-1]).value, "next_offset": None, "source": "ocr"}
         return self._contents.read(scene, window, lineage, span, offset, collect)
 
     def holder(
@@ -173,7 +179,16 @@ class Reader:
         return matches[0]
 
     def describe(self, window: Window, element: Element) -> Fields:
-        return outline.describe(element, self._surveyor.refs.name(window.id, element))
+        return outline.describe(self._valued(window, element), self._surveyor.refs.name(window.id, element))
+
+    def _valued(self, window: Window, element: Element) -> Element:
+        """A value that is only drawn is read by OCR, unless another window lies over it."""
+        if State.UNTOLD not in element.states or not (box := element.bounds):
+            return element
+        scene = self._surveyor.scene()
+        words = Rect(box.x, box.y, max(box.width - box.height, 1), box.height)  # without its arrow
+        shows = all(scene.at(Point(x, box.centre.y)) == scene.by_id(window.id) for x in (box.x, words.right))
+        return replace(element, value=self._drawn_in(words.grown(-3))) if shows else element
 
     def _option(self, match: finder.Match) -> str:
         ref = self._surveyor.refs.name(match.window.id, match.element)

@@ -128,9 +128,9 @@ def _ends_elsewhere(runner: Runner, mark: Bookmark, text: str) -> bool:
     accessibility, focus = runner.desktop.accessibility, runner.probe.focused().element
     if focus is None or focus.handle == mark.field.handle or not takes_text(focus):
         return False
-    lines, start, end = text.split("\n"), mark.before.start, accessibility.caret(focus).end
-    begins = accessibility.text(mark.field, start, start + len(lines[0])) == lines[0]
-    return begins and accessibility.text(focus, 0, end) == lines[-1]
+    lines, first = text.split("\n"), accessibility.caret(mark.field).length
+    begins = accessibility.text(mark.field, max(first - len(lines[0]), 0), first) == lines[0]
+    return begins and accessibility.text(focus, 0, accessibility.caret(focus).end) == lines[-1]
 
 
 def is_completed(runner: Runner, mark: Bookmark, text: str) -> bool:

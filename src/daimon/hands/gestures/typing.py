@@ -77,6 +77,7 @@ class Typist:
         self._progress = Progress(runner)
         self._inserter = Inserter(runner, self._progress, self._is_still)
         self._line: _Line | None = None
+        self._inserted: Target | None = None
         self._chunk = _FIRST_CHUNK
         self._keys: Callable[[str], None] | None = None
         self._session = contextlib.ExitStack()
@@ -107,10 +108,7 @@ class Typist:
             with self._session:
                 while not first or self._progress.sent < len(self._text):
                     if first and not self._literal and self._text[self._progress.sent] in "\n\t":
-                        keyboard.strike(
-                            self._runner, parse_chord(self._text[self._progress.sent]), self._window
-                        )
-                        self._progress.sent += 1
+                        self._strike(self._text[self._progress.sent])
                     else:
                         self._runner.run(step)
                     if self._line and self._progress.sent >= self._line.start + len(self._line.text):
@@ -124,6 +122,22 @@ class Typist:
                 error, f"{self._progress.sent} of {len(self._text)} characters were typed."
             ) from None
         return first[0]
+
+    def _strike(self, key: str) -> None:
+        """A word processor corrects the word before the caret when Tab leaves a table's cell."""
+        left, self._inserted = self._inserted, None
+        if not (key == "\t" and left and _corrects(left) and nearest(left.lineage, Role.CELL)):
+            left = None
+
+        def has_moved_on() -> bool:
+            now = self._look()
+            return left is not None and writes_into(now.lineage) and _handle(now) != _handle(left)
+
+        for chord in [Chord("home")] * bool(left) + [parse_chord(key)]:
+            keyboard.strike(self._runner, chord, self._window)
+        self._progress.sent += 1
+        if left:  # a new row takes a moment to have the focus
+            self._runner.call.poll(has_moved_on, timing.RESPONSE)
 
     def _would_be_rewritten(self, target: Target) -> bool:
         """Then it goes in as one piece, unless its newlines or tabs are meant as keys."""
@@ -165,7 +179,9 @@ class Typist:
             self._send(device, target, self._text[start])
         elif target.lineage and is_spreadsheet(target.lineage):
             self._enter_cell(device, target)
-        elif not self._insert(device, target):
+        elif self._insert(device, target):
+            self._inserted = target
+        else:
             try:
                 self._type_line(device, target)
             except Unsupported:
@@ -199,7 +215,7 @@ class Typist:
             self._sending.add(field.handle)
             text = self._next(_LINE)
         return len(text) >= least and self._inserter.put(
-            device, target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE
+            device, target, text, paste=len(text) >= _LONG_ENOUGH_TO_PASTE or _corrects(target)
         )
 
     def _enter_cell(self, device: Device, target: Target) -> None:

@@ -90,6 +90,8 @@ async def insert_text(info: NodeInfo, words: str) -> None:
     _require_enabled(info)
     if "\0" in words or not toolkit.takes_text(info, words):
         raise Unsupported(advice)
+    if toolkit.selection_spans_fields and info.has(Is.MULTI_LINE) and await node.get(text.SELECTIONS):
+        raise Unsupported(advice)
     before = await text.native_caret(node)
     size = toolkit.inserted_length(words)
     calls = [method("EditableText.DeleteText", "ii", before.start, before.end)] * (before.end > before.start)

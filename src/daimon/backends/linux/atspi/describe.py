@@ -119,7 +119,7 @@ async def describe(info: NodeInfo, parent: NodeInfo | None, chars: int) -> Draft
             option = await node.follow(_SELECTED)
             draft.value = (option and await option.get(NAME)) or draft.value
     if role in _LABELLED and (not draft.name or toolkit.prefers_label):
-        await _take_label(draft, answers[RELATIONS] if RELATIONS in answers else await node.get(RELATIONS))
+        await take_label(draft, answers[RELATIONS] if RELATIONS in answers else await node.get(RELATIONS))
     if info.role == "document_web":
         draft.address = await address_of(node)
     if info.role in _INLINE:
@@ -129,6 +129,8 @@ async def describe(info: NodeInfo, parent: NodeInfo | None, chars: int) -> Draft
     if role in (Role.SLIDER, Role.SPINBUTTON) and toolkit.shows_pages:
         low, high = await node.ask(*_LIMITS)
         draft.limits = (low, high) if low is not None and high is not None and low < high else None
+        if draft.limits and not low and draft.value.isalpha() and not info.has(Is.EDITABLE):
+            draft.value = "0"  # in words, as January may be
     if ATTRIBUTES in answers:
         _apply_attributes(draft, answers[ATTRIBUTES] or {})
         await toolkit.take_attributes(draft, answers[ATTRIBUTES] or {})
@@ -160,7 +162,7 @@ def _read_commands(draft: Draft, answers: dict[Call, Any]) -> None:
         draft.shortcuts += read_binding(accelerator)[1]
 
 
-async def _take_label(draft: Draft, relations: list[Any] | None) -> None:
+async def take_label(draft: Draft, relations: list[Any] | None) -> None:
     node = draft.info.node
     labels = [
         label

@@ -18,7 +18,7 @@ from daimon.backends.linux.atspi.protocol import (
 from daimon.model.elements import Caret
 
 CARET = get("Text.CaretOffset")
-_SELECTIONS = common("Text.GetNSelections")
+SELECTIONS = common("Text.GetNSelections")
 _SELECTION = common("Text.GetSelection", "i", 0)
 BULLETS = "•●∙✱⬤"
 _BLOCKS = ("paragraph", "section", "heading", "list_item", "list", "block_quote", "table_row")
@@ -51,7 +51,7 @@ async def unless_masked(
 
 async def native_caret(node: Node) -> Caret:
     """In the toolkit's own units."""
-    length, offset, selections = await node.ask(LENGTH, CARET, _SELECTIONS)
+    length, offset, selections = await node.ask(LENGTH, CARET, SELECTIONS)
     length = length or 0
     start = end = length if offset is None or offset < 0 else offset
     if selections and (selection := await node.get(_SELECTION)) and selection[0] != selection[1]:

@@ -9,12 +9,16 @@ from daimon.hands.gestures.fill.field import Field
 from daimon.hands.gestures.paths import existing_path
 from daimon.hands.locating import Address, Spot, locate
 from daimon.hands.runner import Result, Runner, done
+from daimon.model.aim import is_web
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role, State
 from daimon.model.errors import InvalidArguments, Unsupported
-from daimon.model.roles import FILLABLE, SWITCHES, takes_text
+from daimon.model.moments import is_moment
+from daimon.model.roles import CONTROLS, FIELDS, FILLABLE, SWITCHES, takes_text
+from daimon.policy.fields import is_multiline
 from daimon.touch.finder import Missing
 from daimon.touch.outline import mention
+from daimon.touch.prose import is_paragraph
 from daimon.touch.target import Target
 from daimon.touch.veil import may_read, veil_last
 
@@ -22,11 +26,13 @@ _MOST_PREVIOUS = 1500
 _TRUTH = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
 _TRUTH |= dict.fromkeys(("false", "off", "no", "0", "unchecked"), False)
 _HOLDS_CHOICES = frozenset({Role.COMBOBOX, Role.LIST, Role.TREE, Role.GROUP})
+_MAY_BE_FIELDS = frozenset({Role.BUTTON, Role.DOCUMENT})
+"""As a file input, the button of a list, or a message's body."""
 
 
 def fill(runner: Runner, address: Address, value: str) -> Result:
     def find() -> Spot | tuple[Field, Target]:
-        spot = moment.whole(_locate(runner, address, value))
+        spot = _filled_part(runner, moment.whole(_locate(runner, address, value)))
         return ((field := Field(runner, spot)), field.aim()) if spot.lineage else spot
 
     runner.hands.settling.await_page(runner.call)
@@ -39,34 +45,57 @@ def fill(runner: Runner, address: Address, value: str) -> Result:
     _set(field, target, value)
     if not may_read(target.scene, target.lineage):
         return done("fill", target)
-    return done("fill", target, previous=previous, **field.report)
+    return done("fill", target, **{"previous": previous} | field.report)
 
 
 def _locate(runner: Runner, address: Address, value: str) -> Spot:
-    """A button may stand for a list or a file input, but a field with the same label comes first."""
+    """A field comes before what only may be one."""
     try:
-        spot = locate(runner, replace(address, among=FILLABLE | _HOLDS_CHOICES | {Role.BUTTON}))
+        spot = locate(runner, replace(address, among=FILLABLE | _HOLDS_CHOICES | _MAY_BE_FIELDS))
     except Missing:
         raise
     except InvalidArguments:
         with ignoring(Missing):
             return locate(runner, replace(address, among=FILLABLE))
         raise
-    if spot.lineage and spot.lineage[-1].role is Role.BUTTON and not (address.ref or os.path.isabs(value)):
+    is_doubtful = spot.lineage and spot.lineage[-1].role in _MAY_BE_FIELDS
+    if is_doubtful and not (address.ref or os.path.isabs(value)):
         with ignoring(Missing):
             return locate(runner, replace(address, among=FILLABLE))
     return spot
 
 
+def _filled_part(runner: Runner, spot: Spot) -> Spot:
+    """A group stands for its only field. On a slide, an only paragraph stands for its text box."""
+    if not (spot.window and spot.lineage):
+        return spot
+    field, depth = Field(runner, spot), -2 if is_paragraph(spot.lineage[-1]) else -1
+    if (group := spot.lineage[depth:][0]).role is not Role.GROUP:
+        return spot
+    inside = [each for each in field.showing(group) if each.role in CONTROLS]
+    if len(inside) != 1 or inside[0].role not in FIELDS:
+        return spot
+    part = group if _is_shape(field, group) else inside[0]
+    return replace(spot, lineage=runner.desktop.accessibility.lineage(spot.window, part))
+
+
 def _set(field: Field, target: Target, value: str) -> None:
     element = target.lineage[-1]
     is_locked = element.role is Role.TEXTBOX and State.EDITABLE not in element.states
+    is_typed = field.in_page and State.EDITABLE in element.states and not is_multiline(element)
     if element.role in SWITCHES:
         _switch(field, element, value)
     elif element.role in (Role.SLIDER, Role.SPINBUTTON):
         number.fill_number(field, element, value)
     elif element.role is Role.BUTTON and field.in_page and os.path.isabs(value):
         upload.fill_upload(field, existing_path(value, "A file input takes", folder=False))
+    elif field.in_page and element.role is Role.CELL and State.EDITABLE not in element.states:
+        text.fill_grid_cell(field, value)
+    elif is_typed and calendar.DATE.fullmatch(value) and not is_moment(element):
+        calendar.fill_typed_date(field, element, value)
+    elif _is_shape(field, element) and (first := next(filter(is_paragraph, field.showing(element)), None)):
+        field.report["previous"] = field.words()[:_MOST_PREVIOUS]
+        text.fill_shape(field, first, value)
     elif element.role in _HOLDS_CHOICES or _opens_list(element):
         choice.fill_choice(field, target, value)
     elif element.role is Role.CELL and State.EDITABLE in element.states:
@@ -75,11 +104,15 @@ def _set(field: Field, target: Target, value: str) -> None:
         moment.fill_moment(field, parts, value)
     elif field.in_page and is_locked and calendar.ISO_DATE.fullmatch(value):
         calendar.fill_by_calendar(field, value)
-    elif takes_text(element):
+    elif takes_text(element) and (element.role is not Role.DOCUMENT or is_web(target.lineage)):
         text.fill_text(field, element, value)
     else:
         seen = mention(veil_last(target.scene, field.window, target.lineage))
         raise InvalidArguments(f"The {seen} can't be filled. Use main_click on it.")
+
+
+def _is_shape(field: Field, element: Element) -> bool:
+    return element.role is Role.GROUP and State.EDITABLE in element.states and not field.in_page
 
 
 def _opens_list(element: Element) -> bool:
@@ -89,13 +122,13 @@ def _opens_list(element: Element) -> bool:
 def _value(field: Field, element: Element) -> str:
     if element.role in SWITCHES:
         return "true" if State.CHECKED in element.states else "false"
-    if (element.role is Role.TEXTBOX and State.MULTILINE in element.states) or len(element.value) > 100:
+    if (takes_text(element) and text.has_lines(element)) or len(element.value) > 100:
         with ignoring(Unsupported):
             words = field.accessibility.text(element, 0, _MOST_PREVIOUS + 1)
             if len(words) > _MOST_PREVIOUS:
                 field.report["truncated"] = "Only the start of the previous value. Undo brings it all back."
             return words[:_MOST_PREVIOUS]
-    return element.value
+    return element.value or (element.name if element.role is Role.CELL and field.in_page else "")
 
 
 def _switch(field: Field, element: Element, value: str) -> None:

@@ -1,4 +1,4 @@
-"""Sets a read-only date field through the calendar that it opens. Months are known by their English names."""
+"""Sets a date field that opens a calendar. Months are known by their English names."""
 
 import re
 from collections.abc import Hashable
@@ -8,6 +8,7 @@ from daimon.hands.gestures import keyboard, pointer
 from daimon.hands.gestures.fill.choice import fill_choice
 from daimon.hands.gestures.fill.field import Field
 from daimon.hands.gestures.fill.number import fill_number
+from daimon.hands.gestures.fill.text import fill_text
 from daimon.hands.locating import Spot
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
@@ -18,6 +19,7 @@ from daimon.model.roles import FIELDS, is_command
 from daimon.policy.fields import in_page
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"(?i)\b({'|'.join(_MONTHS)})(?:[a-z]*(?:ary|ch|il|ust|ber)|[eyt])?\b")
 _YEAR = re.compile(r"\b\d{4}\b")
@@ -43,6 +45,20 @@ def fill_by_calendar(field: Field, value: str) -> None:
         left = "Read the field before you go on." if changed else "It is as it was."
         raise Failed(f"The calendar did not take that day, which may be outside its range. {left}")
     if shown != value:
+        field.report["field_made_it"] = shown
+
+
+def fill_typed_date(field: Field, entry: Element, value: str) -> None:
+    """A calendar that opens meanwhile would cover other fields, and may take the date only as it closes."""
+    calendar, before = _Calendar(field), entry.value
+    fill_text(field, entry, value)
+    if not calendar.is_open(timing.LATE):
+        return
+    keyboard.strike(field.runner, Chord("tab"), field.window)
+    calendar.close()
+    if field.comes_to(lambda now: now.value != value, timing.LATE):
+        if (shown := field.now().value) in (before, ""):
+            raise Failed("The field dropped that date. It may want another form, or another range.")
         field.report["field_made_it"] = shown
 
 
@@ -87,6 +103,9 @@ class _Calendar:
         if not (found := found or run[day.day - 1 : day.day]):
             raise Failed("The calendar does not offer that day. The field is as it was.")
         pointer.click(self._field.runner, self._spot(found[0]))
+
+    def is_open(self, seconds: float) -> bool:
+        return self._field.runner.call.poll(lambda: self._month() is not None, seconds)
 
     def close(self) -> None:
         field = self._field

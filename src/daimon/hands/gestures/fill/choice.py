@@ -32,8 +32,12 @@ def fill_choice(field: Field, target: Target, value: str) -> None:
     with ignoring(Unsupported):
         options = field.accessibility.options(element)
     if element.role not in (Role.COMBOBOX, Role.BUTTON):
-        options = options or [part for part in field.showing(element) if part.role in _OPTIONS]
+        options = options or [part for part in field.inside() if part.role in _OPTIONS]
     option = _named(options, value)
+    if not option and element.role is Role.LIST:
+        option = _named(
+            [_without_buttons(part) for part in field.showing(element) if part.role in _OPTIONS], value
+        )
     entry = None if option else next(filter(takes_text, field.showing(element)), None)
     if entry and element.role is Role.COMBOBOX:
         return _search(field, entry, value)
@@ -52,7 +56,7 @@ def fill_choice(field: Field, target: Target, value: str) -> None:
     # In a page, a choice may do what its label says.
     item = replace(target, lineage=(*target.lineage, option), point=None)
     try:
-        if option.role is not Role.LISTITEM:
+        if option.role is not Role.LISTITEM and not _only_seems_away(element, option):
             raise Unsupported
         field.run(lambda device: device.choose(element, option), lambda: field.runner.hands.guard.click(item))
     except Unsupported as error:
@@ -65,11 +69,19 @@ def fill_choice(field: Field, target: Target, value: str) -> None:
     return field.require(is_chosen)
 
 
+def _only_seems_away(holder: Element, option: Element) -> bool:
+    """Firefox takes a part of a drawing to be out of view, and then lets no hit test reach it."""
+    within = bool(holder.bounds and option.bounds and holder.bounds.contains(option.bounds.centre))
+    return within and option.role is Role.RADIO and State.OFFSCREEN in option.states
+
+
 def _open_and_pick(field: Field, value: str) -> None:
     before, known = field.now(), _handles(field)
     if State.EXPANDED not in before.states:
         field.click()
     try:
+        if State.UNTOLD in before.states:
+            field.report["previous"] = _marked(field, known)
         if not _pick(field, value, known, before.value):
             raise _no_such(field, [spot.lineage[-1] for spot in _offered(field, known)])
     except DaimonError:
@@ -110,6 +122,8 @@ def _pick(field: Field, value: str, known: set[Hashable], old_value: str) -> boo
     if spot is None:
         return False
     option, window = spot.lineage[-1], spot.window or field.window
+    if field.in_page and window.id == field.window.id and runner.probe.scene().menus_of(window):
+        menus.close(runner)  # the browser's own suggestions lie over the page's
     # A list that is still being filtered may draw its options anew.
     runner.run(pointer.click_step(runner, lambda: aiming.control_at(runner, find() or spot)))
 
@@ -120,15 +134,31 @@ def _pick(field: Field, value: str, known: set[Hashable], old_value: str) -> boo
                 return False
         return _shows_choice(field, now, option.name) or now.value not in (old_value, value, "")
 
-    taken = field.comes_to(is_taken)
+    is_untold = State.UNTOLD in field.spot.lineage[-1].states
+    if is_untold:
+        field.require(lambda now: State.EXPANDED not in now.states)
+        field.click()
+        taken = _marked(field, known) == option.name
+    else:
+        taken = field.comes_to(is_taken)
     _close(field, known)
     if not taken:
-        if field.in_page or field.now().value:
+        if field.in_page or field.now().value or is_untold:
             raise Failed("The option was clicked, but the control does not show it. See touche_tree.")
         field.report["read_back"] = "not possible here"
     elif (shown := field.now().value) and fold(value) not in fold(shown):
         field.report["field_made_it"] = shown
     return True
+
+
+def _marked(field: Field, known: set[Hashable]) -> str:
+    """The choice of a drop-down that tells it only while its list is open."""
+
+    def chosen() -> str:
+        options = (spot.lineage[-1] for spot in _offered(field, known))
+        return next((option.name for option in options if option.states & _CHOSEN), "")
+
+    return field.runner.call.poll(chosen, timing.RESPONSE)
 
 
 def _offered(field: Field, known: set[Hashable]) -> list[Spot]:
@@ -158,7 +188,7 @@ def _out_of_view(field: Field, value: str) -> Spot | None:
         found = field.accessibility.out_of_view(window, lambda name: fold(name) == fold(value), timing.LATE)
         paths = [field.accessibility.lineage(window, each) for each in found if each.role in _OPTIONS]
         # Another drop-down's closed list is out of view too.
-        for path in (path for path in paths if path[-2:][0].bounds and path[-1].bounds):
+        for path in (p for p in paths if window.id != field.window.id or (p[-2:][0].bounds and p[-1].bounds)):
             require_unveiled(scene, window, path)
             return Spot(None, window, path)
     return None
@@ -184,7 +214,8 @@ def _close(field: Field, known: set[Hashable]) -> None:
     """Escape is sent only to a list that stays open: otherwise it might close the dialog around the field."""
     runner = field.runner
     with ignoring(DaimonError):
-        if not runner.call.poll(lambda: not _is_open(field, known), 2 * timing.LATE):
+        patience = 0 if State.UNTOLD in field.spot.lineage[-1].states else 2 * timing.LATE
+        if not runner.call.poll(lambda: not _is_open(field, known), patience):
             if runner.probe.scene().menus_of(field.window):
                 menus.close(runner)
             else:
@@ -204,6 +235,14 @@ def _named(options: list[Element], value: str) -> Element | None:
         if found := [option for option in options if plain(option.name) == wanted]:
             return found[0]
     return None
+
+
+def _without_buttons(option: Element) -> Element:
+    """Those inside an option lend it their names."""
+    name = option.name
+    for inner in option.walk():
+        name = name.replace(inner.name, "", 1) if inner.role in (Role.BUTTON, Role.TOGGLE) else name
+    return replace(option, name=name)
 
 
 def _no_such(field: Field, options: list[Element]) -> InvalidArguments:

@@ -23,7 +23,7 @@ def fill_drawn(runner: Runner, spot: Spot, label: str, value: str) -> Result:
         )
 
     def shown() -> str:
-        return " ".join(line.text for line in eyes.text_in(inside))
+        return eyes.words_in(inside)
 
     inside: Rect = box.grown(-2)
     previous, before = shown(), eyes.portrait(inside, None)

@@ -8,7 +8,7 @@ from daimon.hands import aiming
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard, pointer
 from daimon.hands.locating import Spot
-from daimon.hands.probe import require_enabled
+from daimon.hands.probe import Blocked, require_enabled
 from daimon.hands.runner import Result, Runner, Step
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
@@ -17,6 +17,9 @@ from daimon.model.errors import Failed, StaleRef, Unsupported
 from daimon.model.roles import nearest
 from daimon.policy import aftermath
 from daimon.policy.fields import in_page
+from daimon.touch.contents import WHOLE
+from daimon.touch.prose import flatten
+from daimon.touch.surveyor import SHOWING
 from daimon.touch.target import Target
 
 
@@ -30,7 +33,14 @@ class Field:
 
     def aim(self) -> Target:
         """The field itself, though a click on it would reach a part of it."""
-        seen = aiming.field_at(self.runner, self.spot)
+        try:
+            seen = aiming.field_at(self.runner, self.spot)
+        except Blocked:
+            if not self.in_page or State.OFFSCREEN not in self.spot.lineage[-1].states:
+                raise
+            # It has been scrolled in. One that takes no click may still take keys.
+            self.spot = replace(self.spot, lineage=self.lineage())
+            seen = aiming.field_at(self.runner, self.spot)
         self.window = seen.scene.by_id(self.window.id) or self.window
         target = self.runner.probe.named(replace(seen, lineage=self.lineage()))
         require_enabled(target)
@@ -55,6 +65,16 @@ class Field:
     def showing(self, root: Element | None = None) -> list[Element]:
         """What a model may see of the window, or of one element."""
         return list(self.runner.surveyor.survey(self.runner.probe.scene(), self.window, root).root.walk())
+
+    def inside(self) -> list[Element]:
+        """Its parts. In a page, also those out of view."""
+        scene, walk = self.runner.probe.scene(), replace(SHOWING, offscreen=self.in_page)
+        return list(self.runner.surveyor.survey(scene, self.window, self.now(), walk).root.walk())
+
+    def words(self) -> str:
+        """All the text in it, as a model may see it."""
+        scene = self.runner.probe.scene()
+        return flatten(self.runner.surveyor.survey(scene, self.window, self.now(), WHOLE).root).strip()
 
     def run(self, send: Callable[[Device], object], judge: Callable[[], Verdict] = lambda: HARMLESS) -> None:
         self.runner.run(Step("fill", self.aim, lambda device, _: send(device), lambda _: judge(), lag=_lag))

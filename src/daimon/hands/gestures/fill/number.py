@@ -88,7 +88,8 @@ def _readout(field: Field, device: Device) -> Reading:
 
 def _by_keys(field: Field, device: Device, number: float, read: Reading) -> None:
     field.focus(device, field.now())
-    start = read()
+    if not math.isfinite(start := read()):
+        raise Failed("The control does not tell its number. Step it with main_key, and look.")
     if not _step_to(field, device, number, read):
         nearest = read()
         left = "It is as it was." if _step_to(field, device, start, read) else "It was left there."
@@ -110,8 +111,8 @@ def _step_to(field: Field, device: Device, number: float, read: Reading) -> bool
         return seen
 
     at, arrows, pages = read(), ("up", "down"), ("pageup", "pagedown")
-    if _is_at(at, number):
-        return True
+    if _is_at(at, number) or not math.isfinite(at + number):
+        return _is_at(at, number)
     step = abs(at - (at := press(arrows, 1 if number > at else -1, math.nan)))
     if not step > 0:
         return False

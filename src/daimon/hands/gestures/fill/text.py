@@ -1,5 +1,6 @@
 """Replaces the text of a field or a cell. If the new text does not arrive, the old is put back."""
 
+from dataclasses import replace
 from functools import partial
 
 from daimon.guard.verdict import HARMLESS, Verdict, irreversible
@@ -10,11 +11,12 @@ from daimon.hands.gestures.typing import Typist
 from daimon.hands.probe import Claim
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Element, Role, State
+from daimon.model.elements import Element, Lineage, Role, State
 from daimon.model.errors import DaimonError, Failed, InvalidArguments
 from daimon.model.keys import Chord
 from daimon.policy.chords import shortcut
 from daimon.policy.fields import is_multiline
+from daimon.touch.prose import is_paragraph
 from daimon.touch.veil import may_read
 
 _MOST_REPLACED = 500
@@ -23,15 +25,14 @@ _LONGEST_HINT = 100
 
 def fill_text(field: Field, entry: Element, value: str) -> None:
     accessibility = field.accessibility
-    if not is_multiline(entry):
+    if not has_lines(entry):
         require_one_line(value)
     if State.EDITABLE not in entry.states:
         raise Failed("That field is read-only. Look for what unlocks it.")
     old: list[str] = []
 
     def judge() -> Verdict:
-        length = accessibility.caret(entry).length
-        return irreversible(f"it replaces {length} characters") if length > _MOST_REPLACED else HARMLESS
+        return _replacing(accessibility.caret(entry).length)
 
     def select(device: Device) -> None:
         field.focus(device, entry)
@@ -44,7 +45,30 @@ def fill_text(field: Field, entry: Element, value: str) -> None:
     try:
         _replace_selection(field, entry, value)
     except Failed as error:
-        raise Failed(f"{error} {_put_back(field, entry, old[0] if old else None)}") from None
+        is_split = "\n" in value and _is_block(field, entry)
+        raise Failed(f"{error} {_put_back(field, entry, old[0] if old and not is_split else None)}") from None
+
+
+def fill_shape(field: Field, first: Element, value: str) -> None:
+    """All the paragraphs of a text box on a slide."""
+
+    def select(device: Device) -> None:
+        field.focus(device, first)
+        device.press_keys(shortcut("a", field.runner.desktop.platform))
+
+    field.run(select, lambda: _replacing(len(field.words())))
+    if value:
+        Typist(field.runner, field.window, value, literal=True).run(Claim())
+    else:
+        keyboard.strike(field.runner, Chord("backspace"), field.window)
+    if not field.runner.call.poll(lambda: field.words().split() == value.split(), timing.RESPONSE):
+        raise Failed(
+            "The text box does not hold that text. Read it before you go on; Undo brings the old back."
+        )
+
+
+def _replacing(length: int) -> Verdict:
+    return irreversible(f"it replaces {length} characters") if length > _MOST_REPLACED else HARMLESS
 
 
 def fill_cell(field: Field, value: str) -> None:
@@ -66,6 +90,36 @@ def fill_cell(field: Field, value: str) -> None:
         field.report["field_made_it"] = field.now().value
 
 
+def fill_grid_cell(field: Field, value: str) -> None:
+    """A page's grid opens a cell's editor on F2, and takes its text on Return."""
+    require_one_line(value)
+    runner, cell = field.runner, field.now()
+
+    def editor() -> Lineage:
+        focus = keyboard.text_focus(runner, None).lineage
+        inside = any(above.handle == cell.handle for above in focus[:-1])
+        return focus if inside and State.EDITABLE in focus[-1].states else ()
+
+    words = field.words
+
+    before = words()
+    field.run(lambda device: field.focus(device, cell))
+    if not editor():
+        keyboard.strike(runner, Chord("f2"), field.window)
+    if not (opened := runner.call.poll(editor, timing.RESPONSE)):
+        raise InvalidArguments("That cell opens no editor. Use main_click on it, or on the control in it.")
+    try:
+        fill_text(Field(runner, replace(field.spot, lineage=opened)), opened[-1], value)
+        keyboard.strike(runner, Chord("return"), field.window)
+    except DaimonError:
+        keyboard.strike(runner, Chord("escape"), field.window)
+        raise
+    if not runner.call.poll(lambda: not editor() and words() == value, timing.RESPONSE):
+        if editor() or words() == before:
+            raise Failed("The grid did not take that value. Read the cell before you go on.")
+        field.report["field_made_it"] = words()
+
+
 def _replace_selection(field: Field, entry: Element, value: str) -> None:
     def length() -> int:
         return field.accessibility.caret(entry).length
@@ -74,7 +128,7 @@ def _replace_selection(field: Field, entry: Element, value: str) -> None:
     if not value and before.end > before.start:
         keyboard.strike(field.runner, Chord("backspace"), field.window)
         # An editor that is empty may show a hint.
-        field.require(lambda now: not length() or (is_multiline(entry) and length() != before.length))
+        field.require(lambda now: not length() or (has_lines(entry) and length() != before.length))
     typist = Typist(field.runner, field.window, value, literal=True)
     try:
         typist.run(Claim())
@@ -86,8 +140,12 @@ def _replace_selection(field: Field, entry: Element, value: str) -> None:
         ):
             raise
     field.report |= typist.report
+    if "\n" in value and _is_block(field, entry):
+        # It has become several, and what is left of the old text would end the last.
+        entry, value = field.runner.probe.focused().element or entry, value.rpartition("\n")[2]
     # An editor may end its last paragraph with a break of its own.
-    if value and not typist.report and length() - len(value) not in range(1 + is_multiline(entry)):
+    has_break = has_lines(entry) and not _is_block(field, entry)
+    if value and not typist.report and length() - len(value) not in range(1 + has_break):
         raise Failed("The field kept a part of its old text.")
 
 
@@ -109,12 +167,20 @@ def _select_all(field: Field, entry: Element, device: Device) -> None:
 
     def is_whole() -> bool:
         caret = field.accessibility.caret(entry)
-        return caret.end - caret.start >= caret.length - is_multiline(entry) and caret.end > caret.start
+        return caret.end - caret.start >= caret.length - has_lines(entry) and caret.end > caret.start
 
     if not field.accessibility.caret(entry).length:
         return
+    if _is_block(field, entry):  # the shortcut would select the whole document
+        words = field.accessibility.text(entry, 0, field.accessibility.caret(entry).length)
+        device.select_words(entry, words, 0)
+        if call.poll(is_whole, timing.RESPONSE):
+            return
+        raise Failed(
+            "The paragraph could not be selected, so it is unchanged. Use main_select and main_type."
+        )
     ways = [[shortcut("a", field.runner.desktop.platform)]]
-    if not is_multiline(entry):
+    if not has_lines(entry):
         # An application may have taken the shortcut for itself.
         ways.append([Chord("end"), Chord("home", frozenset({"shift"}))])
     # Twice, as a file chooser that has just opened selects a part of the name again.
@@ -124,12 +190,20 @@ def _select_all(field: Field, entry: Element, device: Device) -> None:
             field.in_page or not call.poll(lambda: not is_whole(), timing.QUIET)
         ):
             return
-    if field.in_page and is_multiline(entry) and field.accessibility.caret(entry).length <= _LONGEST_HINT:
+    if field.in_page and has_lines(entry) and field.accessibility.caret(entry).length <= _LONGEST_HINT:
         return  # an empty editor gives its hint as its text, which nothing selects
-    field.click()  # the shortcut may have selected something else, such as every slide
+    field.click()  # the shortcut may have selected something else
     raise Failed(
         "The field's text could not be selected, so it is unchanged. Click in it, and use main_type."
     )
+
+
+def has_lines(entry: Element) -> bool:
+    return is_multiline(entry) or entry.role is Role.DOCUMENT
+
+
+def _is_block(field: Field, entry: Element) -> bool:
+    return is_paragraph(entry) and not field.in_page
 
 
 def require_one_line(value: str) -> None:

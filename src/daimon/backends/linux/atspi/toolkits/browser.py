@@ -105,6 +105,8 @@ class Browser(Toolkit):
     async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
         """An element that the page has named, inside one that takes clicks, is taken to be what is meant."""
         draft.whole |= draft.role is Role.PASSWORD
+        if draft.role is Role.BUTTON and draft.info.has(Is.HAS_POPUP) and not draft.info.has(Is.EXPANDED):
+            draft.states |= State.COLLAPSED
         is_named_part = draft.native_name and draft.info.role in self.named_parts
         if is_named_part and await draft.info.node.get(ACTION_NAME) == "clickAncestor":
             draft.states |= State.PRESSABLE

@@ -263,6 +263,8 @@ class Toolkit:
     # Text
 
     utf16_offsets = False
+    selection_spans_fields = False
+    """Each paragraph is a field, and an insertion would replace only its own part of a selection."""
     nested_text = False
     """In a field of several lines, each paragraph is a child, and counts as one character."""
 

@@ -37,7 +37,8 @@ from daimon.backends.linux.atspi.protocol import (
 from daimon.backends.linux.atspi.roles import LISTS
 from daimon.backends.linux.atspi.scrolling import request_scroll
 from daimon.backends.linux.atspi.search import Search
-from daimon.backends.linux.atspi.toolkits import libreoffice_writer
+from daimon.backends.linux.atspi.text import CARET
+from daimon.backends.linux.atspi.toolkits import libreoffice_drop_downs, libreoffice_writer
 from daimon.backends.linux.atspi.toolkits.default import FOCUS_EVENT, MENU_EVENTS, Toolkit
 from daimon.model.elements import Element, Role, Walk
 from daimon.model.geometry import Alignment, Point
@@ -51,6 +52,7 @@ class LibreOffice(Toolkit):
     searches_short_lists = False
     cells_named_by_address = True
     utf16_offsets = True
+    selection_spans_fields = True
     press_needs_direct_connection = True
 
     async def inset(self, frame: Frame) -> Point:
@@ -103,6 +105,24 @@ class LibreOffice(Toolkit):
             size.append(int((most or 0) + max(min(ends) - (now or 0), 0)) - (max(ends) - min(ends)) + 1)
         return size[0], size[1]
 
+    async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
+        if (
+            not draft.name
+            and parent
+            and parent.role == "filler"
+            and draft.info.role in ("toggle_button", "text")
+        ):
+            await libreoffice_drop_downs.describe_part(draft, parent)
+        elif (
+            draft.info.role == "panel"
+            and draft.name.startswith("Presentation")
+            and draft.info.has(Is.EDITABLE)
+        ):
+            draft.description = draft.name.removeprefix("Presentation").strip()  # Title, Subtitle
+
+    def merge(self, draft: Draft, children: list[Element]) -> None:
+        libreoffice_drop_downs.name_after(draft, children)
+
     async def before_children(self, draft: Draft, walk: Walk) -> None:
         if walk.prose and draft.info.role == "document_presentation":
             attributes = await draft.info.node.get(ATTRIBUTES) or {}
@@ -135,7 +155,7 @@ class LibreOffice(Toolkit):
         path = await path_to(context, app.last_focused) if app.last_focused and context.window.active else []
         if len(path) > 1 and path[-2].is_sheet:
             path.pop()
-        return await into_list(context, path) if path and path[-1].has(Is.FOCUSED) else []
+        return await _inward(context, path) if path and path[-1].has(Is.FOCUSED) else []
 
     def trusts_focus(self, node: Node) -> bool:
         return False
@@ -146,7 +166,7 @@ class LibreOffice(Toolkit):
         path = await path_to(context, focused[-1].node) if focused else []
         if path:
             context.app.last_focused = path[-1].node
-        return await into_list(context, path)
+        return await _inward(context, path)
 
     async def scroll_to(self, info: NodeInfo, align: Alignment) -> bool:
         return await request_scroll(info.node, align)
@@ -173,6 +193,18 @@ class LibreOffice(Toolkit):
     def takes_text(self, info: NodeInfo, words: str) -> bool:
         """In Writer, a line break makes a new node."""
         return "\n" not in words
+
+
+async def _inward(context: WindowContext, path: list[NodeInfo]) -> list[NodeInfo]:
+    """Writer does not announce the focus in a table's new row, and a search stays out of tables."""
+    role = path[-1].role if path else "panel"
+    is_stale = role == "paragraph" and await path[-1].node.get(CARET) == -1
+    if context.window.active and (is_stale or role in ("panel", "document_text")):
+        top = context.root if is_stale or not path else path[-2:][0]
+        for document in await Search(Placement(), frozenset({"document_text"})).under(top, EVERYWHERE):
+            if paragraph := await libreoffice_writer.focused(document.node):
+                return await path_to(context, paragraph) or path
+    return await into_list(context, path)
 
 
 async def _scroll_bars(document: Node) -> dict[bool, Node]:

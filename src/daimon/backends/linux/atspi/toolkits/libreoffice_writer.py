@@ -66,6 +66,14 @@ async def body(draft: Draft, placement: Placement, alive: Callable[[], None], wh
     return [row for block in blocks for row in block.children] if is_table else blocks
 
 
+async def focused(document: Node) -> Node | None:
+    """By the caret, as one that had the focus may go on claiming it."""
+    nodes = [each.node for each in await _in_view(document, document)]
+    offsets = await ask_each(nodes, text.CARET)
+    found = [node for node, (at,) in zip(nodes, offsets, strict=True) if at is not None and at >= 0]
+    return found[0] if len(found) == 1 else None
+
+
 async def selection(document: Node) -> str:
     in_view = await _in_view(document, document)
     counts = await ask_each([each.node for each in in_view], common("Text.GetNSelections"))
