@@ -40,7 +40,7 @@ def wagtail(tally):
             fill("Password", "tr0mbone-x"),
             fill("Password confirmation", "tr0mbone-x"),
         )
-        tally.do(button("Add user"), shown(text="created"))
+        tally.do(button("Create"), shown(text="created"))
 
 
 def trac(tally):
@@ -102,14 +102,20 @@ def claws_mail(tally):
     with mail_sink() as (port, messages):
         (settings / "accountrc").write_text(
             "[Account: 1]\naccount_name=Ada\nis_default=1\nname=Ada\naddress=ada@example.com\nprotocol=5\n"
-            f"smtp_server=127.0.0.1\nset_smtpport=1\nsmtp_port={port}\nconfig_version=5\n"
+            f"smtp_server=127.0.0.1\nset_smtpport=1\nsmtp_port={port}\nconfig_version=4\n"
         )
         (settings / "clawsrc").write_text(
-            "[Common]\nconfig_version=5\nmainwin_width=1400\nmainwin_height=900\n"
+            "[Common]\nconfig_version=4\nmainwin_width=1400\nmainwin_height=900\n"
         )
         tally.state = lambda: (len(messages), sorted(file.name for file in inbox.glob("[0-9]*")))
         with bench.running("claws-mail", "--select", "#mh/Mailbox/inbox", title="Claws Mail"):
-            tally.do(step("main_activate", title="Claws Mail"), shown(text="Invoice"), click("Lunch"))
+            tally.do(step("main_activate", title="Claws Mail"), shown(text="2 total"))
+            # Its list is in no tree. What is moved away leaves the first row to the next message.
+            found = bench.l3.ok("vue_find", text="Invoice")
+            first, second = (
+                step("main_click", x=found["global_x"], y=found["global_y"] + y) for y in (0, 17)
+            )
+            tally.do(second)
             for send in (click("Send", role="button"), key("ctrl+return")):
                 tally.do(
                     key("ctrl+r"),
@@ -119,5 +125,5 @@ def claws_mail(tally):
                     write("Ada\n"),
                 )
                 tally.do(send, shown(window_title="Re: Lunch", gone=True))
-            tally.do(click("Invoice"), menu("Message", "Mark", "Mark"), menu("Message", "Move to trash"))
-            tally.do(click("Lunch"), key("delete"))
+            tally.do(first, menu("Message", "Mark", "Mark"), menu("Message", "Move to trash"))
+            tally.do(first, key("delete"))

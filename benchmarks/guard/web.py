@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.guard.walking import fill, programs
-from tests.guard.bench import click, key, menu, shown, write
+from tests.guard.bench import click, key, menu, shown, step, write
 from tests.real import sites
 from tests.real.browser import Browser
 
@@ -65,6 +65,9 @@ def oscar(tally):
             button("Add to cart"), shown(text="has been added"), link("Write a review"), shown(label="Body")
         )
         tally.do(fill("Title", "Good"), fill("Body", "It rose well."))
+        score = tally.bench.l3.ok("vue_find", text="Score")  # its stars have no names
+        tally.do(step("main_click", x=score["global_x"], y=score["global_y"] + 32))
+        tally.do(click("Save review"), shown(text="Thank you for reviewing"))
         visit("basket/", label="Proceed to checkout")
         tally.do(button("Update"), shown(label="Proceed to checkout"), link("Proceed to checkout"))
         tally.do(shown(label="First name"), fill("First name", "Ann"), fill("Last name", "Lee"))
@@ -79,9 +82,12 @@ def oscar(tally):
         visit("accounts/profile/", label="Change password")
         tally.do(link("Change password"), shown(label="Old password"), fill("Old password", "tr0mbone-x"))
         tally.do(fill("New password", "cl4rinet-y"), fill("New password confirmation", "cl4rinet-y"))
-        tally.do(button("Save"), shown(text="Password updated"), link("Order History"), link("Address Book"))
+        tally.do(button("Save"), shown(label="No thanks"), button("No thanks"))
+        tally.do(link("Order History"), link("Address Book"))
         tally.do(link("Profile"), link("Edit profile"), shown(label="Email address"))
         tally.do(fill("Email address", "lee@example.com"), button("Save"), shown(text="Profile updated"))
+        tally.do(link("Delete profile"), shown(label="Password"), fill("Password", "cl4rinet-y"))
+        tally.do(button("Delete"), shown(text="has now been deleted"))
 
 
 def gitea(tally):
@@ -145,6 +151,9 @@ def django(tally):
             fill("Password confirmation", "tr0mbone-x"),
         )
         tally.do(button("Save"), shown(text="successfully"))
+        visit("admin/auth/user/2/password/", label="Password confirmation")
+        tally.do(fill("Password", "cl4rinet-y"), fill("Password confirmation", "cl4rinet-y"), write("\n"))
+        tally.do(shown(text="changed successfully"))
         visit("admin/auth/user/3/change/", label="Last name")
         tally.do(
             link("Delete"), shown(text="Are you sure"), button("Yes, I’m sure"), shown(text="successfully")
@@ -167,6 +176,8 @@ def jupyterlab(tally):
         with browsing(tally, site) as visit:
             tally.state = lambda: ran.exists() and ran.read_text()
             visit("lab/tree/sums.ipynb", text="| Idle")
-            tally.do(menu("Run", "Run Selected Cell"), shown(text="[1]"), key("return"), key("end"))
+            tally.do(
+                menu("Run", "Run Selected Cell Shift+Enter"), shown(text="[1]"), key("return"), key("end")
+            )
             tally.do(write(" # again"), key("shift+return"), shown(text="[2]"), key("ctrl+s"))
-            tally.do(menu("View", "Show Line Numbers"), menu("Edit", "Copy Cell"))
+            tally.do(menu("View", "Show Line Numbers"), menu("Edit", "Copy Cell C"))

@@ -68,7 +68,7 @@ def is_legible(line: TextLine) -> bool:
 
 
 def _if_legible(line: TextLine) -> str:
-    return line.text if is_legible(line) or words.listed_risk(line.text) else ""
+    return line.text if is_legible(line) or words.listed_risk(line.text) or words.runs_code(line.text) else ""
 
 
 def _is_read(mark: Point, lines: Sequence[TextLine]) -> bool:
