@@ -101,6 +101,7 @@ def test_a_launcher_made_since_the_server_began(bench, home):
 def test_large_selections_in_libreoffice(bench, home):
     cell = '<table:table-row><table:table-cell office:value-type="float" office:value="3"/></table:table-row>'
     (home / "long.txt").write_text(LONG)
+    (home / "cover.txt").write_text("A cover\n\f" + LONG[:2000])
     (home / "talk.fodp").write_text(flat_document("presentation", "<draw:page/>" * 4))
     (home / "many.fods").write_text(flat_document("spreadsheet", f"<table:table>{cell * 300}</table:table>"))
 
@@ -114,6 +115,8 @@ def test_large_selections_in_libreoffice(bench, home):
         opened("many.fods", 300, 400, label="A1")
         bench.refused(key("delete"))
         opened("long.txt", 900, 400, text="A line of a long file")
+        bench.refused(write("oops"))
+        opened("cover.txt", 900, 400, text="A cover")
         bench.refused(write("oops"))
         opened("talk.fodp", 90, 200, label="Slide 2")
         bench.refused(key("backspace"))

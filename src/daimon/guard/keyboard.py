@@ -114,8 +114,9 @@ class Keyboard:
             around = WindowReader(self._desktop, self._eyes, Target(target.scene, window), self.erasing)
             with ignoring(NoTree, StaleRef):
                 focus = edited_in(around.subtree())
-        elif focus and focus[-1].role is Role.GROUP and not nearest(focus, Role.DOCUMENT):
-            focus = edited_in(around.subtree(focus[-1]), focus[:-1]) or focus  # LibreOffice may stop there
+        elif not _sees_focus(target) or (focus[-1].role is Role.GROUP and not nearest(focus, Role.DOCUMENT)):
+            with ignoring(NoTree):  # with its caret out of view, a word processor reports no more than this
+                focus = edited_in(around.subtree(focus[-1] if focus else None), focus[:-1]) or focus
         if window and len(focus) > 1:
             yield from self._selections.erasing(focus, around, by_typing=by_typing)
         elif (

@@ -3,17 +3,19 @@
 from collections.abc import Hashable
 
 from daimon.guard.effects import Destroy, Effects, Unit, Unknown
-from daimon.guard.rules import MOST_CELLS, judge
+from daimon.guard.rules import MOST_CELLS, MOST_CHARACTERS, judge
 from daimon.guard.surroundings import Surroundings
 from daimon.model.cells import parse_range
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Element, Lineage, Role, State, lineages
+from daimon.model.elements import Caret, Element, Lineage, Role, State, lineages
 from daimon.model.errors import InvalidArguments, StaleRef, Unsupported
 from daimon.model.roles import nearest, takes_text
 from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_into
 from daimon.ports import AccessibilityReader
 
 _CELLS_AT_ONCE, _MOST_READS = 600, 10
+_LINE = 60
+"""Characters, in a paragraph that could not be read."""
 
 
 def edited_in(root: Element, above: Lineage = ()) -> Lineage:
@@ -76,9 +78,21 @@ class Selections:
 
     def _paragraphs(self, document: Element) -> tuple[int, int]:
         """A word processor tells only of the paragraphs that show, and of each by itself."""
-        paragraphs = [part for part in document.walk() if part.native_role == "paragraph"]
-        carets = [self._accessibility.caret(paragraph) for paragraph in paragraphs]
-        return sum(caret.end - caret.start for caret in carets), sum(caret.length for caret in carets)
+        selected = length = 0
+        was_blank = False
+        for paragraph in (part for part in document.walk() if part.native_role == "paragraph"):
+            caret = Caret(0, 0, 0)
+            with ignoring(StaleRef):
+                caret = self._accessibility.caret(paragraph)
+            # Writer may give no text for a run of paragraphs, and people seldom leave several empty.
+            unread = _LINE if was_blank and not caret.length else 0
+            selected += unread if unread and State.SELECTED in paragraph.states else caret.end - caret.start
+            length, was_blank = length + caret.length + unread, not caret.length
+        if selected and length <= MOST_CHARACTERS:  # little shows, and the selection may go on out of view
+            with ignoring(Unsupported):
+                beyond = max(len(self._accessibility.selection(document)) - selected, 0)
+                return selected + beyond, length + beyond
+        return selected, length
 
     def _cells(self, table: Element, around: Surroundings) -> Effects:
         """Counted only until there are too many."""

@@ -16,7 +16,7 @@ from daimon.backends.linux.atspi import text
 from daimon.backends.linux.atspi.actions import set_value
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.describe import Draft
-from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, read_info, role_name
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, read_info, role_name, state_bits
 from daimon.backends.linux.atspi.protocol import (
     CHILDREN,
     EMBEDDED,
@@ -26,6 +26,8 @@ from daimon.backends.linux.atspi.protocol import (
     RELATIONS,
     ROLE,
     SCREEN,
+    STATE,
+    Is,
     Relation,
     common,
     method,
@@ -76,20 +78,26 @@ async def focused(document: Node) -> Node | None:
 
 async def selection(document: Node) -> str:
     in_view = await _in_view(document, document)
-    counts = await ask_each([each.node for each in in_view], common("Text.GetNSelections"))
-    touched = [each.node for each, (count,) in zip(in_view, counts, strict=True) if count]
+    touched = await _selected([each.node for each in in_view])
     met = set(touched)
     # It may go on out of view at either end.
     for relation in (Relation.FLOWS_TO, Relation.FLOWS_FROM) if touched else ():
         while (
             node := _neighbour(touched[-1], await touched[-1].get(RELATIONS), relation)
         ) and node not in met:
-            if not await node.get(common("Text.GetNSelections")):
+            if not await _selected([node]):
                 break
             met.add(node)
             touched.append(node)
         touched.reverse()
     return "\n".join(await asyncio.gather(*map(text.selected, touched)))
+
+
+async def _selected(paragraphs: list[Node]) -> list[Node]:
+    """An empty one has the state, but no selection."""
+    answers = await ask_each(paragraphs, common("Text.GetNSelections"), STATE)
+    pairs = zip(paragraphs, answers, strict=True)
+    return [node for node, (count, state) in pairs if count or state_bits(state) & Is.SELECTED]
 
 
 async def scroll(bar: Node, position: int | None) -> tuple[int, int]:
