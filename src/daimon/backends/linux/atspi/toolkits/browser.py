@@ -34,10 +34,10 @@ from daimon.model.roles import CONTROLS
 
 _SCRIPTABLE = frozenset({Role.GROUP, Role.IMAGE, Role.LISTITEM, Role.CELL, Role.HEADING})
 """What a page may have given an action."""
-_CONTROLS = frozenset(
+NATIVE_CONTROLS = frozenset(
     native for native, role in ROLES.items() if role in CONTROLS - {Role.CELL, Role.LISTITEM}
 )
-_OTHERS = frozenset(ROLES) - _CONTROLS - {"static"}
+_OTHERS = frozenset(ROLES) - NATIVE_CONTROLS - {"static"}
 _STRETCH = 1000
 _FEW = 8
 _MOST_NAMESAKES = 400
@@ -79,7 +79,7 @@ class Browser(Toolkit):
 
     async def out_of_view(self, context: WindowContext, accept: Callable[[str], bool]) -> list[Element]:
         """Controls first: they are a small part of a large page, and their words are also a text in them."""
-        for roles in (_CONTROLS, _OTHERS, frozenset({"static"})):
+        for roles in (NATIVE_CONTROLS, _OTHERS, frozenset({"static"})):
             named = await _named(context.root.node, matches(roles, Is.VISIBLE, _STRETCH), accept)
             found = await read_info(named[:_MOST_NAMESAKES], context.placement)
             # What shows may be missing from a tree too, if that was cut short or gave only its holder's name.
@@ -162,19 +162,19 @@ class Browser(Toolkit):
         """A label is followed by the check box or radio button that it passes a click on to."""
         if top.role != "document_web":
             return None
-        hit = await self.node_at(top.node, context.placement.in_page().hit_test(point))
+        hit = await self.node_at(top.node, context.placement, point)
         line = await ancestry(hit) if hit else []
         below = line[line.index(top.node) + 1 :] if top.node in line else []
         path = await read_info(below, context.placement)
         inner = next(
-            (each for each in reversed(path) if each.role in _CONTROLS or each.role == "label"), None
+            (each for each in reversed(path) if each.role in NATIVE_CONTROLS or each.role == "label"), None
         )
         switch = await areas.switch_of(inner.node) if inner and inner.role == "label" else None
         return path + await read_info([switch] if switch else [], context.placement)
 
-    async def node_at(self, document: Node, hit_test: Call) -> Node | None:
+    async def node_at(self, document: Node, placement: Placement, point: Point) -> Node | None:
         """The innermost node of the page under the point."""
-        return await document.follow(hit_test)
+        return await document.follow(placement.in_page().hit_test(point))
 
     async def areas(self, context: WindowContext, info: NodeInfo, words: str) -> list[Rect]:
         labels = await areas.labels_of(info, context.placement)

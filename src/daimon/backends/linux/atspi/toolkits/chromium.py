@@ -11,7 +11,7 @@ from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.focus import in_menu_window
 from daimon.backends.linux.atspi.frames import Frame
 from daimon.backends.linux.atspi.lineage import path_to
-from daimon.backends.linux.atspi.node_info import NodeInfo, WindowContext, role_name
+from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, role_name
 from daimon.backends.linux.atspi.protocol import (
     ATTRIBUTES,
     CHILD_COUNT,
@@ -22,14 +22,14 @@ from daimon.backends.linux.atspi.protocol import (
     NAME,
     PARENT,
     ROLE,
-    Call,
     Is,
     matches,
 )
 from daimon.backends.linux.atspi.toolkits import chromium_hit_test
-from daimon.backends.linux.atspi.toolkits.browser import Browser
+from daimon.backends.linux.atspi.toolkits.browser import NATIVE_CONTROLS, Browser
 from daimon.model import timing
 from daimon.model.elements import Element, Role
+from daimon.model.geometry import Point
 
 _ROUNDING = 0.01
 """How far a ratio of sizes in whole units may be off."""
@@ -142,8 +142,11 @@ class Chromium(Browser):
             (found or {}).get("class") == "StatusView" for (found,) in await ask_each(views, ATTRIBUTES)
         )
 
-    async def node_at(self, document: Node, hit_test: Call) -> Node | None:
-        return await chromium_hit_test.node_at(document, hit_test)
+    async def node_at(self, document: Node, placement: Placement, point: Point) -> Node | None:
+        hit = await chromium_hit_test.node_at(document, placement.in_page().hit_test(point))
+        if hit == document:
+            return await chromium_hit_test.unreported_at(document, placement, point, NATIVE_CONTROLS)
+        return hit
 
 
 async def _learn_pages(nodes: Sequence[Node], known: dict[Node, bool]) -> None:

@@ -4,6 +4,9 @@ Each request goes on to the renderer, but is answered at once: with the renderer
 box holds the point, and else with a guess by boxes, which knows nothing of stacking. Nothing announces a
 reply. But a point outside the page hits the document, whose box holds every point. So once the answer is the
 document, the next different answer is the renderer's.
+
+No reply comes at all over some of a control's text, such as an inline block in a tab. That is told from a hit
+on the document by first getting the control itself as the last reply, and seeing whether it stays.
 """
 
 from __future__ import annotations
@@ -14,12 +17,33 @@ import time
 from collections.abc import AsyncIterator
 
 from daimon.backends.linux.atspi.application import Node
-from daimon.backends.linux.atspi.protocol import SCREEN, Call, common
+from daimon.backends.linux.atspi.node_info import Placement, read_info
+from daimon.backends.linux.atspi.protocol import SCREEN, Call, Is, common, matches
+from daimon.model.geometry import Point
 
 _OUTSIDE = common("Component.GetAccessibleAtPoint", "iiu", -1_000_000, -1_000_000, SCREEN)
 _BLANK_SECONDS, _BUSY_SECONDS = 0.2, 0.6
 """Where the document itself is hit, the answer never changes, and only time tells."""
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.06
+_INSET = 2
+
+
+async def unreported_at(
+    document: Node, placement: Placement, point: Point, roles: frozenset[str]
+) -> Node | None:
+    """The control at a point for which `node_at` gave the document."""
+    controls = await read_info(await document.follow_all(matches(roles, Is.SHOWING)), placement)
+    control = next((each for each in reversed(controls) if each.box and each.box.contains(point)), None)
+    if control is None or (box := control.box) is None:
+        return None
+    test = placement.in_page().hit_test
+    for edge in (Point(point.x, box.y + _INSET), Point(box.x + _INSET, point.y)):
+        if (known := await node_at(document, test(edge))) == control.node:
+            async for _ in _attempts(_BLANK_SECONDS):
+                if (hit := await document.follow(test(point))) != known:
+                    return hit
+            return known
+    return None
 
 
 async def node_at(document: Node, hit_test: Call) -> Node:

@@ -9,7 +9,7 @@ from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.popups import Popup
-from daimon.backends.linux.atspi.protocol import ATTRIBUTES, CHILDREN, EMBEDDED, Call, Is
+from daimon.backends.linux.atspi.protocol import ATTRIBUTES, CHILDREN, EMBEDDED, Is
 from daimon.backends.linux.atspi.toolkits.browser import Browser
 from daimon.model.elements import Role, State, Walk
 from daimon.model.geometry import Point
@@ -89,8 +89,9 @@ class Gecko(Browser):
         attributes = await info.node.get(ATTRIBUTES) if info.role == "status_bar" else None
         return str((attributes or {}).get("id")).startswith("statuspanel")
 
-    async def node_at(self, document: Node, hit_test: Call) -> Node | None:
+    async def node_at(self, document: Node, placement: Placement, point: Point) -> Node | None:
         """Each node answers with a child of its own."""
+        hit_test = placement.in_page().hit_test(point)
         hit = await document.follow(hit_test)
         for _ in range(_DEEPEST):
             deeper = await hit.follow(hit_test) if hit else None
