@@ -34,6 +34,15 @@ PAGES = {
         "<p style='width: 30ch; font-family: monospace'>Before you begin, read "
         "<a id=target href=#>the terms</a> and the rest of it.",
     ),
+    "link before text that wraps": (
+        "Terms",
+        "<p style='width: 40ch'>Read <a id=target href=#>Terms</a>. " + "And the rest of it. " * 4,
+    ),
+    "inline block in a tab": (
+        "History",
+        "<div role=tablist><button id=target role=tab style='position: relative; padding: 3px'>"
+        "<span style='display: inline-block'>History</span></button></div>",
+    ),
     "sub-menu that overflows": (
         "Reports",
         "<ul style='height: 20px; width: 99px'><li style='position: relative'>More"

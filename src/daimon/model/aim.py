@@ -152,6 +152,8 @@ def _is_rival(inner: Element, element: Element) -> bool:
         return False
     if inner.role is element.role:
         return inner.role is not Role.CELL  # GTK draws a cell's icon and its text as cells inside it
+    if element.role is Role.CELL and inner.role is Role.LINK:
+        return True  # the cell takes its name from the link, but leads nowhere
     is_plain_item = inner.role in (Role.CELL, Role.LISTITEM) and State.PRESSABLE not in inner.states
     is_labelled = inner.role in SWITCHES and not is_control(element)
     return not (is_plain_item or is_labelled or (inner.name and fold(inner.name) == fold(element.name)))

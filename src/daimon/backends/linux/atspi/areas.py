@@ -18,7 +18,7 @@ from daimon.backends.linux.atspi.protocol import (
     matches,
     method,
 )
-from daimon.model.geometry import Rect
+from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold
 
 SWITCHES = frozenset({"check_box", "radio_button", "toggle_button", "switch"})
@@ -75,6 +75,14 @@ async def text_boxes(top: NodeInfo, placement: Placement, words: str) -> list[Re
             return boxes
         await asyncio.sleep(pause)
     return []
+
+
+async def is_on_text(part: NodeInfo, placement: Placement, point: Point) -> bool:
+    """As against the empty corners of its box, if it wraps."""
+    placement = placement.in_page()
+    offset = await part.node.get(method("Text.GetOffsetAtPoint", "iiu", *placement.hit_test(point).body))
+    boxes = await _character_boxes([(part, offset)], placement) if offset not in (None, -1) else []
+    return any(box.contains(point) and box != part.box for box in boxes)
 
 
 async def _character_boxes(characters: list[tuple[NodeInfo, int]], placement: Placement) -> list[Rect]:

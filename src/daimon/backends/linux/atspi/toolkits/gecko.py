@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import asyncio
 
-from daimon.backends.linux.atspi import text
+from daimon.backends.linux.atspi import areas, text
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.popups import Popup
-from daimon.backends.linux.atspi.protocol import ATTRIBUTES, CHILDREN, EMBEDDED, Is
+from daimon.backends.linux.atspi.protocol import ATTRIBUTES, CHILDREN, EMBEDDED, Is, matches
 from daimon.backends.linux.atspi.toolkits.browser import Browser
 from daimon.model.elements import Role, State, Walk
 from daimon.model.geometry import Point
 
 _DEEPEST = 100
+_LONGEST_PROSE = 2000
 _POLL_SECONDS = 0.005
 _NAMED_HOLDERS = (Role.DOCUMENT, Role.DIALOG, Role.FORM, Role.NOTIFICATION, Role.TOOLBAR)
 """Their names are not their text, though they may have some."""
@@ -98,7 +99,19 @@ class Gecko(Browser):
             if deeper in (None, hit):
                 break
             hit = deeper
-        return hit
+        return hit and (await _among_words(hit, placement, point) or hit)
+
+
+async def _among_words(holder: Node, placement: Placement, point: Point) -> Node | None:
+    """A run of text that wraps may be hit anywhere in its box, even over a link on one of its lines."""
+    words = await text.raw(holder, 0, _LONGEST_PROSE)
+    if EMBEDDED not in words or not words.replace(EMBEDDED, "").strip():
+        return None
+    links = await read_info(await holder.follow_all(matches(frozenset({"link"}), Is.SHOWING)), placement)
+    for link in links:
+        if link.box and link.box.contains(point) and await areas.is_on_text(link, placement, point):
+            return link.node
+    return None
 
 
 def _is_unplaced_page(info: NodeInfo) -> bool:
