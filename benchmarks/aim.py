@@ -101,7 +101,10 @@ def main():
     kept = chosen.results.read_text().splitlines() if chosen.results and chosen.results.exists() else []
     results = [json.loads(line) for line in kept]
     for name, scale in itertools.product(chosen.browsers, chosen.scales):
-        order = random.Random(f"{chosen.seed} {name} {scale}").sample(chosen.pages, len(chosen.pages))
+        order = random.Random(f"{chosen.seed} {name}").sample(chosen.pages, len(chosen.pages))
+        # Each scale starts elsewhere, so that their samples together hold as many pages as can be.
+        start = chosen.scales.index(scale) * len(order) // len(chosen.scales)
+        order = order[start:] + order[:start]
         done = {each["page"] for each in results if (each["browser"], each["scale"]) == (name, scale)}
         paths = [path for path in order[: chosen.sample] if path not in done]
         for result in (
