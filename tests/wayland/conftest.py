@@ -9,7 +9,7 @@ from daimon.model.errors import PermissionDenied
 from tests.support.rig import find_rig
 from tests.support.waiting import wait_for
 
-_OWN = {"sway": "test_sway", "gnome": "test_gnome"}
+_OWN = {"sway": "test_sway", "gnome": "test_gnome", "kwin": "test_kwin"}
 
 
 def pytest_ignore_collect(collection_path, config):

@@ -1,14 +1,17 @@
-"""Headless sway and GNOME Shell for the conformance suite. The compositor is asked where things are."""
+"""Headless sway, GNOME Shell and KWin for the conformance suite. The compositor is asked where things are."""
 
 import contextlib
 import itertools
 import json
 import os
 import subprocess
+import sys
 import threading
 from pathlib import Path
 from unittest import mock
 
+from daimon.backends.linux.wayland.compositor import Login
+from daimon.backends.linux.wayland.input import WaylandInput
 from daimon.backends.linux.wayland.outputs import Outputs, nearest
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.backends.linux.wayland.wlroots.devices import VirtualDevices
@@ -19,7 +22,9 @@ from daimon.model.prompts import DIALOG_TITLE
 from tests.support.rig import DAIMON, GTK_STAGE, Rig
 from tests.support.waiting import wait_for
 from tests.support.x11 import install_launched
+from tests.wayland import kwin_daimon
 from tests.wayland.desktops import Gnome, Sway
+from tests.wayland.kwin import KWin
 
 
 class WaylandRig(Rig):
@@ -237,4 +242,53 @@ class GnomeRig(WaylandRig):
             self.desktop.eval(f"GLib.source_remove({timer})")
 
 
-RIGS = [SwayRig, GnomeRig]
+class KWinRig(WaylandRig):
+    name = "kwin"
+    kind = KWin
+    # This version's portal does not say where each display is.
+    outputs = ((1920, 1080, 1),)
+    lacks = frozenset({"covering", "calling_off", "wander"})
+
+    def daimon(self, data):
+        return [sys.executable, kwin_daimon.__file__], super().daimon(data)[1]
+
+    def seat_person(self):
+        with self.inside():
+            self._hands = WaylandInput(Login())
+            self._hands.check(None)
+            self._hands.pointer()
+
+    def keys(self, strokes):
+        self._hands.keys(strokes)
+
+    def point(self, x, y):
+        self._hands.move(Point(x, y))
+
+    def click(self, x, y):
+        self.point(x, y)
+        for down in (True, False):
+            self._hands.button("left", down)
+
+    def find(self, title):
+        window = f"titled({json.dumps(title)})"
+        boxes = f"[{window}.frameGeometry, {window}.bufferGeometry].map(r => [r.x, r.y, r.width, r.height])"
+        found = self.desktop.eval(f"{window} ? {boxes} : null")
+        return found and Rect(*found[0]).overlap(Rect(*found[1]))
+
+    def focused(self):
+        return self.desktop.eval("workspace.activeClient && workspace.activeClient.caption")
+
+    def minimized(self, stage, window):
+        return self.desktop.eval(f"(titled({json.dumps(stage.title(window))}) || {{minimized: true}}).minimized")
+
+    def focus(self, title):
+        self.desktop.eval(f"void (workspace.activeClient = titled({json.dumps(title)}))")
+        self.press("shift")  # after a menu, this KWin hands the keyboard back only with the next key
+
+    def move(self, title, x, y):
+        window = f"titled({json.dumps(title)})"
+        size = f"width: {window}.width, height: {window}.height"
+        self.desktop.eval(f"void ({window}.frameGeometry = {{x: {x}, y: {y}, {size}}})")
+
+
+RIGS = [SwayRig, GnomeRig, KWinRig]

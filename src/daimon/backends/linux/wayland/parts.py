@@ -69,8 +69,8 @@ class Manager:
     """The window manager. This one stands for a compositor that tells nothing about its windows."""
 
     missing = (
-        "This compositor doesn't tell where windows are. Daimon can place them on sway, and on GNOME with "
-        "its extension."
+        "This compositor doesn't tell where windows are. Daimon can place them on sway and KDE, and on "
+        "GNOME with its extension."
     )
 
     tells_all = True

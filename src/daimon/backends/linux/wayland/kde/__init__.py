@@ -1,0 +1,1 @@
+"""KDE Plasma, whose compositor is KWin."""
