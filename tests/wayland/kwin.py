@@ -35,7 +35,9 @@ class KWin(Headless):
         (width, height, scale), *others = self.outputs
         size = ["--width", width, "--height", height, "--scale", scale, "--output-count", 1 + len(others)]
         command = [usr / "bin/kwin_wayland", "--virtual", "--no-lockscreen", "--socket", "wayland-0", *size]
-        nested = {key: value for key, value in self.env.items() if key not in ("WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+        nested = {
+            key: value for key, value in self.env.items() if key not in ("WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+        }
         self.compositor = self.run(command, env=nested | own)
         self._parts.append(self.compositor)
         wait_for((self.runtime / "wayland-0").exists, lambda: self.log("kwin_wayland"), START_SECONDS)

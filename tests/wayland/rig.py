@@ -279,7 +279,9 @@ class KWinRig(WaylandRig):
         return self.desktop.eval("workspace.activeClient && workspace.activeClient.caption")
 
     def minimized(self, stage, window):
-        return self.desktop.eval(f"(titled({json.dumps(stage.title(window))}) || {{minimized: true}}).minimized")
+        return self.desktop.eval(
+            f"(titled({json.dumps(stage.title(window))}) || {{minimized: true}}).minimized"
+        )
 
     def focus(self, title):
         self.desktop.eval(f"void (workspace.activeClient = titled({json.dumps(title)}))")

@@ -112,9 +112,12 @@ class Probe:
             return Target(scene, None)
         scene.require_open(active)
         require_unblocked(scene, window)
-        lineage = self.focus_in(window)
+        lineage = self._surveyor.focus_in(window)
         if not _has_choice(lineage) and active and window is not active and not self._lists_commands(window):
-            window, lineage = active, self.focus_in(active)  # completions leave the keys with their field
+            window, lineage = (
+                active,
+                self._surveyor.focus_in(active),
+            )  # completions leave the keys with their field
             lineage = lineage if _has_choice(lineage) else ()
         require_unveiled(scene, window, lineage)
         return Target(scene, window, lineage)
@@ -138,13 +141,6 @@ class Probe:
         then, found = (scene.at(target.point) if target.point else scene.active for scene in (before, now))
         if (then and then.id) != (found and found.id):
             raise Failed("Another window came forward, so nothing was sent. Look again.")
-
-    def focus_in(self, window: Window) -> Lineage:
-        try:
-            return self._surveyor.accessibility.focus(window)
-        except (NoTree, StaleRef):
-            swallowed()
-            return ()
 
     def verify(self, target: Target, claim: Claim) -> None:
         """What is observed outranks what the caller says."""
@@ -184,7 +180,7 @@ class Probe:
         except (NoTree, StaleRef):
             swallowed()
             active = self._surveyor.scene().active
-            return not (active and (focus := self.focus_in(active)) and is_search(focus[-1]))
+            return not (active and (focus := self._surveyor.focus_in(active)) and is_search(focus[-1]))
         return any(element.role is Role.MENUITEM for element in root.walk())
 
     def _answers_to(self, target: Target, window: Window, label: str) -> bool:

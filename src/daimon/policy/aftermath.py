@@ -36,6 +36,8 @@ class Lag:
     """How long a page may take to show anything for it. A command may have to ask its server first."""
     quiet: float = 0
     """How long the application must have been silent, where it acts on a timer of its own."""
+    is_command: bool = False
+    """It may take the page away, or keep it busy."""
 
     @property
     def is_watched(self) -> bool:
@@ -52,7 +54,7 @@ class Lag:
 
 NO_LAG = Lag(0, effect=0)
 AFTER_MOTION = Lag(0)
-_AFTER_COMMAND = Lag(_MAY_MOVE, effect=timing.RESPONSE)
+_AFTER_COMMAND = Lag(_MAY_MOVE, effect=timing.RESPONSE, is_command=True)
 
 
 def depends_on_focus(chord: Chord, lag: Lag) -> bool:

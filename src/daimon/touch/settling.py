@@ -40,6 +40,15 @@ class _Input:
     def age(self) -> float:
         return time.monotonic() - self.time
 
+    @property
+    def is_forgotten(self) -> bool:
+        """A page that has not gone by now is taken to stay."""
+        return self.age > 3 * timing.LOADING
+
+    def require_page_staying(self, now: PageActivity | None) -> None:
+        if _is_leaving(self.page, now) and not self.is_forgotten:
+            raise Failed(_LOADING)
+
 
 class Settling:
     """An action answers as soon as it is delivered. Whatever comes next does the waiting."""
@@ -67,18 +76,18 @@ class Settling:
 
     def require_staying(self, target: Target) -> PageActivity | None:
         """Raises if the target is on a page that the last input is taking away. Gives that page's state."""
-        window, last = target.scene.active if target.in_menu else target.window, self._last
+        window = target.scene.active if target.in_menu else target.window
         if window is None or not (in_page(target.lineage) or belongs_to(window, BROWSERS)):
             return None
         now = self._activity(window, math.inf)
-        if in_page(target.lineage) and _is_leaving(last.page, now) and last.age < 3 * timing.LOADING:
-            raise Failed(_LOADING)
+        if in_page(target.lineage):
+            self._last.require_page_staying(now)
         return now
 
     def await_page(self, call: Call, *, looks: bool = True, seconds: float = timing.LOADING) -> None:
         """Until the page has answered the last input, or given way to the next. Keys need no `looks`."""
         last = self._last
-        if last is self._page_settled or last.age > 3 * timing.LOADING:
+        if last is self._page_settled or last.is_forgotten:
             return
         if last.page is None:
             if last.target and in_page(last.target.lineage) and looks:
@@ -122,7 +131,7 @@ class Settling:
             active = self._surveyor.scene().active
             if active is None or move.window is None or active.id != move.window.id:
                 return active is not None
-            return move.lag.is_watched and move.lag.is_over(self._focus_in(active))
+            return move.lag.is_watched and move.lag.is_over(self._surveyor.focus_in(active))
 
         if move.age < move.lag.seconds and (move.lag.is_watched or blindly):
             log.debug("waits for the focus")
@@ -133,11 +142,8 @@ class Settling:
         """Makes a reading once things have settled, and again if its window or page went meanwhile."""
         self.await_page(call)
         last = self._last
-        if last is not self._page_settled and last.window and last.page:  # noqa: SIM102
-            if last.age < 3 * timing.LOADING and _is_leaving(
-                last.page, self._activity(last.window, math.inf)
-            ):
-                raise Failed(_LOADING)
+        if last is not self._page_settled and last.window and last.page:
+            last.require_page_staying(self._activity(last.window, math.inf))
         self.await_windows(call, reading=True)
         if last.age < timing.RESPONSE and last.target:
             known = last.target.scene
@@ -183,7 +189,7 @@ class Settling:
             unsettled = is_new and (now.loading or now.working or quiet < 2 * timing.QUIET)
             return "loading" if unsettled or (now.loading and quiet < timing.RESPONSE) else ""
         lag, lineage = last.lag, last.target.lineage
-        commands = lag.effect > timing.LATE
+        commands = lag.is_command
         if not (looks or commands) or not lag.effect:
             return ""
         if commands and last.age < 2 * timing.RESPONSE and now.working:
@@ -213,11 +219,6 @@ class Settling:
         with ignoring(Failed, StaleRef):  # the step itself then meets it, and says so
             return self._desktop.pages(window, since)
         return None
-
-    def _focus_in(self, window: Window) -> Lineage:
-        with ignoring(NoTree, StaleRef):
-            return self._desktop.accessibility.focus(window)
-        return ()
 
 
 def _is_leaving(before: PageActivity | None, now: PageActivity | None) -> bool:

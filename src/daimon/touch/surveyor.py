@@ -93,6 +93,12 @@ class Surveyor:
                 surveys.append(self.survey(scene, menu))
         return [*surveys, self.survey(scene, window)]
 
+    def focus_in(self, window: Window) -> Lineage:
+        """Empty where it can't be seen."""
+        with ignoring(NoTree, StaleRef):
+            return self.accessibility.focus(window)
+        return ()
+
     def glimpse(self, scene: Scene, window: Window, lineage: Lineage) -> Element:
         """One element as a model may see it. Its name may be made of a secret that it holds."""
         readings.note([window])

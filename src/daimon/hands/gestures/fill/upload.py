@@ -78,7 +78,7 @@ def _choose(field: Field, device: Device, chooser: Window, path: str) -> None:
         for start in range(0, len(path), 200):
             type_text(path[start : start + 200])
     # Chromium's own chooser on Linux, which has no tree, cancels on Return.
-    is_bare = platform == "linux" and not runner.probe.focus_in(chooser)
+    is_bare = platform == "linux" and not runner.surveyor.focus_in(chooser)
     accept = Chord("o", frozenset({"alt"})) if is_bare else Chord("return")
     # A chooser drops that key until it has looked the name up. On macOS the first only closes a sheet.
     for _ in range(3):

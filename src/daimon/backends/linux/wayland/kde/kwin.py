@@ -34,13 +34,17 @@ _IN_PLACE = frozenset(
     | {"startupfeedback", "translucency", "colorblindnesscorrection", "hidecursor", "outputlocator"}
 )
 """Effects that leave each window where the stack has it. Under any other, it may be drawn anywhere."""
-_REARRANGING = frozenset({"overview", "windowview", "desktopgrid", "cube", "zoom", "magnifier", "tileseditor"})
+_REARRANGING = frozenset(
+    {"overview", "windowview", "desktopgrid", "cube", "zoom", "magnifier", "tileseditor"}
+)
 """These last, and a click would miss what it is aimed at."""
 _EFFECT_ID = 1 << 39
 
 
 class KWin(Manager):
-    missing = "KWin did not run Daimon's script, which tells where windows are. It needs Plasma 5.27 or later."
+    missing = (
+        "KWin did not run Daimon's script, which tells where windows are. It needs Plasma 5.27 or later."
+    )
 
     def __init__(self, outputs: Outputs) -> None:
         self._outputs = outputs

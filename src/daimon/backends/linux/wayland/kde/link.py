@@ -40,7 +40,9 @@ class Link:
     async def start(self) -> None:
         self._bus = await session.connect()
         self._bus.add_message_handler(self._heard)
-        owner = await session.call(self._bus, "org.freedesktop.DBus.GetNameOwner", "s", KWIN, **session.DAEMON)
+        owner = await session.call(
+            self._bus, "org.freedesktop.DBus.GetNameOwner", "s", KWIN, **session.DAEMON
+        )
         self._owner = owner.body[0]
         head = f"const PEER = {json.dumps(self._bus.unique_name)}, NAME = {json.dumps(self._name)};\n"
         with tempfile.NamedTemporaryFile("w", suffix=".js", encoding="utf-8") as file:
@@ -77,7 +79,9 @@ class Link:
         await session.call(self._bus, "org.freedesktop.DBus.AddMatch", "s", rule, **session.DAEMON)
         await session.call(self._bus, "org.kde.KGlobalAccel.doRegister", "as", _STOP_ACTION, **_SHORTCUTS)
         wish = (_STOP_ACTION, [_CONTROL_ALT_SHIFT_S], _PRESENT_AND_AS_GIVEN)
-        reply = await session.call(self._bus, "org.kde.KGlobalAccel.setShortcut", "asaiu", *wish, **_SHORTCUTS)
+        reply = await session.call(
+            self._bus, "org.kde.KGlobalAccel.setShortcut", "asaiu", *wish, **_SHORTCUTS
+        )
         return _CONTROL_ALT_SHIFT_S in reply.body[0]
 
     async def close(self) -> None:
