@@ -8,6 +8,7 @@ import sys
 import psutil
 import pytest
 
+from daimon.backends.linux import processes
 from daimon.backends.linux.launcher import XdgLauncher
 from daimon.model.errors import Failed, InvalidArguments
 from tests.support.waiting import wait_for
@@ -150,3 +151,16 @@ def test_it_gets_the_logins_environment_and_not_the_clients(install, tmp_path, e
     given = json.loads((tmp_path / "record").read_text())["env"]
     assert login.items() <= given.items()
     assert given.keys().isdisjoint(client.keys() - place.keys())
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "refused"),
+    [
+        ("snap.firefox.firefox (enforce)\n", "vscode (unconfined)\n", True),
+        ("snap.firefox.firefox (enforce)\n", "unconfined\n", False),
+        ("unconfined\n", "vscode (unconfined)\n", False),
+    ],
+)
+def test_a_snap_refuses_a_server_that_apparmor_labels(monkeypatch, theirs, ours, refused):
+    monkeypatch.setattr(processes, "_read", lambda pid, _name: theirs if pid == 1 else ours)
+    assert processes.shuts_us_out(1) is refused

@@ -14,10 +14,12 @@ if sys.platform != "linux":
 from daimon.backends import open_desktop
 from daimon.backends.linux.wayland.gnome.install import install
 from daimon.backends.linux.wayland.outputs import Output, in_points
+from daimon.backends.linux.wayland.portal.camera import stream_for
+from daimon.backends.linux.wayland.portal.session import Source
 from daimon.backends.linux.wayland.wlroots import tree
 from daimon.backends.linux.wayland.wlroots.keymap import ROOM, Layout
 from daimon.backends.linux.wayland.wlroots.screencopy import blue_first
-from daimon.model.errors import NoDesktop
+from daimon.model.errors import CaptureFailed, NoDesktop
 from daimon.model.geometry import Point, Rect
 from daimon.model.keys import NAMED_KEYS
 
@@ -113,3 +115,14 @@ def test_with_no_compositor_the_error_names_the_variables(tmp_path, monkeypatch)
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-7")
     with pytest.raises(NoDesktop, match="WAYLAND_DISPLAY and XDG_RUNTIME_DIR"):
         open_desktop().screen.displays()
+
+
+def test_streams_with_no_position_are_told_apart_by_size_or_not_at_all():
+    plain, fractional = Source(1, None, (1920, 1080)), Source(2, None, (1707, 960))
+    outputs = [PLAIN, FRACTIONAL]
+    assert [stream_for(each, [fractional, plain], outputs) for each in outputs] == [plain, fractional]
+    assert stream_for(FRACTIONAL, [plain], outputs) is None
+    twin = Output(None, Rect(1920, 0, 1920, 1080), (1920, 1080))
+    with pytest.raises(CaptureFailed, match="same size"):
+        stream_for(PLAIN, [plain], [PLAIN, twin])
+    assert stream_for(twin, [plain, placed := Source(3, (1920, 0), None)], [PLAIN, twin]) == placed

@@ -12,6 +12,8 @@ from tests.wayland.desktops import START_SECONDS, Headless
 
 
 class KWin(Headless):
+    animations = True
+
     def start(self):
         usr = Path(os.environ["DAIMON_TEST_KWIN"], "usr")
         lib = usr / "lib" / sysconfig.get_config_var("MULTIARCH")
@@ -35,10 +37,10 @@ class KWin(Headless):
         (width, height, scale), *others = self.outputs
         size = ["--width", width, "--height", height, "--scale", scale, "--output-count", 1 + len(others)]
         command = [usr / "bin/kwin_wayland", "--virtual", "--no-lockscreen", "--socket", "wayland-0", *size]
-        nested = {
-            key: value for key, value in self.env.items() if key not in ("WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-        }
-        self.compositor = self.run(command, env=nested | own)
+        outside = {key: self.env[key] for key in self.env.keys() - {"WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}}
+        (self.home / ".config").mkdir(exist_ok=True)
+        (self.home / ".config/kdeglobals").write_text(f"[KDE]\nAnimationDurationFactor={self.animations:d}\n")
+        self.compositor = self.run(command, env=outside | own)
         self._parts.append(self.compositor)
         wait_for((self.runtime / "wayland-0").exists, lambda: self.log("kwin_wayland"), START_SECONDS)
         self.wait_on_bus("org.kde.KWin")

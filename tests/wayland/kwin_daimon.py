@@ -1,4 +1,4 @@
-"""Daimon with KWin's screenshots in place of the portal's stream, to which a headless KWin sends no frames."""
+"""Daimon with KWin's screenshots in place of the portal's stream, which a headless KWin leaves empty."""
 
 import os
 import sys

@@ -245,9 +245,12 @@ class GnomeRig(WaylandRig):
 class KWinRig(WaylandRig):
     name = "kwin"
     kind = KWin
-    # This version's portal does not say where each display is.
-    outputs = ((1920, 1080, 1),)
+    # Its displays all have one size, and this version's portal does not say which is which.
+    outputs = ((1280, 800, 1),)
     lacks = frozenset({"covering", "calling_off", "wander"})
+
+    def __init__(self, outputs=None, **options):
+        super().__init__(outputs, animations=bool(outputs), **options)
 
     def daimon(self, data):
         return [sys.executable, kwin_daimon.__file__], super().daimon(data)[1]
@@ -279,13 +282,12 @@ class KWinRig(WaylandRig):
         return self.desktop.eval("workspace.activeClient && workspace.activeClient.caption")
 
     def minimized(self, stage, window):
-        return self.desktop.eval(
-            f"(titled({json.dumps(stage.title(window))}) || {{minimized: true}}).minimized"
-        )
+        found = f"titled({json.dumps(stage.title(window))})"
+        return self.desktop.eval(f"!{found} || {found}.minimized")
 
     def focus(self, title):
-        self.desktop.eval(f"void (workspace.activeClient = titled({json.dumps(title)}))")
-        self.press("shift")  # after a menu, this KWin hands the keyboard back only with the next key
+        # After a menu, this KWin hands the keyboard back only with the next key, or a change of focus.
+        self.desktop.eval(f"[null, titled({json.dumps(title)})].forEach(w => workspace.activeClient = w)")
 
     def move(self, title, x, y):
         window = f"titled({json.dumps(title)})"

@@ -49,9 +49,8 @@ def test_a_text_is_written_and_saved_in_mousepad(rig, server):
 
 def test_its_script_ends_with_the_server(rig):
     def scripts():
-        return rig.desktop.tool("gdbus", "introspect", "--session", "-d", "org.kde.KWin", "-o", "/").count(
-            "node"
-        )
+        listing = rig.desktop.tool("gdbus", "introspect", "--session", "-d", "org.kde.KWin", "-o", "/")
+        return listing.count("node")
 
     before = scripts()
     with Server(rig) as server:

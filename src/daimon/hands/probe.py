@@ -114,10 +114,8 @@ class Probe:
         require_unblocked(scene, window)
         lineage = self._surveyor.focus_in(window)
         if not _has_choice(lineage) and active and window is not active and not self._lists_commands(window):
-            window, lineage = (
-                active,
-                self._surveyor.focus_in(active),
-            )  # completions leave the keys with their field
+            # Completions leave the keys with their field.
+            window, lineage = active, self._surveyor.focus_in(active)
             lineage = lineage if _has_choice(lineage) else ()
         require_unveiled(scene, window, lineage)
         return Target(scene, window, lineage)

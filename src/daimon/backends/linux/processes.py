@@ -13,6 +13,12 @@ _INTERPRETER = re.compile(
 _FLATPAK = re.compile(r"app-flatpak-(.+)-\d+\.scope")
 
 
+def shuts_us_out(pid: int) -> bool:
+    """A Snap answers accessibility calls only from processes that AppArmor leaves unlabelled."""
+    ours = _read(os.getpid(), "attr/current").strip("\0\n")
+    return _read(pid, "attr/current").startswith("snap.") and ours not in ("", "unconfined")
+
+
 def names_of(pid: int) -> tuple[str, ...]:
     """The executable's name first, then its path and whatever else the process answers to."""
     # Password managers hide their `exe` link, but not their command line.

@@ -11,6 +11,7 @@ from daimon.backends.linux.atspi.bus import Bus
 from daimon.backends.linux.atspi.frames import context_of, frames_of
 from daimon.backends.linux.atspi.node_info import NodeInfo, Placement, WindowContext, read_info
 from daimon.backends.linux.atspi.popups import popup_context
+from daimon.backends.linux.processes import shuts_us_out
 from daimon.model.changes import Changes
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element
@@ -21,6 +22,10 @@ _INSTEAD = "Use vue_read, vue_find or a snapshot instead."
 _WHY_NONE = (
     "Tk, GTK 2 and plain X11 programs have none. Chromium and Electron have none if they started before "
     "accessibility was switched on: ask the person to restart the application, or use main_launch."
+)
+_SNAP = (
+    "The application is a Snap, and refuses Daimon because the MCP client runs under an AppArmor profile. "
+    "Ask the person to start the client from a plain terminal, or to use a build that is no Snap."
 )
 
 
@@ -69,6 +74,8 @@ class Directory:
         for app in owners:
             if context := await self._context_in(app, window):
                 return context
+        if shuts_us_out(window.pid):
+            raise NoTree(f"{_SNAP} {_INSTEAD}")
         if (known or owners) and bus.connection.open:
             raise no_tree("The application gives no accessibility tree for this window.")
         for app in others:

@@ -35,7 +35,7 @@ _IN_PLACE = frozenset(
 )
 """Effects that leave each window where the stack has it. Under any other, it may be drawn anywhere."""
 _REARRANGING = frozenset(
-    {"overview", "windowview", "desktopgrid", "cube", "zoom", "magnifier", "tileseditor"}
+    {"overview", "windowview", "desktopgrid", "cube", "zoom", "magnifier", "tileseditor", "highlightwindow"}
 )
 """These last, and a click would miss what it is aimed at."""
 _EFFECT_ID = 1 << 39

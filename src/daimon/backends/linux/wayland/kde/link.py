@@ -40,10 +40,7 @@ class Link:
     async def start(self) -> None:
         self._bus = await session.connect()
         self._bus.add_message_handler(self._heard)
-        owner = await session.call(
-            self._bus, "org.freedesktop.DBus.GetNameOwner", "s", KWIN, **session.DAEMON
-        )
-        self._owner = owner.body[0]
+        self._owner = await self._call("org.freedesktop.DBus.GetNameOwner", "s", KWIN, **session.DAEMON)
         head = f"const PEER = {json.dumps(self._bus.unique_name)}, NAME = {json.dumps(self._name)};\n"
         with tempfile.NamedTemporaryFile("w", suffix=".js", encoding="utf-8") as file:
             file.write(head + Path(__file__).with_name("script.js").read_text(encoding="utf-8"))
@@ -67,22 +64,20 @@ class Link:
     async def effects(self) -> list[str]:
         """Those that are drawing now."""
         asked = ("org.kde.kwin.Effects", "activeEffects")
-        reply = await session.call(
-            self._bus, "org.freedesktop.DBus.Properties.Get", "ss", *asked, peer=KWIN, path="/Effects"
+        found = await self._call(
+            "org.freedesktop.DBus.Properties.Get", "ss", *asked, peer=KWIN, path="/Effects"
         )
-        return list(reply.body[0].value)
+        return list(found.value)
 
     async def watch_stop_key(self, pressed: Callable[[], None]) -> bool:
         """Every server hears the one shortcut. False if something else has the keys."""
         self._on_stop = pressed
         rule = "type='signal',member='globalShortcutPressed',arg0='daimon'"
-        await session.call(self._bus, "org.freedesktop.DBus.AddMatch", "s", rule, **session.DAEMON)
-        await session.call(self._bus, "org.kde.KGlobalAccel.doRegister", "as", _STOP_ACTION, **_SHORTCUTS)
+        await self._call("org.freedesktop.DBus.AddMatch", "s", rule, **session.DAEMON)
+        await self._call("org.kde.KGlobalAccel.doRegister", "as", _STOP_ACTION, **_SHORTCUTS)
         wish = (_STOP_ACTION, [_CONTROL_ALT_SHIFT_S], _PRESENT_AND_AS_GIVEN)
-        reply = await session.call(
-            self._bus, "org.kde.KGlobalAccel.setShortcut", "asaiu", *wish, **_SHORTCUTS
-        )
-        return _CONTROL_ALT_SHIFT_S in reply.body[0]
+        given = await self._call("org.kde.KGlobalAccel.setShortcut", "asaiu", *wish, **_SHORTCUTS)
+        return _CONTROL_ALT_SHIFT_S in given
 
     async def close(self) -> None:
         self._pulse.cancel()
@@ -91,9 +86,13 @@ class Link:
         finally:
             self._bus.disconnect()
 
+    async def _call(self, method: str, signature: str, *body: object, peer: str, path: str) -> Any:
+        reply = await session.call(self._bus, method, signature, *body, peer=peer, path=path)
+        return next(iter(reply.body), None)
+
     async def _scripting(self, method: str, *words: str) -> None:
         name = f"org.kde.kwin.Scripting.{method}"
-        await session.call(self._bus, name, "s" * len(words), *words, peer=KWIN, path="/Scripting")
+        await self._call(name, "s" * len(words), *words, peer=KWIN, path="/Scripting")
 
     async def _keep_alive(self) -> None:
         while True:

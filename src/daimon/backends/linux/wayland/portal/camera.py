@@ -1,5 +1,7 @@
 """Frames from the portal's streams, which stay open."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,10 +18,24 @@ _TRIES, _TRY_SECONDS = 4, 0.45
 
 
 def source_of(consent: Consent, outputs: Outputs, output: Output) -> Source:
-    for source in consent.session().sources:
-        if source.position == output.layout[:2] or (source.position is None and len(outputs.now()) == 1):
-            return source
+    if source := stream_for(output, consent.session().sources, outputs.now()):
+        return source
     raise consent.give_up("This display is not among those that the person shared.")
+
+
+def stream_for(output: Output, sources: Sequence[Source], outputs: Sequence[Output]) -> Source | None:
+    """Plasma before 6.6 tells only each stream's size. A wrong guess would misplace the masks."""
+    placed = next((source for source in sources if source.position == output.layout[:2]), None)
+    unplaced = [source for source in sources if source.position is None]
+    if placed or not unplaced or len(outputs) == 1:
+        return placed or next(iter(unplaced), None)
+    fitting = [source for source in unplaced if source.size in (output.layout[2:], output.pixels)]
+    if any(sum(each.size in (o.layout[2:], o.pixels) for o in outputs) > 1 for each in fitting):
+        raise CaptureFailed(
+            "The desktop does not tell which stream is which display, and two have the same size. "
+            "Ask the person to switch one off, or to upgrade to Plasma 6.6."
+        )
+    return next(iter(fitting), None)
 
 
 class PortalCamera:
