@@ -56,11 +56,11 @@ def test_consent_is_restored_until_the_person_stops_sharing(enter):
     portal = enter(Portal())
     enter(contextlib.closing(portal.loop))
     enter(mock.patch.dict(os.environ, portal.env, clear=True))
-    with contextlib.closing(Consent(Manager(), on_gnome=False)) as earlier:
+    with contextlib.closing(Consent(Manager())) as earlier:
         earlier.session()
     assert stat.S_IMODE((portal.home / ".local/state/daimon/portal-consent").stat().st_mode) == 0o600
 
-    consent = enter(contextlib.closing(Consent(Manager(), on_gnome=False)))
+    consent = enter(contextlib.closing(Consent(Manager())))
     consent.session()
     portal.loop.run(portal.stop_sharing(), 30)
     wait_for(lambda: not consent.granted)

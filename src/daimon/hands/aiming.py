@@ -164,7 +164,7 @@ class _Search:
 
     def may_scroll(self, align: Alignment) -> bool:
         if self.cover:
-            return aim.can_scroll_clear(self._asked, self.cover.hit)
+            return aim.can_scroll_clear(self._asked, self.cover.hit, self.cover.aimed)
         if self._window.kind is not WindowKind.MENU and aim.is_in_closed_menu(self._asked):
             return False
         return align in _ALIGNMENTS[: 1 if self.showing else 2]

@@ -83,7 +83,9 @@ def classify(asked: Lineage, hit: Lineage) -> Hit:
     if is_web(asked):
         if is_moment(hit[-1]) and _holds(asked, hit[-1]):
             return Hit.ELEMENT  # Chromium's hit test stops short of a date's parts
-        return Hit.OUTER if _holds(asked, hit[-1]) else Hit.COVER
+        # The boxes of a link and of the words around it overlap where they wrap.
+        is_beside = element.role is Role.LINK and hit[-1].role is Role.TEXT and _holds(hit[-2:-1], asked[-2])
+        return Hit.OUTER if is_beside or _holds(asked, hit[-1]) else Hit.COVER
     # Without a renderer to ask, a hit test may stop short, or end in a bare layer that draws nothing.
     over = [each for each in hit if not _holds(asked, each)]
     if is_control(worked) and worked.name == element.name and not _holds(asked, worked):
@@ -105,11 +107,13 @@ def cover_in(asked: Lineage, hit: Lineage) -> Lineage:
     return hit[: (overlays or named or [len(hit)])[-1]]
 
 
-def can_scroll_clear(asked: Lineage, hit: Lineage) -> bool:
+def can_scroll_clear(asked: Lineage, hit: Lineage, point: Point) -> bool:
     """From under a part of its page, such as a banner. The browser's own prompts are to be answered."""
     page = next((each for each in asked if each.role is Role.DOCUMENT), None)
-    if not (is_web(asked) and page and page.bounds and _holds(hit, page)):
+    if not (is_web(asked) and page and page.bounds):
         return False
+    if not _holds(hit, page):
+        return not page.bounds.contains(point)  # a frame's content is placed as if it went on under the bars
     # A backdrop leaves nowhere to scroll to.
     return not hit[-1].bounds or hit[-1].bounds.area < _BACKDROP * page.bounds.area
 

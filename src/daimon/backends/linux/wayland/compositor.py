@@ -26,7 +26,7 @@ class Compositor:
         self.outputs = Outputs(wire)
         self.manager = manager_of(wire, self.outputs)
         self.idle = Idle(wire)
-        self.consent = Consent(self.manager, on_gnome=isinstance(self.manager, Shell))
+        self.consent = Consent(self.manager)
         self.camera: Camera
         if wire.offers(screencopy.MANAGER):
             self.camera = screencopy.Screencopy(wire)

@@ -23,6 +23,8 @@ EVDEV_OFFSET = 8
 BIND_SECONDS = 0.2
 """Applications ask for a pointer or keyboard once the seat has one, and miss what comes before."""
 _POINTER_AND_KEYBOARD = 3
+Relays = tuple[tuple[str, str, str], ...]
+"""On the session bus: a peer, a path and an interface for each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,9 @@ class Manager:
 
     tells_all = True
     """Its stack has the pop-ups, and says which dialogs are modal."""
+
+    relays: Relays = ()
+    """What the portal's input passes in turn. Each answers in order, so an answer shows it has passed."""
 
     def stack(self) -> list[Window]:
         raise Unsupported(self.missing)

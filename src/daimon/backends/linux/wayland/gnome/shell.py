@@ -17,6 +17,7 @@ from daimon.backends.linux.wayland.gnome.install import COMMAND, UUID
 from daimon.backends.linux.wayland.gnome.link import PROTOCOL, ExtensionChannel
 from daimon.backends.linux.wayland.outputs import Output, Outputs, in_points, nearest
 from daimon.backends.linux.wayland.parts import Keyboard, Manager, reach
+from daimon.backends.linux.wayland.portal.bus import PATH
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.errors import Unsupported
@@ -37,6 +38,14 @@ class Shell(Manager):
     missing = (
         "GNOME Shell tells where windows are only to Daimon's extension, which is off, out of date or not "
         f"installed. If the screen is locked, unlock it. Otherwise: {EXTENSION_REMEDY}"
+    )
+    relays = (
+        ("org.freedesktop.impl.portal.desktop.gnome", PATH, "org.freedesktop.impl.portal.RemoteDesktop"),
+        (
+            "org.gnome.Mutter.RemoteDesktop",
+            "/org/gnome/Mutter/RemoteDesktop",
+            "org.gnome.Mutter.RemoteDesktop",
+        ),
     )
 
     def __init__(self, wire: Wire, outputs: Outputs) -> None:

@@ -13,10 +13,10 @@ from daimon.backends.bracket import Bracket
 from daimon.backends.linux.loop import Loop
 from daimon.backends.linux.processes import names_of
 from daimon.backends.linux.wayland.channel import SECONDS
-from daimon.backends.linux.wayland.kde.link import Link
+from daimon.backends.linux.wayland.kde.link import KWIN, Link
 from daimon.backends.linux.wayland.outputs import Output, Outputs, in_points, nearest
 from daimon.backends.linux.wayland.parts import Manager, reach
-from daimon.backends.linux.wayland.portal.bus import Rejected
+from daimon.backends.linux.wayland.portal.bus import PATH, Rejected
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed, NotAnswering, Unsupported
 from daimon.model.geometry import Point, Rect
@@ -39,12 +39,15 @@ _REARRANGING = frozenset(
 )
 """These last, and a click would miss what it is aimed at."""
 _EFFECT_ID = 1 << 39
+_PORTAL = ("org.freedesktop.impl.portal.desktop.kde", PATH, "org.freedesktop.impl.portal.RemoteDesktop")
 
 
 class KWin(Manager):
     missing = (
         "KWin did not run Daimon's script, which tells where windows are. It needs Plasma 5.27 or later."
     )
+    # The portal passes input on only when it is next idle, hence twice.
+    relays = (_PORTAL, _PORTAL, (KWIN, "/Effects", "org.kde.kwin.Effects"))
 
     def __init__(self, outputs: Outputs) -> None:
         self._outputs = outputs

@@ -13,7 +13,7 @@ from dbus_fast.aio import MessageBus
 
 from daimon.backends.linux.wayland.portal import bus as session
 from daimon.model.diagnostics import ignoring
-from daimon.model.errors import Failed
+from daimon.model.errors import Failed, NotAnswering
 
 KWIN = "org.kde.KWin"
 _SHORTCUTS = {"peer": "org.kde.kglobalaccel", "path": "/kglobalaccel"}
@@ -54,7 +54,10 @@ class Link:
         """Once it is cancelled, the link is out of step, and must be closed."""
         async with self._turn:
             text = json.dumps({"do": request, "window": window, "at": at})
-            await self._bus.send(Message.new_method_return(self._open_call, "s", [text]))
+            try:
+                await self._bus.send(Message.new_method_return(self._open_call, "s", [text]))
+            except OSError:
+                raise NotAnswering("The session bus was lost. Try again.") from None
             self._open_call = await self._calls.get()
         reply = json.loads(self._open_call.body[0])
         if "error" in reply:

@@ -30,11 +30,6 @@ _OVERTAKE_SECONDS = 0.05
 _ARRIVE_SECONDS = 1.0
 _UNUSED_KEY = 240
 _LOCKS = ("capslock", "numlock")
-# On GNOME, input passes these two in turn, and each answers in order.
-_RELAYS = (
-    ("org.freedesktop.impl.portal.desktop.gnome", bus.PATH, "org.freedesktop.impl.portal.RemoteDesktop"),
-    ("org.gnome.Mutter.RemoteDesktop", "/org/gnome/Mutter/RemoteDesktop", "org.gnome.Mutter.RemoteDesktop"),
-)
 
 
 class PortalDevices:
@@ -214,7 +209,7 @@ async def _call_each(session: Session, calls: Sequence[Call]) -> None:
         name = f"{bus.REMOTE_DESKTOP}.{method}"
         await bus.call(session.bus, name, "oa{sv}" + signature, session.handle, {}, *arguments)
     # The portal answers before it is answered itself.
-    for peer, path, interface in _RELAYS if session.on_gnome else ():
+    for peer, path, interface in session.relays:
         await bus.call(
             session.bus, "org.freedesktop.DBus.Properties.GetAll", "s", interface, peer=peer, path=path
         )

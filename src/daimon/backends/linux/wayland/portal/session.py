@@ -17,7 +17,7 @@ from dbus_fast.aio import MessageBus
 
 from daimon.backends.linux.loop import Loop
 from daimon.backends.linux.wayland.channel import SECONDS
-from daimon.backends.linux.wayland.parts import Manager
+from daimon.backends.linux.wayland.parts import Manager, Relays
 from daimon.backends.linux.wayland.portal import bus as portal
 from daimon.backends.linux.wayland.portal.bus import REMOTE_DESKTOP, SCREEN_CAST
 from daimon.backends.linux.wayland.portal.pipewire import Remote
@@ -50,8 +50,8 @@ class Session:
     devices: int
     sources: list[Source]
 
-    def __init__(self, on_gnome: bool) -> None:
-        self.on_gnome = on_gnome
+    def __init__(self, relays: Relays) -> None:
+        self.relays = relays
         self.ended = False
         self.remote: Remote | None = None
         self._responses: dict[str, asyncio.Future[list[Any]]] = {}
@@ -120,10 +120,9 @@ class Session:
 class Consent:
     """Asks for a session when one is needed, and never waits long for the person."""
 
-    def __init__(self, manager: Manager, on_gnome: bool) -> None:
+    def __init__(self, manager: Manager) -> None:
         self._loop = Loop(portal.SILENCE)
         self._manager = manager
-        self._on_gnome = on_gnome
         self._asking: Future[Session] | None = None
         self._lock = threading.Lock()
 
@@ -139,7 +138,7 @@ class Consent:
         with self._lock:
             patience = _PATIENCE if self._asking else _FIRST_PATIENCE
             if not self._asking:
-                self._asking = self._loop.start(Session(self._on_gnome).start())
+                self._asking = self._loop.start(Session(self._manager.relays).start())
             asking = self._asking
         waited = not asking.done()
         try:
