@@ -76,7 +76,7 @@ def require_safe_drag(hands: "Hands", origin: Target, target: Target | None) -> 
 def _require_no_secret(hands: "Hands", target: Target) -> None:
     scene, window, focus = target.scene, target.window, target.lineage
     if target.in_menu and (window := scene.active):
-        focus = hands.probe.focus_in(window)
+        focus = hands.surveyor.focus_in(window)
         if not (focus and takes_text(focus[-1])) and not in_page(focus):
             with ignoring(NoTree, StaleRef):  # the menu has taken the focus
                 focus = edited_in(hands.desktop.accessibility.tree(window, None, SHOWING).root)

@@ -75,8 +75,13 @@ class Manager:
         "GNOME with its extension."
     )
 
-    tells_all = True
-    """Its stack has the pop-ups, and says which dialogs are modal."""
+    lists_pop_ups = True
+    tells_modal = True
+
+    lets_go = True
+    """Of the keys and buttons that a portal's session holds when it ends."""
+    notch = 1
+    """A notch of the wheel, in the steps of its portal."""
 
     relays: Relays = ()
     """What the portal's input passes in turn. Each answers in order, so an answer shows it has passed."""

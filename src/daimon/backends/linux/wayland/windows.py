@@ -40,14 +40,13 @@ class WaylandWindows:
         manager = self._manager
         windows = manager.stack()
         owner = next((window for window in windows if window.active and window.pid), None)
-        if manager.tells_all:
-            return [*(self._pop_ups(owner) if owner and _hides_pop_ups(owner, windows) else ()), *windows]
-        dialogs = (window for window in windows if window.owner and not window.minimized)
-        self._modal = {dialog.id: self._is_modal(dialog) for dialog in dialogs}
-        windows = [
-            replace(window, modal=True) if self._modal.get(window.id) else window for window in windows
-        ]
-        return [*(self._pop_ups(owner) if owner else ()), *windows]
+        if not manager.tells_modal:
+            dialogs = (w for w in windows if w.owner and w.kind in _FRAMES and not (w.minimized or w.modal))
+            self._modal = {dialog.id: self._is_modal(dialog) for dialog in dialogs}
+            windows = [replace(w, modal=True) if self._modal.get(w.id) else w for w in windows]
+        if owner and (not manager.lists_pop_ups or _hides_pop_ups(owner, windows)):
+            return [*self._pop_ups(owner), *windows]
+        return windows
 
     def _is_modal(self, dialog: Window) -> bool | None:
         """None until the application has told."""

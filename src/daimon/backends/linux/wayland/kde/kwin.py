@@ -46,6 +46,8 @@ class KWin(Manager):
     missing = (
         "KWin did not run Daimon's script, which tells where windows are. It needs Plasma 5.27 or later."
     )
+    tells_modal = lets_go = False
+    notch = 10
     # The portal passes input on only when it is next idle, hence twice.
     relays = (_PORTAL, _PORTAL, (KWIN, "/Effects", "org.kde.kwin.Effects"))
 

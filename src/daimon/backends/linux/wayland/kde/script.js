@@ -106,6 +106,7 @@ function watch(window) {
 Array.from(all()).forEach(watch);
 (workspace.windowAdded || workspace.clientAdded).connect(window => { watch(window); tell(); });
 (workspace.windowRemoved || workspace.clientRemoved).connect(window => { tell(window); delete ids[window.internalId]; });
+(workspace.windowActivated || workspace.clientActivated).connect(() => tell());
 workspace.currentDesktopChanged.connect(() => tell());
 workspace.currentActivityChanged.connect(() => tell());
 answer({});

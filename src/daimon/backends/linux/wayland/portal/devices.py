@@ -1,10 +1,11 @@
-"""The pointer and keyboard of a RemoteDesktop session. The compositor lets go of both when it ends."""
+"""The pointer and keyboard of a RemoteDesktop session."""
 
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from daimon.backends.guardian import Guardian
 from daimon.backends.linux.wayland.outputs import Output, Outputs
 from daimon.backends.linux.wayland.parts import BIND_SECONDS, Keyboard, Manager, seat_is_complete
 from daimon.backends.linux.wayland.portal import bus, keyboard
@@ -43,6 +44,9 @@ class PortalDevices:
         self._held: dict[str, list[Event]] = {}
         self._buttons: set[int] = set()
         self._keyed_at = 0.0
+        self._guardian = Guardian(f"{__package__}.release")
+        self._down: dict[Call, None] = {}
+        """The releases that are owed, in the order of pressing."""
 
     def prepare(self) -> None:
         session = self._consent.session()
@@ -52,9 +56,10 @@ class PortalDevices:
         if session.devices & KEYBOARD_AND_POINTER != KEYBOARD_AND_POINTER:
             raise self._consent.give_up("The screen was shared without remote interaction.")
         self._session, self._held, self._buttons = session, {}, set()
+        self.send([*reversed(self._down)])
         if not seat_is_complete(self._wire):
             # The compositor makes each device when it is first used.
-            self._send([("NotifyPointerMotion", "dd", 0.0, 0.0), _call(Event(_UNUSED_KEY, False))])
+            self.send([("NotifyPointerMotion", "dd", 0.0, 0.0), _call(Event(_UNUSED_KEY, False))])
             time.sleep(BIND_SECONDS)
         self._layouts = Layouts(self._wire)
 
@@ -80,7 +85,7 @@ class PortalDevices:
             swallowed()
             # Some portals refuse a place beyond the stream's size in points, though GNOME reads it in pixels.
             near = ("NotifyPointerMotionAbsolute", "udd", source.node, x, y)
-            self._send([near, ("NotifyPointerMotion", "dd", x - x / factor, y - y / factor)])
+            self.send([near, ("NotifyPointerMotion", "dd", x - x / factor, y - y / factor)])
 
     def _arrives(self, point: Point, seconds: float) -> bool:
         return poll(lambda: self._manager.pointer() in (None, point), seconds)
@@ -88,11 +93,14 @@ class PortalDevices:
     def button(self, code: int, down: bool) -> None:
         if down != (code in self._buttons):
             self._buttons ^= {code}
-            self._send([("NotifyPointerButton", "iu", code, int(down))])
+            self.send([("NotifyPointerButton", "iu", code, int(down))])
 
     def scroll(self, right: int, down: int) -> None:
-        turns = [(axis, 1 if n > 0 else -1) for axis, n in enumerate((down, right)) for _ in range(abs(n))]
-        self._send([("NotifyPointerAxisDiscrete", "ui", *turn) for turn in turns])
+        step = self._manager.notch
+        turns = [
+            (axis, step if n > 0 else -step) for axis, n in enumerate((down, right)) for _ in range(abs(n))
+        ]
+        self.send([("NotifyPointerAxisDiscrete", "ui", *turn) for turn in turns])
 
     def keys(self, strokes: Sequence[Stroke]) -> None:
         held = dict(self._held)
@@ -134,7 +142,7 @@ class PortalDevices:
         buttons: list[Call] = [("NotifyPointerButton", "iu", code, 0) for code in self._buttons]
         self._held, self._buttons = {}, set()
         with ignoring(DaimonError):
-            self._send([*map(_call, events), *buttons])
+            self.send([*map(_call, events), *buttons])
 
     def _type(self, text: str) -> None:
         keymap, state = self._keyboard()
@@ -183,15 +191,15 @@ class PortalDevices:
 
     def _press(self, events: Sequence[Event]) -> None:
         try:
-            self._send([_call(event) for event in events])
+            self.send([_call(event) for event in events])
         except DaimonError:
-            # Some key may be down, and ending the session is the one sure way to let go.
+            # Some key may be down. Where ending the session does not let go of it, the next one does.
             self._consent.drop()
             raise
         if events:
             self._keyed_at = time.monotonic()
 
-    def _send(self, calls: Sequence[Call]) -> None:
+    def send(self, calls: Sequence[Call]) -> None:
         try:
             self._deliver(calls)
         except bus.Rejected:
@@ -200,7 +208,22 @@ class PortalDevices:
     def _deliver(self, calls: Sequence[Call]) -> None:
         for start in range(0, len(calls), _BATCH):
             assert self._session
-            self._consent.run(_call_each(self._session, calls[start : start + _BATCH]))
+            batch = calls[start : start + _BATCH]
+            self._owe(batch, pressed=True)
+            self._consent.run(_call_each(self._session, batch))
+            self._owe(batch, pressed=False)
+
+    def _owe(self, calls: Sequence[Call], *, pressed: bool) -> None:
+        """Before they are sent, all that they press is owed. Afterwards, only what they leave down."""
+        if self._manager.lets_go:
+            return
+        for method, signature, *arguments in (call for call in calls if call[1] == "iu"):
+            release = (method, signature, arguments[0], 0)
+            if arguments[1]:
+                self._down[release] = None
+            elif not pressed:
+                self._down.pop(release, None)
+        self._guardian.watch({"calls": [*reversed(self._down)]})
 
 
 async def _call_each(session: Session, calls: Sequence[Call]) -> None:

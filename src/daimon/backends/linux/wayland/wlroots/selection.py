@@ -77,6 +77,7 @@ class DataControl:
 
         def cancelled() -> None:
             assert source
+            del source.handlers["cancelled"]  # KWin may tell twice
             source.send("destroy")
             if self._source and self._source[0] is source:
                 self._source = None

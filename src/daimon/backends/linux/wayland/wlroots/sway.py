@@ -31,7 +31,7 @@ _STOP_COMMAND = "nop daimon stop"
 
 
 class Sway(Manager):
-    tells_all = False
+    lists_pop_ups = tells_modal = False
 
     def __init__(self, path: Path, outputs: Outputs) -> None:
         self._path = path
