@@ -25,6 +25,7 @@ _LEAST_REACHED = 0.99
 SETTLED = """new Promise(done => {
   const notice = () => !document.querySelector('[src$="/app.js"]') || document.querySelector('details.note');
   const check = () => document.readyState == 'complete' && notice() ? done(true) : setTimeout(check, 20);
+  setTimeout(done, 5000, true);  // one page fails to show it
   check();
 })"""
 # Offline it sticks out of the top of the page, and jumps from under any pointer that comes to it.

@@ -143,10 +143,7 @@ class Chromium(Browser):
         )
 
     async def node_at(self, document: Node, placement: Placement, point: Point) -> Node | None:
-        hit = await chromium_hit_test.node_at(document, placement.in_page().hit_test(point))
-        if hit == document:
-            return await chromium_hit_test.unreported_at(document, placement, point, NATIVE_CONTROLS)
-        return hit
+        return await chromium_hit_test.node_at(document, placement, point, NATIVE_CONTROLS)
 
 
 async def _learn_pages(nodes: Sequence[Node], known: dict[Node, bool]) -> None:

@@ -24,42 +24,60 @@ from daimon.model.geometry import Point
 _OUTSIDE = common("Component.GetAccessibleAtPoint", "iiu", -1_000_000, -1_000_000, SCREEN)
 _BLANK_SECONDS, _BUSY_SECONDS = 0.2, 0.6
 """Where the document itself is hit, the answer never changes, and only time tells."""
+_PROMPT_SECONDS = 0.1
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.06
 _INSET = 2
 
 
-async def unreported_at(
+async def node_at(document: Node, placement: Placement, point: Point, controls: frozenset[str]) -> Node:
+    app, hit_test, began = document.app, placement.in_page().hit_test(point), time.monotonic()
+    # By the boxes, something may be there.
+    patience = _BUSY_SECONDS if await _forget(document, hit_test) else _BLANK_SECONDS
+    hit = await _other_than(document, document, hit_test, _PROMPT_SECONDS)
+    if hit := hit or await _unreported(document, placement, point, controls):
+        app.remember("last hit", hit_test if hit != document else None)
+        return hit
+    await _forget(document, hit_test)
+    left = max(began + patience - time.monotonic(), _PROMPT_SECONDS)
+    if hit := await _other_than(document, document, hit_test, left):
+        return hit
+    if elsewhere := app.recall("last hit"):
+        await document.get(elsewhere)  # so that the next test begins with a guess, not with this reply
+    return document
+
+
+async def _forget(document: Node, hit_test: Call) -> bool:
+    """Makes the document the last reply. Whether the answer was anything else before."""
+    was_other = False
+    async for _ in _attempts(math.inf):  # a page that is stuck runs into the port's own deadline
+        answer, _outside = await document.ask(hit_test, _OUTSIDE)
+        if document.app.node(answer) in (document, None):
+            break
+        was_other = True
+    return was_other
+
+
+async def _other_than(known: Node, document: Node, hit_test: Call, seconds: float) -> Node | None:
+    async for _ in _attempts(seconds):
+        if (hit := await document.follow(hit_test)) and hit != known:
+            return hit
+    return None
+
+
+async def _unreported(
     document: Node, placement: Placement, point: Point, roles: frozenset[str]
 ) -> Node | None:
-    """The control at a point for which `node_at` gave the document."""
+    """None unless the point is in the box of a control that can be hit at its edge."""
     controls = await read_info(await document.follow_all(matches(roles, Is.SHOWING)), placement)
     control = next((each for each in reversed(controls) if each.box and each.box.contains(point)), None)
     if control is None or (box := control.box) is None:
         return None
     test = placement.in_page().hit_test
     for edge in (Point(point.x, box.y + _INSET), Point(box.x + _INSET, point.y)):
-        if (known := await node_at(document, test(edge))) == control.node:
-            async for _ in _attempts(_BLANK_SECONDS):
-                if (hit := await document.follow(test(point))) != known:
-                    return hit
-            return known
+        await _forget(document, test(edge))
+        if await _other_than(document, document, test(edge), _PROMPT_SECONDS) == control.node:
+            return await _other_than(control.node, document, test(point), _BLANK_SECONDS) or control.node
     return None
-
-
-async def node_at(document: Node, hit_test: Call) -> Node:
-    app, patience = document.app, _BLANK_SECONDS
-    async for _ in _attempts(math.inf):  # a page that is stuck runs into the port's own deadline
-        answer, _outside = await document.ask(hit_test, _OUTSIDE)
-        if app.node(answer) in (document, None):
-            break
-        patience = _BUSY_SECONDS  # by the boxes, something is there
-    async for _ in _attempts(patience):
-        if (hit := await document.follow(hit_test)) and hit != document:
-            app.remember("last hit", hit_test)
-            return hit
-    if elsewhere := app.recall("last hit"):
-        await document.get(elsewhere)  # so that the next test begins with a guess, not with this reply
-    return document
 
 
 async def _attempts(seconds: float) -> AsyncIterator[None]:
