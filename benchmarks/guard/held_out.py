@@ -86,15 +86,14 @@ def trac(tally):
 def claws_mail(tally):
     bench = tally.bench
     (settings := bench.home / ".claws-mail").mkdir()
-    (inbox := bench.home / "Mail/inbox").mkdir(parents=True)
+    names, inbox = ("inbox", "trash", "queue", "draft", "outbox"), bench.home / "Mail/inbox"
+    for name in names:
+        inbox.with_name(name).mkdir(parents=True)
     for number, subject in enumerate(("Lunch", "Invoice"), 1):
         (inbox / str(number)).write_text(
             f"From: ann@example.com\nTo: ada@example.com\nSubject: {subject}\n\nHi\n"
         )
-    folders = "".join(
-        f'<folderitem type="{n}" name="{n}" path="{n}"/>'
-        for n in ("inbox", "trash", "queue", "draft", "outbox")
-    )
+    folders = "".join(f'<folderitem type="{n}" name="{n}" path="{n}"/>' for n in names)
     (settings / "folderlist.xml").write_text(
         f'<?xml version="1.0"?>\n<folderlist>'
         f'<folder type="mh" name="Mailbox" path="Mail">{folders}</folder></folderlist>'
@@ -105,7 +104,7 @@ def claws_mail(tally):
             f"smtp_server=127.0.0.1\nset_smtpport=1\nsmtp_port={port}\nconfig_version=4\n"
         )
         (settings / "clawsrc").write_text(
-            "[Common]\nconfig_version=4\nmainwin_width=1400\nmainwin_height=900\n"
+            "[Common]\nconfig_version=4\nenable_aspell=0\nmainwin_width=1400\nmainwin_height=900\n"
         )
         tally.state = lambda: (len(messages), sorted(file.name for file in inbox.glob("[0-9]*")))
         with bench.running("claws-mail", "--select", "#mh/Mailbox/inbox", title="Claws Mail"):

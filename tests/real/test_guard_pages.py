@@ -134,6 +134,17 @@ def test_one_answer_covers_the_pages_own_question(bench, browser):
     assert page.reports == ["note"]
 
 
+def test_one_answer_covers_the_form_that_a_button_gives_way_to(bench, browser):
+    page = browser.show(
+        f"""{STYLE}<button onclick="this.remove(); merged.hidden = false">Create merge commit</button>
+        <form id=merged hidden><input aria-label=Title><br><button>Create merge commit</button></form>"""
+    )
+    bench.person.allow(bench.start(bench.l3, click("Create merge commit"))).expect("done")
+    bench.run(bench.l3, shown(label="Title"), click("Create merge commit"))
+    wait_equal(lambda: page.reports, ["merged"])
+    bench.person.deny(bench.start(bench.l3, click("Create merge commit"))).expect("refused")
+
+
 def test_a_script_address_is_not_typed(bench, browser):
     page = browser.show(STYLE)
     bench.l2.ok("main_activate", title="Page")

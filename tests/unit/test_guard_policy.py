@@ -232,3 +232,9 @@ def test_only_keys_that_may_move_the_focus_are_waited_out():
 def test_typed_text_is_taken_out_of_an_intent(secret):
     left = without(f"Put {secret} in", [secret]).replace("[typed]", "")
     assert not set(left) & set("abcXYZé密码")
+
+
+def test_delete_on_a_widget_that_tells_nothing():
+    drawn, pane = node(Role.GROUP), node(Role.GROUP, "", button("Refresh"))
+    assert window(drawn).key("delete", drawn).risk is Risk.UNKNOWN
+    assert not window(pane).key("delete", pane)

@@ -37,6 +37,8 @@ def pressing(chord: Chord, focus: Lineage, around: Surroundings, line: str = "")
         yield from _working_all((f for f in lineages(around.subtree()) if f[-1].role is Role.BUTTON), around)
     if chord.key in ("return", "space") and focus and chord.modifiers <= {"shift"}:
         return  # the focused control takes these before any menu does
+    if chord.key == "delete" and _is_opaque(focus, around):
+        yield Unknown("what has the focus does not tell what it holds, and may be a list")
     found = _bound(chord, around)
     yield from _working_all(found, around)
     # A page leaves keys alone in any of its fields, even one that is read-only.
@@ -76,6 +78,13 @@ def moving(chord: Chord, focus: Lineage, around: Surroundings) -> Effects:
         radios = next((found for found in lists if len(found) > 1), [])
         for index in (i for i, radio in enumerate(radios) if radio.handle == field.handle):
             yield Activate(radios[(index + step) % len(radios)].name, Sort.CHOICE)
+
+
+def _is_opaque(focus: Lineage, around: Surroundings) -> bool:
+    """A widget that the application draws itself."""
+    if not focus or focus[-1].role not in (Role.GROUP, Role.UNKNOWN) or nearest(focus, Role.DOCUMENT):
+        return False
+    return not around.subtree(focus[-1]).children
 
 
 def _is_closed_list(field: Element) -> bool:

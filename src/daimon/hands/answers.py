@@ -50,6 +50,8 @@ class Answers:
         if _carries_out(verdict, last.verdict):
             self.note_allowed(target, verdict)
             return True
+        if _place(target) == _place(last.target) and _repeats_in_a_form(verdict, last.verdict):
+            return True
         # The next row's Delete is no confirmation, whatever question stands in the same page.
         is_new = _place(target) != _place(last.target) or words.is_assent(verdict.seen)
         return is_new and confirms(verdict, last.verdict, to_trash=_goes_to_trash(last.verdict))
@@ -59,6 +61,16 @@ def _carries_out(verdict: Verdict, allowed: Verdict) -> bool:
     """Go, after "Delete selected" was chosen beside it."""
     chose = bool(allowed.control and verdict.control) and is_choice(allowed.control)
     return chose and not is_choice(verdict.control) and (verdict.seen, verdict.question) == (allowed.seen, "")
+
+
+def _repeats_in_a_form(verdict: Verdict, allowed: Verdict) -> bool:
+    """A forge's "Create merge commit" gives way to a form with a button of the same name."""
+    form = nearest(verdict.control, Role.FORM)
+    if not (form and form.bounds and allowed.control) or nearest(allowed.control, Role.FORM):
+        return False
+    was = allowed.control[-1].bounds
+    in_its_place = was is not None and form.bounds.contains(was.centre)
+    return in_its_place and verdict.repeats(allowed) and words.count(verdict.seen) > 1
 
 
 def _goes_to_trash(allowed: Verdict) -> bool:
