@@ -181,19 +181,21 @@ class GnomeRig(WaylandRig):
     outputs = ((1280, 800, 1), (1024, 768, 1))
     lacks = frozenset({"covering", "calling_off"})
 
-    def __init__(self, outputs=None, consenting=True, **options):
+    def __init__(self, outputs=None, consenting=True, keyboard=True, **options):
         super().__init__(outputs, **options)
-        self._consenting = consenting
+        self._consenting, self._keyboard = consenting, keyboard
 
     def seat_person(self):
         self.desktop.eval(
             "const {Clutter} = imports.gi; const seat = Clutter.get_default_backend().get_default_seat();"
-            "globalThis.keyboard = seat.create_virtual_device(Clutter.InputDeviceType.KEYBOARD_DEVICE);"
+            f"globalThis.keyboard = {self._keyboard:d} &&"
+            "    seat.create_virtual_device(Clutter.InputDeviceType.KEYBOARD_DEVICE);"
             "globalThis.mouse = seat.create_virtual_device(Clutter.InputDeviceType.POINTER_DEVICE);"
             "globalThis.titled = title => global.display.list_all_windows().find(w => w.title === title);"
             "mouse.notify_absolute_motion(0, 5, 500); null"
         )
-        self.press("shift")
+        if self._keyboard:
+            self.press("shift")
         self.consenting = self._consenting and self.consent("always")
 
     def consent(self, how):

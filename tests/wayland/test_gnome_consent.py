@@ -7,7 +7,7 @@ from tests.conformance.helpers import TINT, cut, is_flat
 from tests.support.client import Server
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_equal, wait_for
-from tests.wayland.helpers import all_tint
+from tests.wayland.helpers import all_tint, consented
 
 STOP_SHARING = "Main.panel.statusArea.screenSharing._stopSharing()"
 
@@ -101,3 +101,13 @@ def test_without_the_extension_it_is_any_other_compositor(rig, stage, enter):
 
     rig.desktop.eval(f"Main.extensionManager.enableExtension('{UUID}')")
     wait_for(lambda: is_flat(cut(server.ok("vue_snapshot"), red), PATCHES["red"]), "the stage again")
+
+
+def test_a_desktop_with_no_keyboard_survives_and_is_typed_into(kind, enter):
+    rig = enter(kind(((1280, 800, 1),), keyboard=False))
+    consented(server := enter(Server(rig, "L2")))
+    (note := rig.desktop.home / "note.txt").touch()
+    server.ok("main_launch", app="Mousepad", open=str(note))
+    server.ok("main_type", text="hi")
+    server.ok("main_key", key="ctrl+s")
+    wait_equal(note.read_text, "hi")

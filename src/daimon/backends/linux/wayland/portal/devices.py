@@ -59,7 +59,8 @@ class PortalDevices:
         self.send([*reversed(self._down)])
         if not seat_is_complete(self._wire):
             # The compositor makes each device when it is first used.
-            self.send([("NotifyPointerMotion", "dd", 0.0, 0.0), _call(Event(_UNUSED_KEY, False))])
+            tap = [_call(Event(_UNUSED_KEY, down)) for down in (True, False)]
+            self.send([("NotifyPointerMotion", "dd", 0.0, 0.0), *tap])
             time.sleep(BIND_SECONDS)
         self._layouts = Layouts(self._wire)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from daimon.backends.linux.keysyms import keysym_of
-from daimon.backends.linux.wayland.parts import EVDEV_OFFSET, Keyboard
-from daimon.backends.linux.wayland.wire import Wire, read_keymap
+from daimon.backends.linux.wayland.parts import EVDEV_OFFSET, Keyboard, seat_is_complete
+from daimon.backends.linux.wayland.wire import Proxy, Wire, read_keymap
 from daimon.backends.linux.xkb import Key, Keymap
 from daimon.model.errors import Failed
 from daimon.model.keys import MODIFIERS
@@ -28,9 +28,13 @@ class Layouts:
         self._wire = wire
         self._text = b""
         self._compiled: tuple[bytes, Keymap] | None = None
-        wire.bind("wl_seat").create("get_keyboard", "wl_keyboard", keymap=self._changed)
+        self._keyboard: Proxy | None = None
 
     def now(self) -> Keymap:
+        # GNOME 43 crashes when it is asked for a keyboard that it does not have.
+        if not self._keyboard and seat_is_complete(self._wire):
+            seat = self._wire.bind("wl_seat")
+            self._keyboard = seat.create("get_keyboard", "wl_keyboard", keymap=self._changed)
         self._wire.sync()
         if not (text := self._text):
             raise Failed("The compositor tells no keyboard layout. Connect a keyboard, and try again.")
