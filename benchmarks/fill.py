@@ -39,7 +39,7 @@ _HAS_WIDGETS = (
 def options():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.fill", description=__doc__)
     parser.add_argument("--aria", type=Path, metavar="CHECKOUT", help="a checkout of w3c/aria-practices")
-    parser.add_argument("--held-out", type=Path, metavar="FOLDER", help="the bundles of benchmarks/held_out")
+    parser.add_argument("--held-out", type=Path, metavar="FOLDER", help="benchmarks/held_out, bundled")
     parser.add_argument("--browsers", nargs="+", choices=BROWSERS, default=list(BROWSERS))
     parser.add_argument(
         "--only", nargs="+", default=[""], metavar="PART", help="pages with this in their name"

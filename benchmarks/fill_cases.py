@@ -31,4 +31,22 @@ LIBRARIES = {
     "quill": [({"role": "textbox"}, "Dear Ada,\nIt is (nearly) mended.", "state().text.slice(0, -1)")],
     "ag-grid": [("37", "55", "state().rows[1].count", 55)],
 }
-HELD_OUT = {}
+_FORM = [
+    ("Name", "Ada", "state.name"),
+    ("Notes", "One\nTwo", "state.notes"),
+    ("Guests", "12", "state.guests", 12),
+    ("Town", "Lisbon", "state.town"),
+    ("Floor", "Floor 33", "state.floor"),
+    ("Origin", "Lima", "state.origin"),
+    ("Stops", "Oslo", "state.stops", ["Oslo"]),
+    ("Port", "Limassol", "state.port"),
+    ("Arrival", "2027-11-23", "state.arrival?.format?.('YYYY-MM-DD') ?? state.arrival"),
+    ("Alarm", "14:05:00", "state.alarm?.format?.('HH:mm:ss') ?? state.alarm"),
+    ("Volume", "72", "state.volume", 72),
+    ("News", "true", "state.news", True),
+    ("Dark", "true", "state.dark", True),
+    ("Crust", "Deep", "state.crust"),
+    ("View", "Map", "state.view"),
+    ("Stars", "4", "state.stars", 4),
+]
+HELD_OUT = {"antd": _FORM, "element-plus": _FORM}

@@ -82,6 +82,8 @@ def test_typed_code_is_not_indented_or_closed_twice(bench, browser):
     bench.l2.ok("main_clipboard", text="the person's own")
     bench.run(bench.l2, click("Code"), write(CODE))
     assert page.js("state()") == CODE
+    fill(bench, {"Code": CODE * 2})
+    assert page.js("state()") == CODE * 2
     assert bench.rig.tool("xclip", "-o", "-selection", "clipboard") == "the person's own"
 
 

@@ -72,6 +72,8 @@ class Draft:
     child_count: int | None = None
     whole: bool = False
     """Its children would add nothing."""
+    wraps_entry: bool = False
+    """A drop-down whose text field is a child of it."""
     runs: tuple[str, ...] = ()
     """Its own words before, between and after its children, where those words have no nodes."""
     number: int = 0
@@ -129,8 +131,6 @@ async def describe(info: NodeInfo, parent: NodeInfo | None, chars: int) -> Draft
     if role in (Role.SLIDER, Role.SPINBUTTON) and toolkit.shows_pages:
         low, high = await node.ask(*_LIMITS)
         draft.limits = (low, high) if low is not None and high is not None and low < high else None
-        if draft.limits and not low and draft.value.isalpha() and not info.has(Is.EDITABLE):
-            draft.value = "0"  # in words, as January may be
     if ATTRIBUTES in answers:
         _apply_attributes(draft, answers[ATTRIBUTES] or {})
         await toolkit.take_attributes(draft, answers[ATTRIBUTES] or {})

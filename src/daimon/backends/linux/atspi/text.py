@@ -140,6 +140,7 @@ async def _caret_among_children(node: Node, native: Caret) -> Caret:
     child, piece = pieces[native.start] if native.start < len(pieces) else (None, "")
     if child and native.end - native.start <= 1:
         inner = await _caret_among_children(child, await native_caret(child))
-        before = start + max(len(piece) - inner.length, 0)
+        # An empty line has a break of its own, which its piece leaves out.
+        before = start + max(len(piece) - inner.length, piece == "\n")
         start, end = min(before + inner.start, length), min(before + inner.end, length)
     return Caret(start, end, length)

@@ -133,7 +133,7 @@ class Walker:
             clip = EVERYWHERE
         scrolls = (branch.scrolls or info.role in _SCROLLING) and draft.role is not Role.COMBOBOX
         listed = await self._children(branch, draft)
-        children = [child for child in listed if self._belongs(child, info, clip, scrolls)]
+        children = [child for child in listed if self._belongs(child, draft, clip, scrolls)]
         if scrolls and self._holds_more(draft, listed, children):
             draft.states |= State.MORE
         # Beside its body, a document may show headers, footnotes and frames.
@@ -175,10 +175,11 @@ class Walker:
                 self._cut = "Only the showing rows of a long list were read."
         return await children_of(info, placement, branch.clip, count)
 
-    def _belongs(self, child: NodeInfo, parent: NodeInfo, clip: Rect, scrolls: bool) -> bool:
+    def _belongs(self, child: NodeInfo, holder: Draft, clip: Rect, scrolls: bool) -> bool:
+        parent = holder.info
         if self._closed_menus:
             return child.has(Is.VISIBLE) or not child.toolkit.hides_menu_items
-        if parent.role == "combo_box" and child.toolkit.lists_closed_options:
+        if parent.role == "combo_box" and child.toolkit.lists_closed_options and not holder.wraps_entry:
             return parent.has(Is.EXPANDED)
         if child.shows_in(clip) or child.is_page or child.node in self._on_page:
             return True

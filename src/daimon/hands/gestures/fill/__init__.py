@@ -66,9 +66,12 @@ def _locate(runner: Runner, address: Address, value: str) -> Spot:
 
 
 def _filled_part(runner: Runner, spot: Spot) -> Spot:
-    """A group stands for its only field. On a slide, an only paragraph stands for its text box."""
+    """A group stands for its only field. But a field stands for the drop-down or the shape that it fills."""
     if not (spot.window and spot.lineage):
         return spot
+    combos = [depth for depth, above in enumerate(spot.lineage, 1) if above.role is Role.COMBOBOX]
+    if combos and is_web(spot.lineage) and spot.lineage[-1].role is Role.TEXTBOX:
+        return replace(spot, lineage=spot.lineage[: combos[-1]])
     field, depth = Field(runner, spot), -2 if is_paragraph(spot.lineage[-1]) else -1
     if (group := spot.lineage[depth:][0]).role is not Role.GROUP:
         return spot
@@ -91,8 +94,8 @@ def _set(field: Field, target: Target, value: str) -> None:
         upload.fill_upload(field, existing_path(value, "A file input takes", folder=False))
     elif field.in_page and element.role is Role.CELL and State.EDITABLE not in element.states:
         text.fill_grid_cell(field, value)
-    elif is_typed and calendar.DATE.fullmatch(value) and not is_moment(element):
-        calendar.fill_typed_date(field, element, value)
+    elif is_typed and calendar.MOMENT.fullmatch(value) and not is_moment(element):
+        calendar.fill_typed_moment(field, element, value)
     elif _is_shape(field, element) and (first := next(filter(is_paragraph, field.showing(element)), None)):
         field.report["previous"] = field.words()[:_MOST_PREVIOUS]
         text.fill_shape(field, first, value)

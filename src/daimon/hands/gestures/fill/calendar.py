@@ -15,16 +15,18 @@ from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role, State, lineages
 from daimon.model.errors import DaimonError, Failed, InvalidArguments
 from daimon.model.keys import Chord
+from daimon.model.labels import fold
 from daimon.model.roles import FIELDS, is_command
 from daimon.policy.fields import in_page
 
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
-DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}", re.ASCII)
+MOMENT = re.compile(r"(?i)(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d?:\d\d)[ T\d:]*([ap]m)?", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"(?i)\b({'|'.join(_MONTHS)})(?:[a-z]*(?:ary|ch|il|ust|ber)|[eyt])?\b")
 _YEAR = re.compile(r"\b\d{4}\b")
 _TURNS = {False: re.compile(r"(?i)prev(ious)?( month)?"), True: re.compile(r"(?i)next( month)?")}
 _MOST_TURNS = 60
+_FEWEST_NUMBERS = 10
 
 
 def fill_by_calendar(field: Field, value: str) -> None:
@@ -48,18 +50,22 @@ def fill_by_calendar(field: Field, value: str) -> None:
         field.report["field_made_it"] = shown
 
 
-def fill_typed_date(field: Field, entry: Element, value: str) -> None:
-    """A calendar that opens meanwhile would cover other fields, and may take the date only as it closes."""
-    calendar, before = _Calendar(field), entry.value
+def fill_typed_moment(field: Field, entry: Element, value: str) -> None:
+    """A date or time picker may show the text, and take it only as it is confirmed or left."""
+    picker, before = _Calendar(field), entry.value
     fill_text(field, entry, value)
-    if not calendar.is_open(timing.LATE):
-        return
-    keyboard.strike(field.runner, Chord("tab"), field.window)
-    calendar.close()
+    opened = field.runner.call.poll(picker.is_open, 2 * timing.LATE)
+    if not opened:
+        field.run(field.blur)
+    elif not picker.confirm():
+        keyboard.strike(field.runner, Chord("tab"), field.window)
+    picker.close()
     if field.comes_to(lambda now: now.value != value, timing.LATE):
         if (shown := field.now().value) in (before, ""):
-            raise Failed("The field dropped that date. It may want another form, or another range.")
+            raise Failed("The field dropped that value. It may want another form, or another range.")
         field.report["field_made_it"] = shown
+    if not opened:
+        field.run(lambda device: field.focus(device, entry))
 
 
 class _Calendar:
@@ -104,13 +110,20 @@ class _Calendar:
             raise Failed("The calendar does not offer that day. The field is as it was.")
         pointer.click(self._field.runner, self._spot(found[0]))
 
-    def is_open(self, seconds: float) -> bool:
-        return self._field.runner.call.poll(lambda: self._month() is not None, seconds)
+    def is_open(self) -> bool:
+        """It offers days, or hours and minutes."""
+        return sum(any(map(str.isdigit, each.name)) for each in self._parts()) >= _FEWEST_NUMBERS
+
+    def confirm(self) -> bool:
+        buttons = [each for each in self._parts() if each.role is Role.BUTTON and fold(each.name) == "ok"]
+        if buttons:
+            pointer.click(self._field.runner, self._spot(buttons[0]))
+        return bool(buttons)
 
     def close(self) -> None:
         field = self._field
         with ignoring(DaimonError):
-            if not field.runner.call.poll(lambda: self._month() is None, 2 * timing.LATE):
+            if not field.runner.call.poll(lambda: not self.is_open(), timing.RESPONSE):
                 field.run(lambda device: field.focus(device, field.now()))
                 keyboard.strike(field.runner, Chord("escape"), field.window)
 

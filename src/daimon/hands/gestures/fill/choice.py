@@ -1,20 +1,21 @@
 """Makes a choice in a drop-down, a searchable select, a list or a group of radio buttons."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from daimon.hands import aiming, menus
 from daimon.hands.gestures import keyboard, pointer
 from daimon.hands.gestures.fill.field import Field
 from daimon.hands.gestures.fill.text import fill_text
-from daimon.hands.locating import Spot
-from daimon.model import timing
+from daimon.hands.locating import Address, Spot
+from daimon.hands.probe import Blocked
+from daimon.model import aim, timing
 from daimon.model.diagnostics import describe, ignoring, log
 from daimon.model.elements import Element, Role, State, lineages
 from daimon.model.errors import DaimonError, Failed, InvalidArguments, StaleRef, Unsupported
 from daimon.model.keys import Chord
 from daimon.model.labels import fold, unadorned
-from daimon.model.roles import FIELDS, ITEMS, takes_text
+from daimon.model.roles import FIELDS, ITEMS, nearest, takes_text
 from daimon.policy.fields import in_page, is_search
 from daimon.touch.outline import quoted
 from daimon.touch.target import Target
@@ -23,6 +24,8 @@ from daimon.touch.veil import may_read, require_unveiled
 _OPTIONS = ITEMS | {Role.MENUITEM, Role.RADIO}
 _CHOSEN = State.SELECTED | State.CHECKED
 _OTHER_CHOICE = "There is no such choice, and the control made another of the text. Read it before you go on."
+_FEW_OPTIONS = 6
+_NOTCH = 120
 _LEVELS_AROUND = 4
 """A searchable select shows its choice beside its text field, in a box that holds both."""
 
@@ -32,8 +35,15 @@ def fill_choice(field: Field, target: Target, value: str) -> None:
     with ignoring(Unsupported):
         options = field.accessibility.options(element)
     if element.role not in (Role.COMBOBOX, Role.BUTTON):
-        options = options or [part for part in field.inside() if part.role in _OPTIONS]
+        inside = (
+            [part for part in field.inside() if part.role in _OPTIONS] if field.in_page or not options else []
+        )
+        options = [part for part in inside if part.role is Role.RADIO] or options or inside
     option = _named(options, value)
+    # The stars of a rating have one name, and all up to the chosen one are ticked.
+    stars = options if len(options) > 1 and len({each.name for each in options}) == 1 else []
+    if stars and value.isdecimal() and 0 < int(value) <= len(stars):
+        option = stars[int(value) - 1]
     if not option and element.role is Role.LIST:
         option = _named(
             [_without_buttons(part) for part in field.showing(element) if part.role in _OPTIONS], value
@@ -49,7 +59,11 @@ def fill_choice(field: Field, target: Target, value: str) -> None:
     def is_chosen(now: Element) -> bool:
         if element.role is Role.COMBOBOX:
             return fold(now.value) == fold(value)
-        return bool(field.accessibility.lineage(field.window, option)[-1].states & _CHOSEN)
+        asked = [option, *stars[stars.index(option) + 1 :]] if option in stars else [option]
+        first, *later = (
+            field.accessibility.lineage(field.window, each)[-1].states & _CHOSEN for each in asked
+        )
+        return bool(first) and not any(later)
 
     if is_chosen(element):
         return field.run(lambda device: None)
@@ -94,8 +108,12 @@ def _search(field: Field, entry: Element, value: str) -> None:
     before, known = field.now(), _handles(field)
     fill_text(field, entry, value)
     # A search field's suggestions are not its value: a click on one would start the search.
-    if not field.in_page or is_search(entry) or not value or _pick(field, value, known, before.value):
-        return
+    try:
+        if not field.in_page or is_search(entry) or not value or _pick(field, value, known, before.value):
+            return
+    except Blocked:
+        _close(field, known)
+        raise
     offered = [spot.lineage[-1] for spot in _offered(field, known)]
     left: list[bool] = []
     field.run(lambda device: left.append(field.blur(device)))
@@ -119,20 +137,25 @@ def _pick(field: Field, value: str, known: set[Hashable], old_value: str) -> boo
     spot = runner.call.poll(find, timing.LATE) or _out_of_view(field, value)
     if spot is None and (not takes_text(field.spot.lineage[-1]) or _is_open(field, known)):
         spot = runner.call.poll(find, timing.RESPONSE) or _out_of_view(field, value)
+        spot = spot or _scrolled_to(field, known, find)
     if spot is None:
         return False
     option, window = spot.lineage[-1], spot.window or field.window
     if field.in_page and window.id == field.window.id and runner.probe.scene().menus_of(window):
         menus.close(runner)  # the browser's own suggestions lie over the page's
+    if field.in_page:
+        _scroll_within_list(field, spot)
     # A list that is still being filtered may draw its options anew.
     runner.run(pointer.click_step(runner, lambda: aiming.control_at(runner, find() or spot)))
 
     def is_taken(now: Element) -> bool:
         with ignoring(DaimonError):
             states = field.accessibility.lineage(window, option)[-1].states
-            if runner.surveyor.scene().by_id(window.id) and not states & (_CHOSEN | State.OFFSCREEN):
+            waits = runner.surveyor.scene().by_id(window.id) and not states & (_CHOSEN | State.OFFSCREEN)
+            # One with no role is never marked. Its list may stay open for more, with the filter emptied.
+            if waits and (option.role in _OPTIONS or not takes_text(now) or now.value):
                 return False
-        return _shows_choice(field, now, option.name) or now.value not in (old_value, value, "")
+        return _shows_choice(field, now, option) or now.value not in (old_value, value, "")
 
     is_untold = State.UNTOLD in field.spot.lineage[-1].states
     if is_untold:
@@ -149,6 +172,42 @@ def _pick(field: Field, value: str, known: set[Hashable], old_value: str) -> boo
     elif (shown := field.now().value) and fold(value) not in fold(shown):
         field.report["field_made_it"] = shown
     return True
+
+
+def _scrolled_to(field: Field, known: set[Hashable], find: Callable[[], Spot | None]) -> Spot | None:
+    """A page's long list may hold only the options that it draws."""
+
+    def names() -> list[str]:
+        return [spot.lineage[-1].name for spot in _offered(field, known)]
+
+    boxes = [box for spot in _offered(field, known) if (box := spot.lineage[-1].bounds)]
+    if not field.in_page or len(boxes) < _FEW_OPTIONS:
+        return None
+    over = Address(sorted(boxes, key=lambda box: box.y)[len(boxes) // 2].centre, ensure_focus=False)
+    for notch in (-_NOTCH, _NOTCH):
+        moved = True
+        while moved and field.runner.call.seconds_left > timing.LOADING:
+            before = names()
+            pointer.scroll(field.runner, over, 0, notch)
+            moved = field.runner.call.poll(lambda: names() != before, 2 * timing.LATE)  # noqa: B023
+            if (spot := find()) or not names():
+                return spot
+    return None
+
+
+def _scroll_within_list(field: Field, spot: Spot) -> None:
+    """A page tells of an option that its list hides as if it showed."""
+    option, window = spot.lineage[-1], spot.window or field.window
+
+    def is_within() -> bool:
+        path = field.accessibility.lineage(window, option)
+        holder, box = nearest(path, Role.LIST), path[-1].bounds
+        return not (holder and holder.bounds and box) or holder.bounds.contains(box.centre)
+
+    with ignoring(Failed, StaleRef):
+        if not is_within():
+            field.runner.prepare(window, "scroll into view").scroll_into_view(option)
+            field.runner.call.poll(is_within, timing.RESPONSE)
 
 
 def _marked(field: Field, known: set[Hashable]) -> str:
@@ -172,7 +231,13 @@ def _offered(field: Field, known: set[Hashable]) -> list[Spot]:
         if lineage[-1].role in _OPTIONS or (field.in_page and not _is_inside_field(field, lineage[-1]))
         if not field.in_page or survey.window.id != field.window.id or in_page(lineage)
     ]
-    return sorted(spots, key=lambda spot: spot.lineage[-1].role not in _OPTIONS)
+
+    def rank(spot: Spot) -> tuple[bool, bool]:
+        """A page may keep a copy of its options, in a list of no size, for screen readers."""
+        holder = nearest(spot.lineage, Role.LIST)
+        return bool(holder and field.in_page and aim.is_hidden(holder)), spot.lineage[-1].role not in _OPTIONS
+
+    return sorted(spots, key=rank)
 
 
 def _is_inside_field(field: Field, element: Element) -> bool:
@@ -194,12 +259,14 @@ def _out_of_view(field: Field, value: str) -> Spot | None:
     return None
 
 
-def _shows_choice(field: Field, now: Element, name: str) -> bool:
-    wanted = fold(name)
+def _shows_choice(field: Field, now: Element, option: Element) -> bool:
+    wanted = fold(option.name)
     if wanted in fold(now.value) or (now.role is Role.BUTTON and wanted in fold(now.name)):
         return True
     boxes = [box for box in field.lineage()[-_LEVELS_AROUND:] if box.role is not Role.DOCUMENT]
     around = field.showing(boxes[0]) if field.in_page else []
+    around += [each for each in field.showing() if _is_inside_field(field, each)] if field.in_page else []
+    around = [each for each in around if each.handle != option.handle]
     return any(fold(e.name) == wanted and e.role not in _OPTIONS - {Role.LISTITEM} for e in around)
 
 

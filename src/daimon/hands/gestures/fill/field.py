@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from daimon.guard.verdict import HARMLESS, Verdict
+from daimon.guard.verdict import HARMLESS, Verdict, worst
 from daimon.hands import aiming
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard, pointer
@@ -11,10 +11,11 @@ from daimon.hands.locating import Spot
 from daimon.hands.probe import Blocked, require_enabled
 from daimon.hands.runner import Result, Runner, Step
 from daimon.model import timing
+from daimon.model.aim import Hit, classify, showing_part
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Lineage, Role, State
 from daimon.model.errors import Failed, StaleRef, Unsupported
-from daimon.model.roles import nearest
+from daimon.model.roles import CONTROLS, SWITCHES, is_command, nearest
 from daimon.policy import aftermath
 from daimon.policy.fields import in_page
 from daimon.touch.contents import WHOLE
@@ -34,7 +35,7 @@ class Field:
     def aim(self) -> Target:
         """The field itself, though a click on it would reach a part of it."""
         try:
-            seen = aiming.field_at(self.runner, self.spot)
+            seen = self._under_its_hint() or aiming.field_at(self.runner, self.spot)
         except Blocked:
             if not self.in_page or State.OFFSCREEN not in self.spot.lineage[-1].states:
                 raise
@@ -45,6 +46,22 @@ class Field:
         target = self.runner.probe.named(replace(seen, lineage=self.lineage()))
         require_enabled(target)
         return target
+
+    def _under_its_hint(self) -> Target | None:
+        """A page's drop-down may draw its choice, or a hint, over its field. A click there opens it."""
+        if not self.in_page or self.spot.lineage[-1].role is not Role.COMBOBOX:
+            return None
+        path = self.lineage()
+        if not (box := showing_part(path, self.window.bounds)):
+            return None
+        target = self.runner.probe.under(box.centre)
+        if target.window != self.window or classify(path, target.hit) is not Hit.COVER:
+            return None
+        own = {each.handle for each in path}
+        holder = next(each for each in reversed((path[0], *target.hit)) if each.handle in own)
+        is_row = holder.bounds and holder.bounds.height <= 2 * box.height
+        is_plain = not any(each.role in CONTROLS for each in target.hit if each.handle not in own)
+        return target if is_row and is_plain else None
 
     def lineage(self) -> Lineage:
         """A page takes the field out of its tree while a modal list is open, and may then make a new one."""
@@ -80,7 +97,16 @@ class Field:
         self.runner.run(Step("fill", self.aim, lambda device, _: send(device), lambda _: judge(), lag=_lag))
 
     def click(self) -> None:
-        pointer.click(self.runner, self.spot)
+        if hint := self._under_its_hint():
+            pointer.click(self.runner, Spot(hint.aimed, self.window))
+        elif self.in_page and _is_drawn_by_parent(path := self.spot.lineage):
+            runner, around = self.runner, replace(self.spot, lineage=path[:-1])
+            step = pointer.click_step(runner, lambda: aiming.control_at(runner, around))
+            runner.run(
+                replace(step, judge=lambda at: worst(step.judge(at), step.judge(replace(at, lineage=path))))
+            )
+        else:
+            pointer.click(self.runner, self.spot)
 
     def comes_to(self, test: Callable[[Element], object], seconds: float = timing.RESPONSE) -> bool:
         def holds() -> bool:
@@ -128,6 +154,13 @@ class Field:
                     timing.RESPONSE,
                 )
         return False
+
+
+def _is_drawn_by_parent(path: Lineage) -> bool:
+    """As a switch is that hides its check box, and undoes a press on that."""
+    box, parent = path[-1], path[-2]
+    is_small = bool(box.bounds and parent.bounds and parent.bounds.area <= 3 * box.bounds.area)
+    return box.role in SWITCHES and State.OFFSCREEN in box.states and is_small and is_command(parent)
 
 
 def _lag(target: Target) -> aftermath.Lag | None:

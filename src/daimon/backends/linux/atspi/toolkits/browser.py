@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Callable
 
-from daimon.backends.linux.atspi import areas
+from daimon.backends.linux.atspi import areas, text
 from daimon.backends.linux.atspi.actions import perform
 from daimon.backends.linux.atspi.application import Node, ask_each
 from daimon.backends.linux.atspi.describe import Draft, describe
@@ -115,6 +115,14 @@ class Browser(Toolkit):
 
     async def take_attributes(self, draft: Draft, attributes: dict[str, str]) -> None:
         draft.total = _whole_number(attributes.get("rowcount"))
+        if draft.role is Role.COMBOBOX and attributes.get("tag") == "div" and not draft.info.has(Is.EDITABLE):
+            for entry in await draft.info.node.follow_all(matches(frozenset({"entry"}), Is.SHOWING, 1)):
+                draft.wraps_entry, draft.value = True, draft.value or await text.raw(entry, 0, 200)
+        is_stepped = draft.role is Role.SPINBUTTON and not draft.info.has(Is.EDITABLE)
+        if is_stepped and draft.limits and draft.limits[0] == 0 and not re.search(r"\d", draft.value):
+            # Its number is 0, and so is that of a date's empty part, which has no other words.
+            words = attributes.get("valuetext", draft.value)
+            draft.value = "0" if words.isalnum() and words != "0" else draft.value
         if "datetime-edit-field" in attributes.get("class", "") and not draft.limits:
             draft.limits = browser_dates.limits_by_name(draft.name)
         if attributes.get("tag") == "input" and draft.info.role in ("date_editor", "panel"):
