@@ -38,6 +38,8 @@ _WAKING_SECONDS = 0.9
 _MOST_KNOWN = 50_000
 
 _FIRST_BUTTONS = 12
+_LEAVES = NATIVE_CONTROLS | {"list_item"}
+"""Their text may have no node of its own."""
 
 
 class Chromium(Browser):
@@ -143,7 +145,7 @@ class Chromium(Browser):
         )
 
     async def node_at(self, document: Node, placement: Placement, point: Point) -> Node | None:
-        return await chromium_hit_test.node_at(document, placement, point, NATIVE_CONTROLS)
+        return await chromium_hit_test.node_at(document, placement, point, _LEAVES)
 
 
 async def _learn_pages(nodes: Sequence[Node], known: dict[Node, bool]) -> None:
