@@ -69,8 +69,9 @@ def pressing(chord: Chord, around: Surroundings, entry: TextEntry, typed: str) -
 
 
 def may_be_a_shortcut(letter: str, around: Surroundings) -> bool:
-    """A risky command on the screen begins with it, or names it, as in "Delete (x)"."""
-    named = re.compile(rf"^\W*{re.escape(letter)}|(?<!\w){re.escape(letter)}(?!\w)", re.IGNORECASE)
+    """A risky command on the screen names it, as in "Delete (x)" or "x: delete"."""
+    key = re.escape(letter)
+    named = re.compile(rf"[(\[<]{key}[)\]>]|^{key} ?[:=–-]|[:=–-] ?{key}$", re.IGNORECASE)
     return any(named.search(line.text) for line in _risky_buttons(around.lines(), ""))
 
 
