@@ -3,8 +3,10 @@
 Exits with 1 if a reading differs from its file.
 """
 
+import argparse
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from tests.guard.bench import Bench
@@ -16,9 +18,18 @@ from tests.support.client import Server
 from tests.support.x11 import OneDisplay
 
 
-def sheet(size):
+def options():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
+    parser.add_argument("--rows", nargs="*", type=int, default=[2_500, 10_000], help="the sheets' sizes")
+    parser.add_argument("--pages", nargs="*", type=int, default=[25, 50], help="the texts' sizes")
+    parser.add_argument("--by-range", action="store_true", help="name a sheet's range")
+    return parser.parse_args()
+
+
+def sheet(size, by_range):
     rows = [[str(number), f"n{number}", str(3 * number)] for number in range(1, size + 1)]
-    return f"Calc, {size:,} rows", "fods", documents.sheets(First=rows), "n2", documents.whole_rows, rows
+    read = partial(documents.whole_rows, range=f"A1:C{size}" if by_range else "")
+    return f"Calc, {size:,} rows", "fods", documents.sheets(First=rows), "n2", read, rows
 
 
 def text(size):
@@ -38,12 +49,12 @@ def tree_bytes(daimon):
 
 
 def main():
-    all_equal, weights = True, {}
+    chosen, all_equal, weights = options(), True, {}
     with OneDisplay() as rig, Server(rig, "L2") as daimon:
         home, bench = Path(rig.env["HOME"]), Bench(rig, daimon, None)
         furnish(home)
         print("| File | Seconds | Equal to the file |\n|---|---|---|")
-        cases = [*map(sheet, (100, 2_500, 10_000)), *map(text, (25, 50, 100))]
+        cases = [*(sheet(size, chosen.by_range) for size in chosen.rows), *map(text, chosen.pages)]
         for number, (title, suffix, content, words, read, expected) in enumerate(cases):
             with opened(bench, home, f"file{number}.{suffix}", content, words):
                 daimon.ok("vue_wait", stable=True)

@@ -53,7 +53,11 @@ def fill_by_calendar(field: Field, value: str) -> None:
 def fill_typed_moment(field: Field, entry: Element, value: str) -> None:
     """A date or time picker may show the text, and take it only as it is confirmed or left."""
     picker, before = _Calendar(field), entry.value
-    fill_text(field, entry, value)
+    try:
+        fill_text(field, entry, value)
+    except Failed:
+        picker.close()
+        raise
     opened = field.runner.call.poll(picker.is_open, 2 * timing.LATE)
     if not opened:
         field.run(field.blur)
