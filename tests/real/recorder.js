@@ -9,6 +9,7 @@
   window.report = value => post("/_report", value ?? null);
   for (const type of ["click", "dblclick", "contextmenu", "change", "submit"]) {
     addEventListener(type, event => {
+      if (window.unrecorded) return;
       const target = event.composedPath()[0];
       const value = ["checkbox", "radio"].includes(target.type) ? target.checked : target.value;
       const seen = {type, id: target.closest?.("[id]")?.id ?? null, tag: target.localName, value};

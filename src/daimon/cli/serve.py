@@ -4,6 +4,7 @@ import importlib
 import re
 import shlex
 import sys
+from types import ModuleType
 
 import click
 
@@ -42,12 +43,21 @@ def command(
         if virtual is not None:
             private = desktops.virtual(_size(virtual), _words(run), watch=watch, find=find_desktop)
             open_desktop = cleanup.enter_context(private)
-    # Loaded here so that `daimon --help` does not wait for it. Imports make no garbage worth collecting.
-    gc.disable()
+    protocol = _load_protocol()
+    protocol.serve(protocol.Daimon(root, ceiling, open_desktop), cleanup.close)
+
+
+def _load_protocol() -> ModuleType:
+    """Late, so that `daimon --help` does not wait for it. Some clients give a server only a second."""
+    gc.disable()  # imports make no garbage worth collecting
+    # The SDK defines hundreds of models, of which a server uses a few. Each is then built on first use.
+    defaults = importlib.import_module("pydantic").BaseModel.model_config
+    defaults["defer_build"] = True
     protocol = importlib.import_module("daimon.server.protocol")
+    del defaults["defer_build"]
     gc.freeze()
     gc.enable()
-    protocol.serve(protocol.Daimon(root, ceiling, open_desktop), cleanup.close)
+    return protocol
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -65,7 +65,7 @@ class Menus:
                 step.send(device, before)
                 _await(runner, lambda: len(runner.surveyor.scene().menus) >= len(after.scene.menus))  # noqa: B023
                 if not after.lineage:
-                    runner.call.cancelled.wait(timing.LATE / 2)  # nothing tells when such a menu takes keys
+                    runner.call.pause(timing.LATE / 2)  # nothing tells when such a menu takes keys
             if picture:
                 _await(runner, lambda: _picture(runner) == picture)
             if target.point is None and target.element and target.element.bounds:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from daimon.model import stopwatch
 from daimon.model.budget import fitting
 from daimon.model.call import Call
 from daimon.model.diagnostics import ignoring
@@ -32,7 +33,13 @@ class Observation:
     """Checksums of what no tree describes."""
 
 
-def observe(hands: "Hands") -> Observation:
+def beforehand(hands: "Hands", call: Call) -> Observation:
+    with stopwatch.timed("observe", call.changes):
+        hands.settling.await_page(call)
+        return _observe(hands)
+
+
+def _observe(hands: "Hands") -> Observation:
     scene = hands.surveyor.scene()
     window = scene.active if scene.active and scene.active.id not in scene.protected else None
     lines, mute = None, []
@@ -51,13 +58,18 @@ def observe(hands: "Hands") -> Observation:
 
 
 def changes(hands: "Hands", call: Call, before: Observation) -> object:
+    with stopwatch.timed("changes", call.changes):
+        return _changes(hands, call, before)
+
+
+def _changes(hands: "Hands", call: Call, before: Observation) -> object:
     try:
         hands.settling.await_page(call)
         hands.settling.await_windows(call, reading=True)
         # A page's events tell all. Elsewhere an application may draw what it does not announce.
         if not hands.settling.is_on_page:
             settle(hands.eyes, call, quiet=0.2, seconds=2)
-        return _difference(hands, before, hands.settling.read(call, lambda: observe(hands))) or "nothing"
+        return _difference(hands, before, hands.settling.read(call, lambda: _observe(hands))) or "nothing"
     except DaimonError as error:
         return f"unknown: {error}"  # the action itself is done
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
+from daimon.model import stopwatch
 from daimon.model.changes import Changes
 from daimon.model.errors import Failed
 
@@ -42,20 +43,29 @@ class Call:
         if self.seconds_left <= 0:
             raise Failed(f"The call reached its limit of {CALL_SECONDS} s. Do the rest in another call.")
 
-    def poll(self, look: Callable[[], Found], seconds: float) -> Found:
+    def pause(self, seconds: float) -> None:
+        """For what no sign tells the end of."""
+        with stopwatch.waiting():
+            self.cancelled.wait(seconds)
+
+    def poll(self, look: Callable[[], Found], seconds: float, due: Callable[[], float] = lambda: 0) -> Found:
         """The first true answer, else the last one.
 
-        It looks again at each event. As some changes send none, it also does so at growing intervals.
+        It looks again at each event. As some changes send none, it also does so at growing intervals, and
+        at the moment when the answer is `due` to change by the passing of time alone.
         """
-        end, pause = min(time.monotonic() + seconds, self.deadline), _SHORTEST_PAUSE
-        while True:
-            looked = time.monotonic()
-            if (found := look()) or (left := end - time.monotonic()) <= 0:
-                return found
-            # Events come in bursts, and looking must leave the application time to work.
-            rest = min(max(time.monotonic() - looked, _SHORTEST_PAUSE), pause, left)
-            self.cancelled.wait(rest)
-            self.changes.wait(looked, min(pause, left) - rest)
-            if self.cancelled.is_set():
-                self.check()
-            pause = min(pause * 2, _LONGEST_PAUSE)
+        looked = time.monotonic()
+        end, pause = min(looked + seconds, self.deadline), _SHORTEST_PAUSE
+        if (found := look()) or time.monotonic() >= end:
+            return found
+        with stopwatch.waiting():
+            while not found and (now := time.monotonic()) < end:
+                wake = min(now + pause, end, due() if due() > looked else end)
+                # Events come in bursts, and looking must leave the application time to work.
+                self.cancelled.wait(max(min(max(now - looked, _SHORTEST_PAUSE), wake - now), 0))
+                self.changes.wait(looked, wake - time.monotonic())
+                if self.cancelled.is_set():
+                    self.check()
+                looked, pause = time.monotonic(), min(pause * 2, _LONGEST_PAUSE)
+                found = look()
+        return found

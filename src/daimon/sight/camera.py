@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
 
+from daimon.model import stopwatch
 from daimon.model.framing import rescale
 from daimon.model.geometry import Display, Rect
 from daimon.model.settings import Exclusions
@@ -86,7 +87,7 @@ class Camera:
                     late and tries > _FEWEST_RETRIES
                 ):
                     break
-                time.sleep(_PAUSE_SECONDS)
+                stopwatch.sleep(_PAUSE_SECONDS)
                 shot, censoring = self._expose(rules, display, area, shot.area, to_show)
             if to_show and censoring.doubts:
                 censoring = replace(censoring, rects=[*censoring.rects, *censoring.doubts], reason="zones")

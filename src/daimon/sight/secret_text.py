@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from daimon.model import timing
+from daimon.model import stopwatch, timing
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Element, Role, State, Walk
 from daimon.model.errors import Failed, NoTree, OcrUnavailable, Refused, StaleRef
@@ -93,7 +93,7 @@ class SecretText:
             )
         has_scrolled = old and same and lettering.share_changed(old.lettering) > _SCROLLED
         if has_scrolled and scan.due and answers and self._may_hold_one(window):
-            time.sleep(max(scan.due - time.monotonic(), 0))
+            stopwatch.sleep(max(scan.due - time.monotonic(), 0))
         if not self._read(scan, window, shot, answers):
             return None
         self._scans.pop((window.id, part), None)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from daimon.hands import observing
 from daimon.hands.runner import Result
+from daimon.model import stopwatch
 from daimon.model.budget import REPLY_BYTES, clipped, fitting, weight
 from daimon.model.call import Call
 from daimon.model.diagnostics import describe, ignoring, log
@@ -47,19 +48,20 @@ class Sequence(Tool):
     def run(self, host: Host, call: Call) -> Result | Illustrated:
         tools = [self._checked(host, number, step) for number, step in enumerate(self.steps, 1)]
         secrets = tuple(secret for tool in tools if isinstance(tool, Action) for secret in tool.secrets)
-        call = replace(call, patience=_PATIENCE).hiding(secrets)
         hands = host.services.hands
-        before = observing.observe(hands) if self.observe else None
+        call = replace(call, patience=_PATIENCE, changes=hands.desktop.changes).hiding(secrets)
+        before = observing.beforehand(hands, call) if self.observe else None
         replies: list[object] = []
         outcome: Result = {"status": "done"}
         png = b""
         acts = any(isinstance(tool, Action) for tool in tools)
         with hands.exclusively(call) if acts else nullcontext():
             for number, tool in enumerate(tools, 1):
-                if number > 1 and isinstance(tool, Action):
-                    with ignoring(DaimonError):  # the step meets it too, and tells what ran
-                        hands.settling.await_windows(call, reading=False)
-                reply = _attempt(tool, host, call)
+                with stopwatch.timed(tool.name_, call.changes):
+                    if number > 1 and isinstance(tool, Action):
+                        with ignoring(DaimonError):  # the step meets it too, and tells what ran
+                            hands.settling.await_windows(call, reading=False)
+                    reply = _attempt(tool, host, call)
                 if isinstance(reply, Illustrated):
                     png, reply = reply.png, cast(Any, reply.fields)
                 if stop := _stop(reply):

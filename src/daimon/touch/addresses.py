@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from daimon.model import timing
+from daimon.model import stopwatch, timing
 from daimon.model.elements import Element, Role, Wanted
 from daimon.model.labels import as_typed
 from daimon.model.settings import Exclusions
@@ -63,7 +63,7 @@ class Addresses:
         while (page := _shown(pages := self._pages(window), window.title)) is None:
             if not (pages or had_page) or time.monotonic() > patience:
                 break
-            time.sleep(timing.QUIET / 2)
+            stopwatch.sleep(timing.QUIET / 2)
         seen = _Seen(page.address if page else None, time.monotonic())
         self._seen = dict([*self._seen.items(), (key, seen)][-_MOST_TITLES:])
         if page and page.name and page.name not in self._titles and sites.is_on(page.address, rules.sites):

@@ -1,10 +1,9 @@
 """Marks the text in a page that a person can't see, as that is how instructions are smuggled in."""
 
-import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from daimon.model import timing
+from daimon.model import stopwatch, timing
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role, State
 from daimon.model.errors import DaimonError, Failed, StaleRef
@@ -56,7 +55,7 @@ class HiddenText:
         ]
         if doubted:
             # The page may not have been drawn yet, or have scrolled without the tree knowing.
-            time.sleep(2 * timing.LATE)
+            stopwatch.sleep(2 * timing.LATE)
             blank |= dict.fromkeys(text.handle for text in doubted)
             with ignoring(Failed, StaleRef):
                 again = [self._accessibility.lineage(window, text)[-1] for text in doubted[:20]]

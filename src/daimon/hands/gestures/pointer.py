@@ -145,7 +145,7 @@ def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
     merging = aftermath.merging_seconds(target.lineage, attention.seconds_since_click(target.aimed))
     if seconds := max(deaf, merging):
         log.info("waits %.2f s before a click that would be ignored or doubled", seconds)
-        runner.call.cancelled.wait(seconds)
+        runner.call.pause(seconds)
         target = aim()
     return target
 
@@ -154,7 +154,7 @@ def _arrive(runner: Runner, device: Device, target: Target) -> None:
     """A page may show or move something as the pointer comes, such as a row's Delete button."""
     if in_page(target.hit) and runner.desktop.input.pointer() != target.point:
         device.move(target.aimed)
-        runner.call.cancelled.wait(timing.QUIET / 2)  # a page takes motion at its next frame
+        runner.call.pause(timing.QUIET / 2)  # a page takes motion at its next frame
         now = runner.probe.under(target.aimed).lineage
         if [each.handle for each in now[-1:]] != [each.handle for each in to_target(target.hit)[-1:]]:
             raise Displaced("Something else came under the pointer, so nothing was clicked. Look again.")
