@@ -4,10 +4,11 @@ import argparse
 import sys
 import time
 
-from benchmarks import compare, guard, measure, scale, soak, tools
+from benchmarks import compare, guard, measure, scale, soak, tasks, tools
 from benchmarks.servers import PEERS
 
-_ROWS = (*compare.ROWS, *scale.ROWS)
+_ROWS = (*compare.ROWS, *tasks.ROWS, *scale.ROWS)
+_PLAYWRIGHT = "playwright"
 
 
 def positive(text):
@@ -19,13 +20,13 @@ def positive(text):
 def options():
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     commands = parser.add_subparsers(dest="command")
-    names = [peer.name for peer in PEERS]
+    names = [*(peer.name for peer in PEERS), _PLAYWRIGHT]
 
     def some(command, flag, choices, default, meaning):
         listed = f"{meaning}: {', '.join(choices)}"
         command.add_argument(flag, nargs="+", choices=choices, default=default, metavar="NAME", help=listed)
 
-    peers = commands.add_parser("peers", help="beside three peers, then on large jobs (the default)")
+    peers = commands.add_parser("peers", help="beside four peers, then on large jobs (the default)")
     some(peers, "--rows", _ROWS, _ROWS, "only these")
     some(peers, "--without", [*names, "all"], [], "leave these peers out")
     peers.add_argument("--rounds", type=positive, default=15, help="samples for a median (default: 15)")
@@ -55,6 +56,7 @@ def main():
         peers = [peer for peer in PEERS if not {peer.name, "all"} & set(chosen.without)]
         if rows := [name for name in compare.ROWS if name in chosen.rows]:
             compare.run(peers, rows, chosen.rounds)
+        tasks.run(chosen.rows, chosen.rounds, with_peer=not {_PLAYWRIGHT, "all"} & set(chosen.without))
         if rows := [name for name in scale.ROWS if name in chosen.rows]:
             scale.run(rows, min(chosen.rounds, 5))
     print()

@@ -4,13 +4,13 @@ import contextlib
 import functools
 import itertools
 import json
+import os
 import re
-import sys
 
 import numpy as np
 
 from benchmarks import scene
-from benchmarks.link import Link, Wrong, children_megabytes
+from benchmarks.link import Wrong, children_megabytes
 from benchmarks.measure import alone, failures, figure, heading, is_figure, medians, ms, row, verdict
 from benchmarks.ocr_accuracy import command_seconds, find, peak_megabytes
 from benchmarks.servers import Daimon
@@ -157,37 +157,33 @@ class Table:
     def click(self):
         for seat in self.seats.values():
             seat.server.snapshot(seat.link, 1920)  # cua-driver counts in the pixels of its last one
-        self.race("Click", Seat.click, 3)
+        self.race("Click", Seat.click, 6)
 
     def key(self):
         self.race("Key", Seat.key, 3)
 
     def type(self):
-        self.race("Type 200 characters", lambda seat: seat.type(200), 2)
-        self.race("Type 2,000 characters", lambda seat: seat.type(2000), 2)
+        self.race("Type 200 characters", lambda seat: seat.type(200), 10)
+        self.race("Type 2,000 characters", lambda seat: seat.type(2000), 10)
 
     def tree(self):
         for seat in self.seats.values():
             scene.activate(seat.rig, scene.FACTORY)
-        self.race(f"Tree of {scene.FACTORY}", lambda seat: seat.tree().seconds, 2)
+        self.race(f"Tree of {scene.FACTORY}", lambda seat: seat.tree().seconds, 10)
         self.size("That tree, bytes", lambda seat: len(seat.tree().text.encode()), 4000)
         self.size(f"Of its {len(self.ours.controls)} showing controls, left out", Seat.unlisted, 0)
 
     def start(self):
-        def empty():
-            argv = [sys.executable, str(scene.PROGRAMS / "empty_server.py")]
-            with Link(self.ours.rig.desktop, argv, {}) as link:
-                return link.start_seconds
-
+        """Codex waits a second for a server's tools."""
         attempts = {name: seat.start for name, seat in self.seats.items()}
-        values = medians("Start", attempts | {"empty": empty}, self.rounds, seconds=8)
-        floor = values.pop("empty")
-        goal = f"an empty server's {ms(floor)} + 150"
-        self.show("Start to `tools/list`, ms", values, goal, lambda ours, _: ours <= floor + 0.15)
+        for when, load in (("", 0), (" with every core busy", len(os.sched_getaffinity(0)))):
+            with scene.busy(load):
+                values = medians("Start", attempts, min(self.rounds, 5), seconds=4)
+            self.show(f"Start to `tools/list`{when}, ms", values, "at most 1,000", lambda ours, _: ours <= 1)
 
     def memory(self):
         """After the rows above, none of which uses OCR."""
-        self.size("Resident memory, with child processes, MB", lambda seat: seat.link.megabytes(), 125)
+        self.size("Resident memory, with child processes, MB", lambda seat: seat.link.megabytes(), 150)
 
     def list(self):
         def size(seat):

@@ -110,6 +110,17 @@ def vault(rig, x=1500, y=760):
         yield stage
 
 
+@contextlib.contextmanager
+def busy(cores):
+    loops = [subprocess.Popen([*SYSTEM_PYTHON, "-c", "while True: pass"]) for _ in range(cores)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
 def write_rules(data, rules=RULES):
     (data / "config").mkdir(parents=True, exist_ok=True)
     (data / "config/exclusions.yaml").write_text(json.dumps({"exclusions": rules}, indent=1))
@@ -119,8 +130,8 @@ def data_folder(rig):
     return Path(rig.env["HOME"], "daimon")
 
 
-def serve(rig, ceiling="L3"):
-    argv = [DAIMON, "serve", "--ceiling", ceiling]
+def serve(rig, ceiling="L3", *options):
+    argv = [DAIMON, "serve", "--ceiling", ceiling, *options]
     return Link(rig.desktop, argv, {"DAIMON_DATA_DIR": str(data_folder(rig))})
 
 

@@ -21,7 +21,7 @@ _MOST_LOOKING = 2
 class _TakingTurns(Call):
     turns: threading.Semaphore = field(kw_only=True)
 
-    def poll(self, look: Callable[[], Found], seconds: float) -> Found:
+    def poll(self, look: Callable[[], Found], seconds: float, due: Callable[[], float] = lambda: 0) -> Found:
         """The first look, which often ends the wait, needs no turn. Nor does the last."""
         end = min(time.monotonic() + seconds, self.deadline)
 
