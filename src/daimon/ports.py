@@ -256,6 +256,8 @@ class ReadOnlyDesktop(Protocol):
     def changes(self) -> Changes: ...
     @property
     def pages(self) -> Pages: ...
+    @property
+    def login(self) -> Mapping[str, str] | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -278,3 +280,5 @@ class Desktop:
     changes: Changes = field(default_factory=Changes)
     """Wakes the core's waits. Where nothing is announced, they look again at growing intervals."""
     pages: Pages = lambda window, since: None
+    login: Mapping[str, str] | None = None
+    """On a private desktop, the environment of the person's own login, where their key store is."""

@@ -8,7 +8,7 @@ from daimon import __version__
 from daimon.cli.terminal import say
 from daimon.model.errors import DaimonError, InvalidArguments
 
-_COMMANDS = ("setup", "doctor", "ceiling", "protect", "stop", "resume", "audit", "serve", "call")
+_COMMANDS = ("setup", "doctor", "ceiling", "protect", "secret", "stop", "resume", "audit", "serve", "call")
 
 
 class _Commands(click.Group):

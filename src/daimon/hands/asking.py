@@ -29,16 +29,21 @@ def confirm(runner: "Runner", target: Target, worked: Target, action: str, verdi
     command = verdict.seen if verdict.risk is Risk.IRREVERSIBLE else None
     lease = _lease_terms(target.application, command) if verdict.leasable and target.application else ""
     answer = _ask(runner, facts, picture, lease)
-    if answer is Answer.DENIED:
-        raise Refused("The person denied it. Don't try another way: ask them what they want.")
-    if answer is Answer.TIMED_OUT:
-        raise Refused(
-            "The confirmation timed out: nobody answered. Ask the person to watch for it, then retry."
-        )
+    _require_yes(answer)
     if answer is Answer.LEASED:
         runner.hands.gate.lease(target.application, command)
     if reopen is not None:
         reopen()
+
+
+def allow(runner: "Runner", target: Target, action: str, facts: dict[str, str]) -> None:
+    """A question that is not the guard's, and is asked at any ceiling. Returns only if the answer is yes."""
+    runner.note(target, action, "asked")
+    picture = _picture(runner, target, target.place)
+    if target.scene.menus:
+        menus.close(runner)
+    _require_yes(_ask(runner, _whereabouts(target) | facts, picture, ""))
+    runner.note(target, action, "confirmed")
 
 
 def offer_ceiling(runner: "Runner", level: Level) -> None:
@@ -58,19 +63,35 @@ def offer_ceiling(runner: "Runner", level: Level) -> None:
         runner.hands.gate.put_off_offer()
 
 
+def _require_yes(answer: Answer) -> None:
+    if answer is Answer.DENIED:
+        raise Refused("The person denied it. Don't try another way: ask them what they want.")
+    if answer is Answer.TIMED_OUT:
+        raise Refused(
+            "The confirmation timed out: nobody answered. Ask the person to watch for it, then retry."
+        )
+
+
 def _lease_terms(application: str, command: str | None) -> str:
     if command is None:
         return f"questions like this one in {application}. Sending, paying and deleting will still ask."
     return f"questions about this same command in {application}, and about commands that only read."
 
 
-def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
+def _whereabouts(target: Target) -> dict[str, str]:
     summary = target.summary()
     title = summary.get("title")
     return {
         "Application": " — ".join(dict.fromkeys(filter(None, [target.application, summary.get("window")]))),
         "Site": _site(target),
         "Target": " ".join(filter(None, [summary.get("role"), title and f"“{title}”"])),
+    }
+
+
+def _facts(target: Target, action: str, verdict: Verdict) -> dict[str, str]:
+    summary = target.summary()
+    title = summary.get("title")
+    return _whereabouts(target) | {
         "Action": action,
         "Why": verdict.why[:1].upper() + verdict.why[1:],
         "Amount": verdict.stake,

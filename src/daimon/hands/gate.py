@@ -1,6 +1,7 @@
 """The ceiling, the brake and the person's leases: what lets an action through at all."""
 
 import time
+from collections.abc import Hashable
 
 from daimon.guard.verdict import Lease, Ruling, Verdict, rule
 from daimon.model.errors import Refused
@@ -21,6 +22,8 @@ class Gate:
         self.started = time.time()
         self._leases: dict[str, tuple[Lease, float]] = {}
         self._next_offer = 0.0
+        self.allowed_secrets: set[Hashable] = set()
+        """The uses of stored secrets that the person has agreed to."""
 
     @property
     def ceiling(self) -> Level:
@@ -29,6 +32,7 @@ class Gate:
     def require_running(self) -> None:
         if self.brake.stopped():
             self._leases.clear()
+            self.allowed_secrets.clear()
             raise Refused("The person has stopped Daimon's hands. Only they can go on, with `daimon resume`.")
 
     def require(self, level: Level, why: str = "") -> None:

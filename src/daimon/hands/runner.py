@@ -159,6 +159,11 @@ class Runner:
             self._journal.note({"app": window.bundle} if window else {}, action)
         return self._device
 
+    def note(self, target: Target, action: str, decision: str) -> None:
+        """Records a question that is not the guard's, or its answer."""
+        self._recorded = target.record(), action
+        self._journal.note(*self._recorded, decision)
+
     def bring_forward(self, window: Window) -> None:
         def in_front() -> bool:
             scene = self.surveyor.scene()

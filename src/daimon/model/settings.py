@@ -1,6 +1,6 @@
 """What the person allows and protects."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 
 from daimon.model.geometry import Rect
@@ -44,6 +44,8 @@ class Exclusions:
     """The kinds of secret that are not switched off."""
     site_titles: frozenset[str] = frozenset()
     """The titles of pages that were seen on those sites. A background tab tells only its title."""
+    entered: frozenset[str] = field(default=frozenset(), repr=False)
+    """The stored secrets that this server has entered."""
 
     def __bool__(self) -> bool:
         return bool(self.names_apps or self.names_pages or self.secret_roles or self.regions)

@@ -21,8 +21,7 @@ from daimon.model.errors import (
     NoDesktop,
     Refused,
 )
-from daimon.model.secrets import Secret
-from daimon.model.settings import Level
+from daimon.model.settings import Exclusions, Level
 from daimon.model.system import Check
 from daimon.policy.rule_check import Known
 from daimon.ports import Desktop
@@ -75,10 +74,10 @@ class Daimon:
             return self._services
 
     def call(self, name: str, arguments: object, call: Call) -> Reply:
-        reply, kinds = self._answer(name, arguments, call), frozenset(Secret)
+        reply, rules = self._answer(name, arguments, call), Exclusions()
         with ignoring(ExclusionsUnreadable):
-            kinds = self.gate.settings.exclusions().built_in
-        return Reply(redacted(reply.fields, kinds), reply.png)
+            rules = self.gate.settings.exclusions()
+        return Reply(redacted(reply.fields, rules), reply.png)
 
     def run(self, tool: Tool, call: Call) -> object:
         if not tool.reads_screen():

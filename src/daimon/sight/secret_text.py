@@ -75,7 +75,8 @@ class SecretText:
             return []
         if privacy.shows_secret_file(scene.rules, window):
             return [window.content]
-        lettering, grounds = Lettering.of(shot, part), (window.content, window.title, scene.rules.built_in)
+        lettering = Lettering.of(shot, part)
+        grounds = window.content, window.title, scene.rules.built_in, scene.rules.entered
         old, now = self._scans.get((window.id, part)), time.monotonic()
         covered = [cover.bounds.grown(-cover.rim) for cover in covers if cover.opaque]
         same = old is not None and old.grounds == grounds

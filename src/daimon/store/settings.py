@@ -1,9 +1,11 @@
 """The settings of a running server. Edits can only tighten them, so an assistant gains nothing by one."""
 
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 from daimon.model.errors import ExclusionsUnreadable
+from daimon.model.secrets import Secret
 from daimon.model.settings import Exclusions, Level, Motor
 from daimon.store import paths
 from daimon.store.ceiling import Ceiling
@@ -44,6 +46,14 @@ class LiveSettings:
             if problem := self._exclusions.problem:
                 raise ExclusionsUnreadable(f"{problem} The screen is off limits until the person mends it.")
             return self._rules
+
+    def withhold(self, secret: str) -> None:
+        """For the rest of this server's life. Revealed passwords then count, even if switched off."""
+        with self._lock:
+            rules = self._rules
+            self._rules = replace(
+                rules, entered=rules.entered | {secret}, built_in=rules.built_in | {Secret.PASSWORDS}
+            )
 
     def offered_ceiling(self) -> Level | None:
         """A raised ceiling that awaits the person's approval."""

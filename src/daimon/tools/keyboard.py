@@ -1,10 +1,12 @@
 """Actions with the keyboard, and others that enter text."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from daimon.hands.gestures import clipboard, fill, keyboard, selecting, typing
+from daimon.hands.gestures.fill.secret import fill_secret
 from daimon.hands.locating import Address
 from daimon.hands.probe import Claim
 from daimon.hands.runner import Result, Runner
@@ -14,6 +16,7 @@ from daimon.model.errors import Failed, InvalidArguments
 from daimon.model.keys import Chord, parse_chord
 from daimon.model.settings import Level
 from daimon.model.spans import Span
+from daimon.store.keystore import checked_name
 from daimon.tools.base import Action, Commitment, Host, Name, Text
 from daimon.tools.blocks import InWindow, TargetWindow
 from daimon.tools.pointer import Modifiers
@@ -111,23 +114,33 @@ class Fill(InWindow, Action):
     name_ = "main_fill"
     level = Level.L2
 
-    value: Text
+    value: Text | None = None
+    secret: Name = Field("", description="In place of value: the name of a password that the person stored")
     label: Name = ""
     ref: Name = ""
     role: Name = ""
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        return (self.value,)
+        return (self.value or "",)
 
     def prepare(self, host: Host) -> None:
-        typing.typeable(self.value)
+        if (self.value is None and not self.secret) or (self.value and self.secret):
+            raise InvalidArguments("Give value, or else secret: the name of one that the person has stored.")
+        if self.secret:
+            checked_name(self.secret)
+            return
+        typing.typeable(self.value or "")
         if not (self.ref or self.label.strip() or self.role):
             raise InvalidArguments("Say which field: give its label or ref.")
 
     def act(self, runner: Runner) -> Result:
         address = Address(None, self.ref, self.label, self.role, self.query)
-        return fill.fill(runner, address, typing.typeable(self.value))
+        if not self.secret:
+            return fill.fill(runner, address, typing.typeable(self.value or ""))
+        if not (self.ref or self.label.strip() or self.role):
+            address = replace(address, role="password")
+        return fill_secret(runner, address, checked_name(self.secret))
 
 
 class Select(InWindow, Action):

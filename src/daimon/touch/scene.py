@@ -17,6 +17,7 @@ from daimon.model.system import PLATFORM, ClipboardOrigin
 from daimon.model.windows import Window, WindowKind
 from daimon.policy import privacy, secrets
 from daimon.policy.applications import belongs_to, spellings
+from daimon.policy.secrets import entered
 from daimon.touch import readings
 
 PROTECTED = "The person protects {}. Leave it alone, or ask them to do this step."
@@ -171,7 +172,7 @@ class Scene:
         return marked(self.redacted(window.title))[:_LONGEST_TITLE]
 
     def redacted(self, title: str) -> str:
-        return _redacted(title, self.rules.built_in)
+        return _redacted(title, self.rules.built_in, self.rules.entered)
 
     def require_open(self, window: Window | None, point: Point | None = None) -> None:
         if window is not None and window.id in self.unaddressed:
@@ -237,5 +238,5 @@ def _shares_tree(window: Window, notification: Window) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _redacted(title: str, kinds: frozenset[Secret]) -> str:
-    return blanked(title, secrets.find(title, kinds))
+def _redacted(title: str, kinds: frozenset[Secret], stored: frozenset[str]) -> str:
+    return blanked(title, secrets.merged([*secrets.find(title, kinds), *entered.find(title, stored)]))

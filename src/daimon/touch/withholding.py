@@ -17,7 +17,7 @@ from daimon.model.settings import Exclusions
 from daimon.model.windows import Window
 from daimon.policy import privacy, secrets
 from daimon.policy.layout import captions
-from daimon.policy.secrets import layout, names
+from daimon.policy.secrets import entered, layout, names
 from daimon.policy.secrets.layout import Piece
 from daimon.policy.secrets.rescan import Rescan
 from daimon.ports import AccessibilityReader
@@ -103,8 +103,10 @@ class Withholding:
         return [row[columns.start - wide.start :] for row in found[skipped:]]
 
     def find(self, text: str, *, by_ocr: bool = False) -> list[Span]:
-        kinds = self._rules().built_in
+        rules = self._rules()
+        kinds = rules.built_in
         spans = secrets.find(text, kinds, by_ocr=True) if by_ocr else self._rescan.find(text, kinds)
+        spans = [*spans, *entered.find(text, rules.entered)]
         if not by_ocr:
             self._learn(text, spans)
         return secrets.merged([*spans, *self._memory.find(text, kinds)])
@@ -233,9 +235,9 @@ class Withholding:
             self._memory.learn(text, kind)
             return [Span(0, len(text), kind)]
         known = [span for span in self._pieces.get(piece, ()) if span.kind in kinds] if self._pieces else []
-        return known + (
-            secrets.cut_short(text, kinds) if 0 < chars - _CUT_SLACK <= len(text) <= chars else []
-        )
+        if not 0 < chars - _CUT_SLACK <= len(text) <= chars:
+            return known
+        return known + secrets.cut_short(text, kinds) + entered.cut_short(text, self._rules().entered)
 
     def _rebuilt(
         self,

@@ -39,7 +39,7 @@ def fill_text(field: Field, entry: Element, value: str) -> None:
         length = accessibility.caret(entry).length
         if length <= _MOST_REPLACED and may_read(field.runner.probe.scene(), (*field.spot.lineage, entry)):
             old.append(accessibility.text(entry, 0, length) if length else "")
-        _select_all(field, entry, device)
+        select_all(field, entry, device)
 
     field.run(select, judge)
     try:
@@ -154,7 +154,7 @@ def _put_back(field: Field, entry: Element, old: str | None) -> str:
     with ignoring(DaimonError):
         if old is not None:
             if field.accessibility.text(entry, 0, len(old) + 1) != old:
-                field.run(partial(_select_all, field, entry))
+                field.run(partial(select_all, field, entry))
                 _replace_selection(field, entry, old)
             elif old:
                 field.run(lambda device: device.press_keys(Chord("end")))
@@ -162,7 +162,7 @@ def _put_back(field: Field, entry: Element, old: str | None) -> str:
     return "What did arrive is still in the field: read it before you go on."
 
 
-def _select_all(field: Field, entry: Element, device: Device) -> None:
+def select_all(field: Field, entry: Element, device: Device) -> None:
     call = field.runner.call
 
     def is_whole() -> bool:
