@@ -1,6 +1,7 @@
 """Masks, and the encoder, against Pillow's decoder."""
 
 import io
+import zlib
 
 import numpy as np
 from hypothesis import given, settings
@@ -10,7 +11,8 @@ from PIL import Image
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
 from daimon.sight import png
-from daimon.sight.camera import TINT, tint
+from daimon.sight.camera import TINT, Censoring, Picture, tint
+from daimon.sight.encoder import Encoder
 from daimon.sight.images import scaled
 from daimon.sight.masks import window_masks
 
@@ -61,10 +63,24 @@ def test_encoding_loses_nothing(repeats, width):
     assert np.array_equal(decoded(png.encode(pixels)), pixels[..., 2::-1])
 
 
+@seeded
+@given(st.integers(60, 300), st.integers(1, 300), rects, rects)
+def test_a_picture_made_of_kept_strips_is_that_of_the_present_pixels(side, size, painted, secret):
+    area, size = Rect(0, 0, 40, 40), min(size, side)
+    encoder, pixels = Encoder(), noise(side, side)
+    for paint, masks in (([], []), ([painted], []), ([secret], []), ([], [secret])):
+        tint(pixels, area, paint)
+        data = encoder.encode(Picture(pixels, area, Censoring(masks, "zones", True)), size, size)
+        zlib.decompress(data[41:-16])  # an image library does not check the stream's sum
+        whole = scaled(pixels, size, size)
+        tint(whole, area, masks)
+        assert np.abs(decoded(data).astype(int) - whole[..., 2::-1]).max() <= 1
+
+
 def test_noise_gets_fewer_colours_at_the_same_size_with_the_tint_exact():
     pixels = noise(810, 1439)
     tint(pixels, Rect(0, 0, 1439, 810), [Rect(7, 9, 100, 50)])
-    data = png.encode_within(pixels, 740_000)
+    data = png.reduced(pixels, 740_000)
     image = decoded(data)
     assert len(data) <= 740_000
     assert image.shape == (810, 1439, 3)

@@ -19,7 +19,8 @@ from daimon.ports import Ocr, Screen
 from daimon.sight import drawing, png
 from daimon.sight.boxes import field_beside
 from daimon.sight.camera import Camera, Censoring, Picture, tint
-from daimon.sight.exposure import Exposure, extent_of
+from daimon.sight.encoder import Encoder
+from daimon.sight.exposure import Exposure, Pixels, extent_of
 from daimon.sight.images import scaled
 from daimon.sight.ink import Ink
 from daimon.sight.ocr_secrets import without_secrets
@@ -58,6 +59,7 @@ class Eyes:
     def __init__(self, screen: Screen, ocr: Ocr, surveyor: Surveyor) -> None:
         self.displays = screen.displays
         self._camera = Camera(screen, ocr, surveyor)
+        self._encoder = Encoder()
         self._ocr = ocr
         self._surveyor = surveyor
         surveyor.hidden_text.blankness = self.blankness
@@ -71,16 +73,12 @@ class Eyes:
 
     def snapshot(self, framing: Framing, marks: Mapping[str, Rect]) -> Snapshot:
         with self._camera.borrow(framing.display, framing.area) as picture:
-            pixels = scaled(picture.pixels, *framing.size)
-            if pixels is not picture.pixels:
-                # Scaling blurs the edges of the tint.
-                tint(pixels, picture.area, picture.censoring.rects)
             if marks:
-                hidden = picture.censoring.rects
-                shown = {ref: r for ref, r in marks.items() if not any(h.contains(r.centre) for h in hidden)}
-                places = {ref: rescale(rect, picture.area, extent_of(pixels)) for ref, rect in shown.items()}
-                pixels = drawing.with_refs(pixels, places)
-            image = png.encode_within(pixels, _IMAGE_BYTES) if framing.max_width else png.encode(pixels)
+                image = png.encode(_drawn(picture, framing, marks))
+            else:
+                image = self._encoder.encode(picture, *framing.size)
+            if framing.max_width and len(image) > _IMAGE_BYTES:
+                image = png.reduced(_drawn(picture, framing, marks), _IMAGE_BYTES)
         if framing.max_width and len(image) > _IMAGE_BYTES:
             width, height = framing.size
             # At 16 colours, two pixels take one byte at worst.
@@ -179,6 +177,14 @@ class Eyes:
             with self._camera.borrow(display, display.bounds, to_show=False) as picture:
                 prints.append(xxhash.xxh3_64_intdigest(picture.pixels.data))
         return prints
+
+
+def _drawn(picture: Picture, framing: Framing, marks: Mapping[str, Rect]) -> Pixels:
+    pixels, hidden = scaled(picture.pixels, *framing.size), picture.censoring.rects
+    tint(pixels, picture.area, hidden)  # scaling blurs its edges
+    shown = {ref: rect for ref, rect in marks.items() if not any(h.contains(rect.centre) for h in hidden)}
+    places = {ref: rescale(rect, picture.area, extent_of(pixels)) for ref, rect in shown.items()}
+    return drawing.with_refs(pixels, places) if places else pixels
 
 
 def _placed(line: TextLine, picture: Picture) -> TextLine | None:
