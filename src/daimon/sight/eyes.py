@@ -35,6 +35,11 @@ _IMAGE_BYTES = 740_000
 _PORTRAIT_WIDTH = 1100
 _TILE = 32
 _FAINTEST = 12
+_READ_WHOLE = 1920 * 1200
+_CUT_MARGIN = 64
+"""Lines this near to where a picture is cut may be misread, so a reply must be full without them."""
+_LINE_BYTES = 24
+"""The least that a line takes in a reply, beside its text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,8 @@ class Reading:
     lines: list[TextLine]
     """In global points, top to bottom."""
     censoring: Censoring
+    cut: bool = False
+    """Its lower part was not read."""
 
     def find(self, text: str, min_score: float = 0.6) -> "Matches":
         from daimon.sight.matching import match  # megabytes that a server without OCR never needs
@@ -97,12 +104,33 @@ class Eyes:
             pixels = drawing.with_outline(pixels, rescale(target, picture.area, extent_of(pixels)))
         return png.encode(pixels)
 
-    def read(self, framing: Framing, wanted: str = "") -> Reading:
-        picture = self._camera.take(framing.display, framing.area)
-        found = self._ocr.read(picture.pixels, framing.display.scale, wanted)
+    def read(self, framing: Framing, wanted: str = "", room: int = 0) -> Reading:
+        """With `room`, it may stop once the lines from the top weigh more than that in a reply."""
+        picture, scale = self._camera.take(framing.display, framing.area), framing.display.scale
+        if room and picture.extent.area > _READ_WHOLE * scale**2:
+            found, rows = self._top_lines(picture.pixels, scale, room)
+        else:
+            found, rows = self._ocr.read(picture.pixels, scale, wanted), len(picture.pixels)
         lines = [placed for line in found if (placed := _placed(line, picture))]
         lines.sort(key=lambda line: (line.bounds.centre.y // 10, line.bounds.x))
-        return Reading(without_secrets(lines, self._surveyor.secrets), picture.censoring)
+        lines = without_secrets(lines, self._surveyor.secrets)
+        if rows == len(picture.pixels):
+            return Reading(lines, picture.censoring)
+        bottom = picture.area.y + rows / scale
+        return Reading([line for line in lines if line.bounds.bottom < bottom], picture.censoring, cut=True)
+
+    def _top_lines(self, pixels: Pixels, scale: float, room: int) -> tuple[list[TextLine], int]:
+        """And how many rows of pixels they cover in full."""
+        margin = round(_CUT_MARGIN * scale)
+        end = 3 * margin
+        while True:
+            lines = self._ocr.read(pixels[:end], scale)
+            used = sum(len(line.text) + _LINE_BYTES for line in lines if line.bounds.bottom < end - margin)
+            if end >= len(pixels):
+                return lines, len(pixels)
+            if used > room:
+                return lines, end - margin
+            end = margin + round((end - margin) * min(1.1 * room / max(used, 1), 3))
 
     def blankness(self, window: Window, rects: Sequence[Rect]) -> list[bool | None]:
         """Whether each is drawn in one flat colour. None where it is covered or out of view."""

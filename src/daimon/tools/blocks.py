@@ -70,9 +70,9 @@ class Area:
             {"covered": "Another window lies over it. Use main_activate to see it whole."} if self.own else {}
         )
 
-    def read(self, services: Services, wanted: str = "") -> "Reading":
+    def read(self, services: Services, wanted: str = "", room: int = 0) -> "Reading":
         if self.own is None:
-            return services.eyes.read(self.framing, wanted)
+            return services.eyes.read(self.framing, wanted, room)
         reading = services.eyes.read(self.framing)
         return replace(reading, lines=[line for line in reading.lines if self.own(line.bounds.centre)])
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from daimon.model import timing
-from daimon.model.budget import fitting
+from daimon.model.budget import CONTENT_BYTES, fitting
 from daimon.model.call import Call
 from daimon.model.errors import InvalidArguments, NoTree
 from daimon.model.framing import Framing
@@ -153,7 +153,7 @@ class Read(OfScreen, Tool):
     def run(self, host: Host, call: Call) -> Fields:
         host.services.hands.settling.await_page(call)
         view = self.view(host.services, 0)
-        reading = view.read(host.services)
+        reading = view.read(host.services, room=CONTENT_BYTES)
         lines, cut = fitting(
             {
                 "text": line.text,
@@ -162,6 +162,7 @@ class Read(OfScreen, Tool):
             }
             for line in reading.lines
         )
+        cut |= reading.cut
         advice = {"reason": "Read a region lower down for the rest."} if cut else {}
         return {"lines": lines, "truncated": cut, **advice} | _censored(reading.censoring) | view.remarks
 
