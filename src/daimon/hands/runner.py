@@ -115,6 +115,7 @@ class Runner:
         target = self._authorise(step, self.probe.named(target), verdict)
         if not step.is_input:
             step.send(self._device, target)
+            hands.settling.requested()
         else:
             page = hands.settling.require_staying(target)
             if time.monotonic() - aimed > timing.QUIET:
@@ -136,6 +137,7 @@ class Runner:
     def patiently(self, look: Callable[[], Found], seconds: float = 0) -> Found:
         """In a sequence, or just after an action, a target that is missing, blocked or busy is waited for."""
         failures: list[DaimonError] = []
+        began = time.monotonic()
 
         def attempt() -> list[Found]:
             try:
@@ -144,6 +146,11 @@ class Runner:
                 log.info("%s waits for its target: %s", self.request.tool, describe(error))
                 failures[:] = [error]
                 self.proceed()
+                is_overdue = isinstance(error, Missing) and time.monotonic() > began + max(
+                    seconds, timing.LATE
+                )
+                if is_overdue and not self.hands.settling.may_bring_more():
+                    raise
                 return []
 
         aftermath = timing.RESPONSE / 2 - self.hands.attention.seconds_idle

@@ -6,5 +6,7 @@ LATE = 0.3
 """How long after an input its effect may still be unreported, as a page's is, or a window not yet listed."""
 RESPONSE = 1.5
 """For an application to show the response that an input must have."""
+PENDING = 3.0
+"""For a command to bring what the next step needs, with no sign meanwhile."""
 LOADING = 10.0
 """For a page to give way to the next."""

@@ -33,6 +33,13 @@ def is_search(field: Element) -> bool:
     return State.SEARCH in field.states or (takes_text(field) and words.is_search(field.name))
 
 
+def is_plain_field(focus: Lineage) -> bool:
+    """One line, in which text neither searches nor sends."""
+    if not focus or (field := focus[-1]).role not in (Role.TEXTBOX, Role.PASSWORD) or is_multiline(field):
+        return False
+    return not is_search(field) and "lookup" not in words.meanings("fields", field.name)
+
+
 def is_multiline(field: Element) -> bool:
     return State.MULTILINE in field.states
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from daimon.hands import observing
 from daimon.hands.runner import Result
-from daimon.model import stopwatch
+from daimon.model import stopwatch, timing
 from daimon.model.budget import REPLY_BYTES, clipped, fitting, weight
 from daimon.model.call import Call
 from daimon.model.diagnostics import describe, ignoring, log
@@ -19,7 +19,6 @@ from daimon.tools.base import Action, Host, Illustrated, Name, Tool
 from daimon.tools.replies import failure
 from daimon.tools.vue import Snapshot
 
-_PATIENCE = 3
 _CUT = {"truncated": "Only its start fits. Repeat the reading in a call of its own."}
 
 
@@ -49,7 +48,7 @@ class Sequence(Tool):
         tools = [self._checked(host, number, step) for number, step in enumerate(self.steps, 1)]
         secrets = tuple(secret for tool in tools if isinstance(tool, Action) for secret in tool.secrets)
         hands = host.services.hands
-        call = replace(call, patience=_PATIENCE, changes=hands.desktop.changes).hiding(secrets)
+        call = replace(call, patience=timing.PENDING, changes=hands.desktop.changes).hiding(secrets)
         before = observing.beforehand(hands, call) if self.observe else None
         replies: list[object] = []
         outcome: Result = {"status": "done"}
@@ -110,7 +109,7 @@ def _attempt(tool: Tool, host: Host, call: Call) -> Any:
             return isinstance(tool, Action) or not isinstance(error, NotAnswering)
         return True
 
-    call.poll(is_final, _PATIENCE)
+    call.poll(is_final, timing.PENDING)
     return reply
 
 

@@ -15,7 +15,7 @@ from daimon.model.errors import DaimonError, Failed, NotAnswering, NoTree, Stale
 from daimon.model.windows import Window
 from daimon.policy.aftermath import NO_LAG, Lag
 from daimon.policy.applications import BROWSERS, belongs_to
-from daimon.policy.fields import in_page
+from daimon.policy.fields import in_page, is_plain_field
 from daimon.ports import ReadOnlyDesktop
 from daimon.touch.scene import NoWindow, Scene
 from daimon.touch.surveyor import Surveyor
@@ -58,6 +58,8 @@ class Settling:
         self._last = self._focus_move = self._page_settled = self._windows_settled = _Input()
         self._idle_command: object = None
         """The last that showed no effect in all the time that it was given."""
+        self._far_reaching = time.monotonic()
+        """When something last happened that may bring new elements seconds later. At first, who knows."""
 
     @property
     def focus_lag(self) -> Lag:
@@ -73,6 +75,26 @@ class Settling:
         self._last = _Input(when, target, window, lag or NO_LAG, page)
         if lag is not None and lag.seconds:
             self._focus_move = replace(self._last, time=time.monotonic())
+        if lag is not None or not is_plain_field(target.lineage):
+            self.requested()
+
+    def requested(self) -> None:
+        """Something was asked of the desktop, such as a launch."""
+        self._far_reaching = time.monotonic()
+
+    def may_bring_more(self) -> bool:
+        """Whether anything is under way that might yet bring an element that is missing."""
+        now, idle = time.monotonic(), self._desktop.input.idle_seconds()
+        if idle is None or now - self._far_reaching < timing.PENDING:
+            return True
+        # Input that is later than ours is the person's, or another server's.
+        if idle < min(timing.PENDING, self._last.age - timing.LATE):
+            return True
+        if min(idle, now - self._desktop.changes.last) < timing.RESPONSE / 2:
+            return True
+        window = self._surveyor.scene().active
+        page = window and belongs_to(window, BROWSERS) and self._activity(window, now - timing.LOADING)
+        return bool(page and (page.loading or page.working))
 
     def require_staying(self, target: Target) -> PageActivity | None:
         """Raises if the target is on a page that the last input is taking away. Gives that page's state."""
