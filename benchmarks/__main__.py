@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 
-from benchmarks import compare, guard, measure, scale, soak, tasks, tools
+from benchmarks import compare, features, guard, measure, scale, soak, tasks, tools
 from benchmarks.servers import PEERS
 
 _ROWS = (*compare.ROWS, *tasks.ROWS, *scale.ROWS)
@@ -30,8 +30,9 @@ def options():
     some(peers, "--rows", _ROWS, _ROWS, "only these")
     some(peers, "--without", [*names, "all"], [], "leave these peers out")
     peers.add_argument("--rounds", type=positive, default=15, help="samples for a median (default: 15)")
-    each = commands.add_parser("tools", help="every tool and command, on a small scene and a large one")
-    some(each, "--scenes", tools.SCENES, tools.SCENES, "only these")
+    each = commands.add_parser("tools", help="every tool and command, on small and large inputs")
+    scenes = (*tools.SCENES, *features.JOBS)
+    some(each, "--scenes", scenes, scenes, "only these")
     each.add_argument("--only", nargs="+", default=[""], metavar="PART", help="by part of their names")
     each.add_argument("--rounds", type=positive, default=5, help="samples for a median (default: 5)")
     long = commands.add_parser("soak", help="mixed calls on a desktop that keeps breaking")
@@ -47,7 +48,10 @@ def main():
     chosen, started = options(), time.monotonic()
     print(measure.machine(), flush=True)
     if chosen.command == "tools":
-        tools.run(chosen.scenes, chosen.only, chosen.rounds)
+        if scenes := [name for name in tools.SCENES if name in chosen.scenes]:
+            tools.run(scenes, chosen.only, chosen.rounds)
+        if jobs := [name for name in features.JOBS if name in chosen.scenes]:
+            features.run(jobs, chosen.rounds)
     elif chosen.command == "guard":
         return int(not guard.run(chosen.only))
     elif chosen.command == "soak":

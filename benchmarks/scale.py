@@ -1,20 +1,25 @@
 """Daimon alone on large jobs, under the same rules. Each result is checked against the application."""
 
+import contextlib
 import functools
+import itertools
 import shlex
 from pathlib import Path
+from pydoc_data.topics import topics
 
 from benchmarks import scene
 from benchmarks.link import Wrong
 from benchmarks.measure import alone, heading, is_figure, ms, row, verdict
 from benchmarks.ocr_scenes import CHROMIUM
 from benchmarks.servers import Daimon
+from daimon.model.geometry import Display, Rect
 from tests.support.stage import Stage
 from tests.support.stage.layout import ROWS as LIST_ROWS
 from tests.support.waiting import wait_for
 from tests.support.x11 import OneDisplay
 
-ROWS = ("page", "rows", "long-text")
+ROWS = ("page", "rows", "long-text", "ocr-4k")
+_OCR_GOAL = 3
 _ENTRIES = 500
 """Each is six nodes: an item, a link and its text, a check box, a button and its text."""
 _MOST_GROWTH = 15
@@ -98,11 +103,45 @@ def long_text(rig, link, rounds):
         row(long, ms(many), f"exact, in at most {_MOST_GROWTH}x that time", verdict(linear))
 
 
+class Wide(OneDisplay):
+    displays = (Display(0, Rect(0, 0, 3840, 2160)),)
+
+
+def ocr_4k(rounds):
+    """Four quarters of a screen at scale 1, each with controls and with prose that is nowhere else."""
+    words = iter(" ".join(topics[name] for name in sorted(topics)).split())
+    with Wide() as rig, contextlib.ExitStack() as stack:
+        scene.still(rig)
+        Daimon().prepare(rig)
+        for number, (x, y) in enumerate(itertools.product((0, 1920), (0, 1080))):
+            editor = stack.enter_context(scene.Target(rig, f"notes{number}", x + 1480, y + 20))
+            editor.do("write", text=" ".join(itertools.islice(words, 200)))
+            program = rig.desktop.run([scene.FACTORY])
+            window = scene.find_window(rig, "--all", "--pid", program.pid, "--name", scene.FACTORY)
+            rig.tool("xdotool", "windowmove", window, x, y)
+
+        def cold(wanted, tool, **arguments):
+            with scene.serve(rig) as link:
+                link.ok("vue_read", region={"x": 1480, "y": 0, "width": 400, "height": 40})
+                return holding(link, wanted, tool, **arguments)
+
+        for what, attempt in {
+            "read": lambda: cold("Redenbacher", "vue_read"),
+            "find a label": lambda: cold('"found":true', "vue_find", text="Redenbacher"),
+            "find that a text is absent": lambda: cold('"found":false', "vue_find", text="Wombat quarry"),
+        }.items():
+            seconds = alone(what, attempt, min(rounds, 2), seconds=8)
+            met = verdict(is_figure(seconds) and seconds <= _OCR_GOAL)
+            row(f"OCR of a new 4K screen: {what}", ms(seconds), f"at most {ms(_OCR_GOAL)}", met)
+
+
 def run(names, rounds):
     heading("Large jobs", "Daimon, ms", "Goal", "Met")
     with OneDisplay() as rig, scene.vault(rig):
         Daimon().prepare(rig)
         with scene.serve(rig) as link:
-            for name, job in zip(ROWS, (page, rows, long_text), strict=True):
+            for name, job in zip(ROWS, (page, rows, long_text), strict=False):
                 if name in names:
                     job(rig, link, rounds)
+    if "ocr-4k" in names:
+        ocr_4k(rounds)

@@ -11,9 +11,10 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks import scene
-from benchmarks.browsers import THINKING, Click, DaimonSeat, Fill, PlaywrightSeat
+from benchmarks.browsers import Click, DaimonSeat, Fill, PlaywrightSeat
 from benchmarks.link import Wrong
 from benchmarks.measure import alone, figure, heading, is_figure, medians, ms, row, verdict
+from daimon.model import timing
 from tests.guard.bench import click, key, menu, step, write
 from tests.real import documents, sites
 from tests.real.pages import Pages
@@ -61,11 +62,11 @@ class Form:
             button, [f"{value} {number}" for value in ("Ada", "King", "Mill Lane", "Ely", "CB7")]
         )
 
-    def wrong_label(self):
-        time.sleep(4 * THINKING)
-        steps = [step("main_fill", label="Town", value=f"Ely {next(_numbers)}"), click("Proceed")]
+    def wrong_label(self, fills):
+        time.sleep(timing.PENDING)
+        steps = [step("main_fill", label="Town", value=f"Ely {next(_numbers)}")] * fills + [click("Proceed")]
         answer = self.seat.link.call("main_sequence", intent="Fill a form", steps=steps)
-        if answer.data["completed"] != 1 or "No element is labelled" not in answer.text:
+        if answer.data["completed"] != fills or "No element is labelled" not in answer.text:
             raise Wrong(answer.text)
         return answer.seconds
 
@@ -81,10 +82,13 @@ def in_page(seats, rounds):
     }.items():
         attempts = {name: functools.partial(attempt, form) for name, form in forms.items()}
         _compare(what, medians(what, attempts, min(rounds, 5), seconds=20).values(), _PAGE_GOAL)
-    seconds = alone("A wrong label", forms["Daimon"].wrong_label, min(rounds, 3), seconds=20)
-    met = verdict(is_figure(seconds) and seconds <= _WRONG_LABEL_GOAL)
-    blanks = [""] * len(seats)
-    row("A field, then a wrong label", ms(seconds), *blanks, f"at most {ms(_WRONG_LABEL_GOAL)}", met)
+    for fills, what in enumerate(("A wrong label", "A field, then a wrong label")):
+        seconds = alone(what, functools.partial(forms["Daimon"].wrong_label, fills), 2, seconds=20)
+        goal = (
+            f"at most {ms(_WRONG_LABEL_GOAL)}",
+            verdict(is_figure(seconds) and seconds <= _WRONG_LABEL_GOAL),
+        )
+        row(what, ms(seconds), *[""] * len(seats), *(("", "") if fills else goal))
 
 
 def _compare(what, values, goal):
@@ -141,10 +145,16 @@ def add_milestone(seat, site, number):
     return seconds
 
 
-def _widgets(seat, library, steps, state):
+@contextlib.contextmanager
+def widget_page(seat, library):
     html = "<script>window.unrecorded = true</script>" + (_WIDGETS / f"{library}.html").read_text()
     with Pages({"/": html, **sites.libraries()}) as page:
         seat.visit(page.address)
+        yield page
+
+
+def _widgets(seat, library, steps, state):
+    with widget_page(seat, library) as page:
         seconds = _seconds(seat, steps)
         _equal(lambda: {name: page.js("state()")[name] for name in state}, state)
     return seconds
@@ -195,7 +205,7 @@ def web_tasks(seats, rounds):
 
 
 @contextlib.contextmanager
-def _program(seat, *argv, label):
+def program(seat, *argv, label):
     process = seat.rig.desktop.run([str(word) for word in argv], cwd=seat.home)
     try:
         seat.wait(label=label, window_title=argv[-1].name)
@@ -215,7 +225,7 @@ def calc(seat):
         return seconds
 
     (file := seat.home / "stock.fods").write_text(documents.sheets(Stock=[["Item", "Sum"]]))
-    with _program(seat, *OFFICE, file, label="A1"):
+    with program(seat, *OFFICE, file, label="A1"):
         yield attempt
 
 
@@ -228,7 +238,7 @@ def writer(seat):
         return seconds
 
     (file := seat.home / "letter.fodt").write_text(LETTER)
-    with _program(seat, *OFFICE, file, label="Edit"):
+    with program(seat, *OFFICE, file, label="Edit"):
         yield attempt
 
 
@@ -247,7 +257,7 @@ def file_roller(seat):
 
     with zipfile.ZipFile(file := seat.home / "papers.zip", "w") as archive:
         archive.writestr("draft.txt", "Draft")
-    with _program(seat, "file-roller", file, label="draft.txt"):
+    with program(seat, "file-roller", file, label="draft.txt"):
         yield attempt
 
 
@@ -261,9 +271,9 @@ _DESKTOP = {
 def desktop_tasks(seat, rounds):
     heading("Desktop tasks, ms in the tools", "Daimon")
     splits = {}
-    for what, program in _DESKTOP.items():
+    for what, opened in _DESKTOP.items():
         seat.splits = splits[what] = []
-        with program(seat) as attempt:
+        with opened(seat) as attempt:
             row(what, ms(alone(what, attempt, min(rounds, 2), seconds=30)))
     _show_splits(splits)
 

@@ -66,6 +66,7 @@ def actions(stage, link):
     """`link` is at L4, and presses or lets go around the calls that need it."""
     main, canvas = {"title": "Stage main"}, stage.at("canvas")
     fill = {"label": "Name", "value": "Ada"}
+    full_name = fill | {"value": "Ada Lovelace"}
     steps = [
         {"tool": "main_fill", "arguments": fill},
         {"tool": "main_click", "arguments": stage.at("refresh")},
@@ -100,6 +101,9 @@ def actions(stage, link):
     def copied():
         return stage.rig.tool("xclip", "-o", "-selection", "clipboard", check=False) == "Ada"
 
+    def selected():
+        return stage.rig.tool("xclip", "-o", "-selection", "primary", check=False) == "Love"
+
     def second():
         stage.show("second")
 
@@ -122,6 +126,9 @@ def actions(stage, link):
         "main_key_up": acts({"key": "shift"}, saw("key_up"), before=key_down),
         "main_type": acts({"text": "Ada Lovelace"}, named("Ada Lovelace")),
         "main_fill": acts(fill, named("Ada")),
+        "main_select": acts(
+            {"label": "Name", "text": "Love"}, selected, before=call("main_fill", **full_name)
+        ),
         "main_menu": acts({"path": ["View", "Zoom in"]}, activated("zoom")),
         "main_sequence": acts({"steps": steps}, activated("refresh")),
         "main_clipboard": acts({"text": "Ada"}, copied, before=lambda: stage.do("copy", text="old")),

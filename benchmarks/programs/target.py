@@ -76,6 +76,10 @@ class Target:
 
         self.editor.get_buffer().connect("insert-text", keep)
 
+    def write(self, text):
+        self.editor.get_buffer().set_text(text)
+        self.show()
+
     def paint(self, colour):
         picture = GdkPixbuf.Pixbuf.new(GdkPixbuf.Colorspace.RGB, False, 8, 400, 40)
         picture.fill(int.from_bytes(bytes([*colour, 255])))
