@@ -55,6 +55,7 @@ class Hands:
         def permit() -> None:
             runner.proceed()
             journal.require_record()
+            self.surveyor.kept.drop()
 
         runner = Runner(self, Device(self._ports, self.held, permit), call, request, journal)
         try:

@@ -36,7 +36,11 @@ class Observation:
 def beforehand(hands: "Hands", call: Call) -> Observation:
     with stopwatch.timed("observe", call.changes):
         hands.settling.await_page(call)
-        return _observe(hands)
+        hands.surveyor.kept.drop()
+        before = _observe(hands)
+        if hands.settling.is_at_rest:
+            hands.surveyor.kept.keep()  # the action may look for its label in it
+        return before
 
 
 def _observe(hands: "Hands") -> Observation:

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from daimon.model import timing
 from daimon.model.call import Call
@@ -24,6 +24,17 @@ from daimon.touch.target import Target
 Found = TypeVar("Found")
 
 _LOADING = "The page is being left, and the next has not come. Use vue_wait, or stop it in the browser."
+_BURST = 0.005
+"""Events that are closer than this belong together."""
+
+
+class _Busy(NamedTuple):
+    why: str
+    until: float = 0
+    """When that will be over if nothing more happens, where only quiet is awaited."""
+
+
+_AT_REST = _Busy("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +80,11 @@ class Settling:
     def is_on_page(self) -> bool:
         """Whether the last input went to a page whose activity can be followed."""
         return self._last.page is not None
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether the last input has been waited for, or is long past."""
+        return self._last is self._windows_settled or self._last.age > timing.RESPONSE
 
     def sent(self, target: Target, lag: Lag | None, page: PageActivity | None, when: float) -> None:
         window = target.scene.active if target.in_menu else target.window
@@ -116,12 +132,17 @@ class Settling:
                 self.await_focus(call, blindly=True)  # this desktop does not tell what a page is doing
             return
 
-        def is_settled() -> bool:
-            if reason := self._page_is(last, looks):
-                log.info("waits for a page that is %s", reason)
-            return not reason
+        busy = _AT_REST
 
-        if call.poll(is_settled, seconds) and looks:
+        def is_settled() -> bool:
+            nonlocal busy
+            if (busy := self._page_is(last, looks)).why:
+                log.info("waits for a page that is %s", busy.why)
+            if looks and busy.until:
+                self._read_ahead(busy.until)
+            return not busy.why
+
+        if call.poll(is_settled, seconds, lambda: busy.until) and looks:
             self._page_settled = last
 
     def await_windows(self, call: Call, *, reading: bool) -> None:
@@ -130,9 +151,13 @@ class Settling:
         if last is self._windows_settled or last.window is None or last.age > timing.RESPONSE:
             return
         self._desktop.windows.responds(last.window, timing.RESPONSE * 2 / 3)
-        stack, since = self._surveyor.scene().stack, time.monotonic()
+        # A page's events tell when its browser was last at work.
+        stack, since = self._surveyor.scene().stack, last.time if last.page else time.monotonic()
         # A reading can't tell an old state from a new one, so it waits for a sign of the new.
         expected = last.lag.effect if reading and last.page is None else 0
+
+        def due() -> float:
+            return max(since, changes.last) + max(timing.QUIET, last.lag.quiet)
 
         def is_quiet() -> bool:
             nonlocal stack, since
@@ -140,9 +165,11 @@ class Settling:
                 stack, since = now, time.monotonic()
             if changes.last < last.time and last.age < min(expected, timing.LATE):
                 return False
-            return time.monotonic() - max(since, changes.last) >= max(timing.QUIET, last.lag.quiet)
+            if last.page and not last.lag.effect:
+                self._read_ahead(due())
+            return time.monotonic() >= due()
 
-        call.poll(is_quiet, 2 * timing.LATE)
+        call.poll(is_quiet, 2 * timing.LATE, due)
         self._windows_settled = last
 
     def await_focus(self, call: Call, *, blindly: bool) -> None:
@@ -178,6 +205,15 @@ class Settling:
             log.info("reads again after %s", describe(error))
             return reading()
 
+    def _read_ahead(self, until: float) -> None:
+        """What follows a wait nearly always reads the front window, which can as well be done meanwhile."""
+        now, scene, kept = time.monotonic(), self._surveyor.scene(), self._surveyor.kept
+        is_lull = now < until and now - self._desktop.changes.last > _BURST
+        if is_lull and scene.active and scene.active.id not in scene.protected:
+            with ignoring(DaimonError):  # the reading that follows meets it too
+                kept.take(scene.active)
+                kept.keep(until)
+
     def _is_readable(self, before: Scene) -> bool:
         """Between two windows none is in front, and a new window's tree comes a moment after the window."""
         scene = self._surveyor.scene()
@@ -191,7 +227,7 @@ class Settling:
                 return False
         return True
 
-    def _page_is(self, last: _Input, looks: bool) -> str:
+    def _page_is(self, last: _Input, looks: bool) -> _Busy:
         """What it is still busy with, if anything."""
         assert last.window
         assert last.target
@@ -199,37 +235,37 @@ class Settling:
         scene = self._surveyor.scene()
         window = scene.by_id(last.window.id)
         if window is None or (scene.active and not last.target.scene.by_id(scene.active.id)):
-            return ""
+            return _AT_REST
         now = self._activity(window, last.time)
         if now is None:
-            return "not there yet" if last.age < 2 * timing.RESPONSE else ""
+            return _Busy("not there yet") if last.age < 2 * timing.RESPONSE else _AT_REST
         if _is_leaving(last.page, now):
-            return "being left"
+            return _Busy("being left")
         if now.page != last.page.page:
             # Some pages never stop loading, and some never stop changing. One that does both is still coming.
             quiet, is_new = time.monotonic() - now.changed, time.monotonic() - now.came < 2 * timing.RESPONSE
-            unsettled = is_new and (now.loading or now.working or quiet < 2 * timing.QUIET)
-            return "loading" if unsettled or (now.loading and quiet < timing.RESPONSE) else ""
+            if (is_new and (now.loading or now.working)) or (now.loading and quiet < timing.RESPONSE):
+                return _Busy("loading")
+            return _changing(now.changed) if is_new else _AT_REST
         lag, lineage = last.lag, last.target.lineage
         commands = lag.is_command
         if not (looks or commands) or not lag.effect:
-            return ""
+            return _AT_REST
         if commands and last.age < 2 * timing.RESPONSE and now.working:
-            return "showing progress"
+            return _Busy("showing progress")
         # A click gives its own control the focus, which says nothing of what the command does.
         moved = now.focused is not None and not (commands and any(e.handle == now.focused for e in lineage))
         if now.changed < last.time and not moved and len(scene.menus) <= len(last.target.scene.menus):
             command = lineage[-1].handle if commands and lineage else None
             if last.age < (timing.LATE if command and command == self._idle_command else lag.effect):
-                return "yet to answer"
+                return _Busy("yet to answer")
             self._idle_command = command
-            return ""
+            return _AT_REST
         if last.age > timing.RESPONSE:
-            return ""
+            return _AT_REST
         if commands and self._was_disabled(window, lineage):
-            return "keeping the command disabled"
-        restless = time.monotonic() - max(now.changed, last.time) < 2 * timing.QUIET
-        return "changing" if restless and last.age < lag.effect + timing.LATE else ""
+            return _Busy("keeping the command disabled")
+        return _changing(max(now.changed, last.time)) if last.age < lag.effect + timing.LATE else _AT_REST
 
     def _was_disabled(self, window: Window, lineage: Lineage) -> bool:
         with ignoring(DaimonError):
@@ -241,6 +277,11 @@ class Settling:
         with ignoring(Failed, StaleRef):  # the step itself then meets it, and says so
             return self._desktop.pages(window, since)
         return None
+
+
+def _changing(changed: float) -> _Busy:
+    until = changed + timing.PAGE_QUIET
+    return _Busy("changing", until) if time.monotonic() < until else _AT_REST
 
 
 def _is_leaving(before: PageActivity | None, now: PageActivity | None) -> bool:

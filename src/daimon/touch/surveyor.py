@@ -20,6 +20,7 @@ from daimon.store.settings import LiveSettings
 from daimon.touch import readings
 from daimon.touch.addresses import Addresses
 from daimon.touch.hidden_text import HiddenText
+from daimon.touch.kept_tree import KeptTree
 from daimon.touch.refs import Refs, identity, stale
 from daimon.touch.scene import Scene
 from daimon.touch.veil import MASK, require_unveiled, veil, veil_last
@@ -46,6 +47,7 @@ class Surveyor:
         """The only way to the tree for whatever reads on a model's behalf."""
         self.looks = desktop.accessibility if isinstance(desktop.accessibility, TextLooks) else None
         self.hidden_text = HiddenText(self.accessibility, self.looks)
+        self.kept = KeptTree(desktop.changes, lambda window: self.accessibility.tree(window, None, SHOWING))
         self.refs = Refs()
         self.windows = desktop.windows
         self._addresses = Addresses(self.accessibility)
@@ -77,7 +79,8 @@ class Surveyor:
     ) -> Survey:
         scene.require_open(window)
         readings.note([window])
-        tree = self.accessibility.tree(window, root, walk)
+        is_usual = root is None and walk is SHOWING
+        tree = self.kept.take(window) if is_usual else self.accessibility.tree(window, root, walk)
         shown = veil(scene, window, tree.root) or Element(tree.root.handle, Role.GROUP)
         shown = _named(shown, captions(shown.walk()))
         # Finding an action's target quotes none of it, and need not pay for this.
