@@ -155,6 +155,8 @@ class PlaywrightSeat(Seat):
             for one in some:
                 clicks = [one, Click(one.value, "option")] if isinstance(one, Fill) else [one]
                 answers += [self._turn("browser_click", target=self._selector(each)) for each in clicks]
+        if "Snapshot changes" not in answers[-1].text:  # many changes come only as a file's name
+            answers.append(self._turn("browser_snapshot"))
         return sum(answer.seconds for answer in answers), answers[-1].text
 
     def _field(self, one):

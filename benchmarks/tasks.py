@@ -26,10 +26,11 @@ _PAGE_GOAL, _TASK_GOAL, _WRONG_LABEL_GOAL = 3, 2, 0.5
 _FIELDS = ("First name", "Last name", "Street", "Town", "Postcode")
 _FORM = f"""<title>Contact</title><h1>Contact</h1>
 {"".join(f"<p><label>{label} <input autocomplete=off></label>" for label in _FIELDS)}
-<p><button onclick="note()">Count</button> <button onclick="fetch('/stock').then(note)">Refresh</button>
+<p><button onclick="note()">Count</button> <button onclick="ask().then(note)">Refresh</button>
 <p id=shown>Nothing yet<script>
 window.unrecorded = true;  // a request for each click would make Playwright wait
 const notes = [], values = () => [...document.querySelectorAll("input")].map(input => input.value);
+const ask = async () => (await fetch('/stock')).text();
 const note = () => shown.textContent = `Note ${{notes.push(values())}} is kept`;
 </script>"""
 _WIDGETS = Path(sites.__file__).with_name("widgets")
@@ -58,6 +59,7 @@ class Form:
 
     def fill(self, button):
         number = next(_numbers)
+        self.page.js("document.querySelectorAll('input').forEach(input => input.value = '')")
         return self.press(
             button, [f"{value} {number}" for value in ("Ada", "King", "Mill Lane", "Ely", "CB7")]
         )
@@ -116,10 +118,10 @@ def edit_user(seat, site, number):
 
 
 def add_site(seat, site, number):
-    site.open(seat, "admin/")
+    site.open(seat, "admin/sites/site/")
     domain, name = f"shop{number}.invalid", f"Shop {number}"
     fields = [Fill("Domain name", domain), Fill("Display name", name), Click("Save")]
-    seconds = _seconds(seat, [Click("Sites", "link")], [Click("Add site", "link")], fields)
+    seconds = _seconds(seat, [Click("Add site", "link")], fields)
     _equal(lambda: site.rows("select name from django_site where domain = ?", domain), [(name,)])
     return seconds
 
@@ -137,10 +139,11 @@ def draft_article(seat, site, number):
 
 
 def add_milestone(seat, site, number):
-    site.open(seat, "ada/notes/issues")
+    site.open(seat, "ada/notes/milestones")
     title = f"Release {number}"
-    turns = [Click("Milestones", "link")], [Click("New Milestone", "link")]
-    seconds = _seconds(seat, *turns, [Fill("Title", title), Click("Create Milestone")])
+    seconds = _seconds(
+        seat, [Click("New Milestone", "link")], [Fill("Title", title), Click("Create Milestone")]
+    )
     _equal(lambda: site.rows("select name from milestone where name = ?", title), [(title,)])
     return seconds
 

@@ -234,7 +234,9 @@ class Prompt(Protocol):
 
 
 Pages = Callable[[Window, float], PageActivity | None]
-"""What the window's page has done since that moment. None if it shows none, or the desktop can't tell."""
+"""What the window's page has done since that moment. None if it shows none, or the desktop can't tell.
+
+Asking also has the browser tell, within a frame, of any change that it is holding back."""
 
 
 class ReadOnlyDesktop(Protocol):

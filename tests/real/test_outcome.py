@@ -55,6 +55,25 @@ def test_a_reading_after_return_or_a_hover_is_of_the_new_state(bench, browser):
     assert ("Hovered" in steps["steps"][1]["text"], "Record 2" in steps["steps"][4]["text"]) == (True, True)
 
 
+@pytest.mark.parametrize(
+    ("on_input", "values"),
+    [
+        ("one.textContent = 'Street'; two.textContent = 'Town'", ["Ada", "", "Ely"]),
+        ("one.parentNode.innerHTML = 'Town <input>'; this.oninput = null", ["Ada", "Ely", ""]),
+    ],
+    ids=["renamed", "replaced"],
+)
+def test_the_next_field_is_found_in_the_form_as_the_last_one_left_it(bench, browser, on_input, values):
+    page = browser.show(
+        f"""<label>Name <input oninput="{on_input}"></label>
+        <label><span id=one>Town</span> <input></label> <label><span id=two>Street</span> <input></label>"""
+    )
+    bench.run(
+        bench.l2, step("main_fill", label="Name", value="Ada"), step("main_fill", label="Town", value="Ely")
+    )
+    assert page.js("[...document.querySelectorAll('input')].map(input => input.value)") == values
+
+
 def test_a_box_that_stays_unticked_is_an_error(daimon, browser):
     boxes = (
         "<label><input type=checkbox id=a> Free</label><label><input type=checkbox onclick='return false'>"

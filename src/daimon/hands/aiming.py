@@ -61,7 +61,7 @@ def field_at(runner: Runner, spot: Spot) -> Target:
     part, box = aim.showing_part(spot.lineage, spot.window.bounds), spot.lineage[-1].bounds
     around = aim.showing_part(spot.lineage[:-1] or spot.lineage, spot.window.bounds)
     if aim.is_web(spot.lineage) and (part := part or (box and around and box.overlap(around))):
-        target = runner.probe.under(part.centre)
+        target = runner.probe.under(part.centre, again=True)
         if target.window == spot.window and aim.classify(spot.lineage, target.hit) is not Hit.COVER:
             return target
     elif aim.is_web(spot.lineage) and aim.is_hidden(spot.lineage[-1]):

@@ -55,7 +55,7 @@ class Hands:
         def permit() -> None:
             runner.proceed()
             journal.require_record()
-            self.surveyor.kept.drop()
+            self.surveyor.drop_kept()
 
         runner = Runner(self, Device(self._ports, self.held, permit), call, request, journal)
         try:

@@ -7,8 +7,8 @@ from daimon.hands.runner import Runner
 from daimon.model import timing
 from daimon.model.aim import is_web
 from daimon.model.diagnostics import ignoring, swallowed
-from daimon.model.elements import Lineage, Role
-from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable
+from daimon.model.elements import Lineage, Role, State
+from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable, StaleRef
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold, unadorned
 from daimon.model.roles import WHOLES, is_control, parse_role
@@ -101,6 +101,8 @@ def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> t
     scene = runner.probe.scene()
     if not address.window:
         window = scene.window(WindowQuery())
+    if address.among and (lineage := _in_same_form(runner, scene, window, address.label, roles)):
+        return window, lineage
     surveys = runner.surveyor.survey_with_menus(scene, window)
     try:
         match = runner.hands.reader.choose(surveys, address.label, roles)
@@ -135,6 +137,24 @@ def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> t
         require_unveiled(scene, window, lineage)
         return window, lineage
     return match.window, match.lineage
+
+
+def _in_same_form(runner: Runner, scene: Scene, window: Window, label: str, roles: Roles) -> Lineage:
+    """From one field of a page to the next, the window is not read again unless an event tells of more."""
+    if not runner.hands.settling.is_after_plain_text or scene.menus:
+        return ()
+    with ignoring(InvalidArguments, StaleRef):
+        if survey := runner.surveyor.earlier_survey(scene, window):
+            was = runner.hands.reader.choose([survey], label, roles).element
+            lineage = runner.desktop.accessibility.lineage(window, was)
+            now = lineage[-1]
+            is_named = fold(now.name) == fold(was.name) and unadorned(fold(label)) == unadorned(
+                fold(now.name)
+            )
+            if is_named and now.role is was.role and State.OFFSCREEN not in now.states and is_web(lineage):
+                require_unveiled(scene, window, lineage)
+                return lineage
+    return ()
 
 
 def _explain_modal(

@@ -36,10 +36,10 @@ class Observation:
 def beforehand(hands: "Hands", call: Call) -> Observation:
     with stopwatch.timed("observe", call.changes):
         hands.settling.await_page(call)
-        hands.surveyor.kept.drop()
+        hands.surveyor.drop_kept()
         before = _observe(hands)
         if hands.settling.is_at_rest:
-            hands.surveyor.kept.keep()  # the action may look for its label in it
+            hands.surveyor.kept_tree.keep()  # the action may look for its label in it
         return before
 
 

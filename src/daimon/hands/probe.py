@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import partial
 from typing import TYPE_CHECKING
 
 from daimon.guard import screen_text
@@ -75,7 +76,8 @@ class Probe:
             self._windows.responds(active, timing.LATE)
         return self.place(point)
 
-    def under(self, point: Point) -> Target:
+    def under(self, point: Point, *, again: bool = False) -> Target:
+        """With `again`, a hit test made there a moment ago will do, if nothing has happened since."""
         place = self._settled_place(point)
         scene, window = place.scene, place.window
         hit: Lineage = ()
@@ -85,7 +87,9 @@ class Probe:
             if not window.content.contains(point):
                 return place
             try:
-                lineage = to_target(hit := self._surveyor.accessibility.at(window, point))
+                test = partial(self._surveyor.accessibility.at, window, point)
+                hit = self._surveyor.kept_hit.get((window, point), test, keep=True) if again else test()
+                lineage = to_target(hit)
             except (NoTree, StaleRef):
                 swallowed()
                 if belongs_to(window, TERMINALS) and window.kind is WindowKind.NORMAL:

@@ -18,11 +18,14 @@ class Changes:
     def __init__(self) -> None:
         self.last = 0.0
         """When the latest was announced, by the monotonic clock."""
+        self.reshaped = 0.0
+        """The same, without those known to concern only the focus, or the focused field's text."""
         self._heard = threading.Condition()
 
-    def announce(self) -> None:
+    def announce(self, *, reshapes: bool = True) -> None:
         with self._heard:
             self.last = event_time()
+            self.reshaped = self.last if reshapes else self.reshaped
             self._heard.notify_all()
 
     def wait(self, since: float, seconds: float) -> bool:

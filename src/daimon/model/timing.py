@@ -2,8 +2,8 @@
 
 QUIET = 0.06
 """This long with no event, and an application has done all that the last input set off."""
-PAGE_QUIET = 0.16
-"""The same for a page. After telling of one change, Chromium holds the next back for 0.15 s."""
+PAGE_QUIET = 0.12
+"""The same for a page, whose scripts work in several turns."""
 LATE = 0.3
 """How long after an input its effect may still be unreported, as a page's is, or a window not yet listed."""
 RESPONSE = 1.5

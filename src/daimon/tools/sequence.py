@@ -16,6 +16,7 @@ from daimon.model.errors import DaimonError, InvalidArguments, NotAnswering
 from daimon.model.settings import Level
 from daimon.tools.arguments import Arguments
 from daimon.tools.base import Action, Host, Illustrated, Name, Tool
+from daimon.tools.keyboard import Fill
 from daimon.tools.replies import failure
 from daimon.tools.vue import Snapshot
 
@@ -57,7 +58,8 @@ class Sequence(Tool):
         with hands.exclusively(call) if acts else nullcontext():
             for number, tool in enumerate(tools, 1):
                 with stopwatch.timed(tool.name_, call.changes):
-                    if number > 1 and isinstance(tool, Action):
+                    goes_on = isinstance(tool, Fill) and hands.settling.is_after_plain_text
+                    if number > 1 and isinstance(tool, Action) and not goes_on:
                         with ignoring(DaimonError):  # the step meets it too, and tells what ran
                             hands.settling.await_windows(call, reading=False)
                     reply = _attempt(tool, host, call)

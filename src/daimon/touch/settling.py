@@ -24,6 +24,8 @@ from daimon.touch.target import Target
 Found = TypeVar("Found")
 
 _LOADING = "The page is being left, and the next has not come. Use vue_wait, or stop it in the browser."
+_TELLING = 0.02
+"""A little more than a frame."""
 _BURST = 0.005
 """Events that are closer than this belong together."""
 
@@ -69,6 +71,7 @@ class Settling:
         self._last = self._focus_move = self._page_settled = self._windows_settled = _Input()
         self._idle_command: object = None
         """The last that showed no effect in all the time that it was given."""
+        self._last_look = 0.0
         self._far_reaching = time.monotonic()
         """When something last happened that may bring new elements seconds later. At first, who knows."""
 
@@ -85,6 +88,12 @@ class Settling:
     def is_at_rest(self) -> bool:
         """Whether the last input has been waited for, or is long past."""
         return self._last is self._windows_settled or self._last.age > timing.RESPONSE
+
+    @property
+    def is_after_plain_text(self) -> bool:
+        """Whether the last input only wrote in a plain field of a page."""
+        last = self._last
+        return bool(last.page and last.target and last.lag is NO_LAG and is_plain_field(last.target.lineage))
 
     def sent(self, target: Target, lag: Lag | None, page: PageActivity | None, when: float) -> None:
         window = target.scene.active if target.in_menu else target.window
@@ -207,12 +216,12 @@ class Settling:
 
     def _read_ahead(self, until: float) -> None:
         """What follows a wait nearly always reads the front window, which can as well be done meanwhile."""
-        now, scene, kept = time.monotonic(), self._surveyor.scene(), self._surveyor.kept
+        now, scene = time.monotonic(), self._surveyor.scene()
         is_lull = now < until and now - self._desktop.changes.last > _BURST
         if is_lull and scene.active and scene.active.id not in scene.protected:
             with ignoring(DaimonError):  # the reading that follows meets it too
-                kept.take(scene.active)
-                kept.keep(until)
+                self._surveyor.showing_tree(scene.active)
+                self._surveyor.kept_tree.keep(until)
 
     def _is_readable(self, before: Scene) -> bool:
         """Between two windows none is in front, and a new window's tree comes a moment after the window."""
@@ -246,7 +255,7 @@ class Settling:
             quiet, is_new = time.monotonic() - now.changed, time.monotonic() - now.came < 2 * timing.RESPONSE
             if (is_new and (now.loading or now.working)) or (now.loading and quiet < timing.RESPONSE):
                 return _Busy("loading")
-            return _changing(now.changed) if is_new else _AT_REST
+            return self._changing(now.changed) if is_new else _AT_REST
         lag, lineage = last.lag, last.target.lineage
         commands = lag.is_command
         if not (looks or commands) or not lag.effect:
@@ -265,7 +274,17 @@ class Settling:
             return _AT_REST
         if commands and self._was_disabled(window, lineage):
             return _Busy("keeping the command disabled")
-        return _changing(max(now.changed, last.time)) if last.age < lag.effect + timing.LATE else _AT_REST
+        return (
+            self._changing(max(now.changed, last.time)) if last.age < lag.effect + timing.LATE else _AT_REST
+        )
+
+    def _changing(self, changed: float) -> _Busy:
+        """A browser may hold changes back until it is asked, so the answer to the last look is waited for."""
+        now, until = time.monotonic(), changed + timing.PAGE_QUIET
+        if until <= now < changed + timing.LATE:
+            asked = self._last_look if self._last_look >= until else now
+            self._last_look, until = asked, asked + _TELLING
+        return _Busy("changing", until) if now < until else _AT_REST
 
     def _was_disabled(self, window: Window, lineage: Lineage) -> bool:
         with ignoring(DaimonError):
@@ -277,11 +296,6 @@ class Settling:
         with ignoring(Failed, StaleRef):  # the step itself then meets it, and says so
             return self._desktop.pages(window, since)
         return None
-
-
-def _changing(changed: float) -> _Busy:
-    until = changed + timing.PAGE_QUIET
-    return _Busy("changing", until) if time.monotonic() < until else _AT_REST
 
 
 def _is_leaving(before: PageActivity | None, now: PageActivity | None) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import cast
 
 from daimon.model.diagnostics import ignoring, swallowed
-from daimon.model.elements import Element, Lineage, Role, Walk
+from daimon.model.elements import Element, Lineage, Role, Tree, Walk
 from daimon.model.errors import Failed, NoTree, StaleRef, Unsupported
 from daimon.model.settings import Exclusions
 from daimon.model.text_looks import TextLooks
@@ -20,7 +20,7 @@ from daimon.store.settings import LiveSettings
 from daimon.touch import readings
 from daimon.touch.addresses import Addresses
 from daimon.touch.hidden_text import HiddenText
-from daimon.touch.kept_tree import KeptTree
+from daimon.touch.kept import Kept
 from daimon.touch.refs import Refs, identity, stale
 from daimon.touch.scene import Scene
 from daimon.touch.veil import MASK, require_unveiled, veil, veil_last
@@ -47,7 +47,7 @@ class Surveyor:
         """The only way to the tree for whatever reads on a model's behalf."""
         self.looks = desktop.accessibility if isinstance(desktop.accessibility, TextLooks) else None
         self.hidden_text = HiddenText(self.accessibility, self.looks)
-        self.kept = KeptTree(desktop.changes, lambda window: self.accessibility.tree(window, None, SHOWING))
+        self.kept_tree, self.kept_hit = Kept[Tree](desktop.changes), Kept[Lineage](desktop.changes)
         self.refs = Refs()
         self.windows = desktop.windows
         self._addresses = Addresses(self.accessibility)
@@ -80,13 +80,31 @@ class Surveyor:
         scene.require_open(window)
         readings.note([window])
         is_usual = root is None and walk is SHOWING
-        tree = self.kept.take(window) if is_usual else self.accessibility.tree(window, root, walk)
+        tree = self.showing_tree(window) if is_usual else self.accessibility.tree(window, root, walk)
         shown = veil(scene, window, tree.root) or Element(tree.root.handle, Role.GROUP)
         shown = _named(shown, captions(shown.walk()))
         # Finding an action's target quotes none of it, and need not pay for this.
         return Survey(
             window, self.hidden_text.marked(window, shown) if readings.is_collecting() else shown, tree.cut
         )
+
+    def showing_tree(self, window: Window) -> Tree:
+        """Not yet veiled."""
+        tree = self.kept_tree.get(window, lambda: self.accessibility.tree(window, None, SHOWING))
+        if tree.cut:
+            self.kept_tree.drop()
+        return tree
+
+    def earlier_survey(self, scene: Scene, window: Window) -> Survey | None:
+        """For finding a label in a page in which only text was typed. Its values and positions are old."""
+        scene.require_open(window)
+        tree = self.kept_tree.outdated(window)
+        root = veil(scene, window, tree.root) if tree and not tree.cut else None
+        return Survey(window, root, "") if root else None
+
+    def drop_kept(self) -> None:
+        self.kept_tree.drop()
+        self.kept_hit.drop()
 
     def survey_with_menus(self, scene: Scene, window: Window) -> list[Survey]:
         """Its open menus, front first, then the window itself."""

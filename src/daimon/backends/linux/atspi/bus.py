@@ -107,7 +107,9 @@ class Bus:
                 self._listen()
         elif signal.signature.startswith("siiv") and (app := self._applications.get(signal.sender or "")):
             app.hear(signal)
-            self._changes.announce()
+            focused = app.last_focused and app.last_focused.path
+            is_typing = signal.member == "TextChanged" and signal.path == focused
+            self._changes.announce(reshapes=not is_typing and signal.body[0] != "focused")
 
 
 async def _address() -> str:

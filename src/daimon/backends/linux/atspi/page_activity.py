@@ -29,7 +29,7 @@ async def page_activity(context: WindowContext, since: float) -> PageActivity | 
     known, came = app.recall(("page", frame)) or (None, 0.0)
     came = came if known == page else time.monotonic()
     app.remember(("page", frame), (page, came))
-    words, children = await page.ask(STATE, CHILD_COUNT)
+    (words, children), _ = await asyncio.gather(page.ask(STATE, CHILD_COUNT), app.toolkit.hurry(page))
     busy, is_drawn = bool(state_bits(words) & Is.BUSY), bool(state_bits(words) & Is.SHOWING and children)
     recent = {node: when for node, when in app.recent.changed.items() if when > since}
     own = await _on_page(page, list(recent))

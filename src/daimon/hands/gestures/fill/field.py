@@ -54,7 +54,7 @@ class Field:
         path = self.lineage()
         if not (box := showing_part(path, self.window.bounds)):
             return None
-        target = self.runner.probe.under(box.centre)
+        target = self.runner.probe.under(box.centre, again=True)
         if target.window != self.window or classify(path, target.hit) is not Hit.COVER:
             return None
         own = {each.handle for each in path}

@@ -103,6 +103,9 @@ class Chromium(Browser):
             frame.app.remember("idle tooltip", idle := tooltip)
         return bool(tooltip != idle)
 
+    async def hurry(self, page: Node) -> None:
+        await chromium_hit_test.repeat(page)
+
     def is_popup(self, frame: Frame) -> bool:
         return super().is_popup(frame) or frame.may_be_popup
 

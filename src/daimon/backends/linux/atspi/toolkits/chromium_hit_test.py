@@ -46,6 +46,11 @@ async def node_at(document: Node, placement: Placement, point: Point, controls: 
     return document
 
 
+async def repeat(document: Node) -> None:
+    """A renderer sends the changes to its tree every 0.15 s, but at once if it is asked for a hit test."""
+    await document.get(document.app.recall("last hit") or _OUTSIDE)
+
+
 async def _forget(document: Node, hit_test: Call) -> bool:
     """Makes the document the last reply. Whether the answer was anything else before."""
     was_other = False

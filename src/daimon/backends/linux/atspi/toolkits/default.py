@@ -75,6 +75,9 @@ class Toolkit:
         """Whether the next page is on its way, where the present one does not say so."""
         return False
 
+    async def hurry(self, page: Node) -> None:
+        """Has it tell now of the changes that it is holding back."""
+
     # Windows and positions
 
     origin = SCREEN
