@@ -258,6 +258,10 @@ class Settling:
             return self._changing(now.changed) if is_new else _AT_REST
         lag, lineage = last.lag, last.target.lineage
         commands = lag.is_command
+        if lag is NO_LAG and looks and last.age < 2 * timing.LATE:
+            # Text may change the rest of its form, and the names in that follow a frame later.
+            reshaped = self._desktop.changes.reshaped
+            return self._changing(reshaped, timing.QUIET) if reshaped > last.time else _AT_REST
         if not (looks or commands) or not lag.effect:
             return _AT_REST
         if commands and last.age < 2 * timing.RESPONSE and now.working:
@@ -278,9 +282,9 @@ class Settling:
             self._changing(max(now.changed, last.time)) if last.age < lag.effect + timing.LATE else _AT_REST
         )
 
-    def _changing(self, changed: float) -> _Busy:
+    def _changing(self, changed: float, quiet: float = timing.PAGE_QUIET) -> _Busy:
         """A browser may hold changes back until it is asked, so the answer to the last look is waited for."""
-        now, until = time.monotonic(), changed + timing.PAGE_QUIET
+        now, until = time.monotonic(), changed + quiet
         if until <= now < changed + timing.LATE:
             asked = self._last_look if self._last_look >= until else now
             self._last_look, until = asked, asked + _TELLING
