@@ -31,9 +31,14 @@ _MAY_BE_FIELDS = frozenset({Role.BUTTON, Role.DOCUMENT})
 
 
 def fill(runner: Runner, address: Address, value: str) -> Result:
-    def find() -> Spot | tuple[Field, Target]:
+    def find(*, again: bool = True) -> Spot | tuple[Field, Target]:
         spot = _filled_part(runner, moment.whole(_locate(runner, address, value)))
-        return ((field := Field(runner, spot)), field.aim()) if spot.lineage else spot
+        if not spot.lineage:
+            return spot
+        target = (field := Field(runner, spot)).aim()
+        # Chromium may keep a field's old label until a hit test meets the field.
+        is_renamed = field.in_page and target.lineage[-1].name not in ("", spot.lineage[-1].name)
+        return find(again=False) if is_renamed and again else (field, target)
 
     runner.hands.settling.await_page(runner.call)
     found = runner.patiently(find)
