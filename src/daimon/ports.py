@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 from daimon.model.changes import Changes, PageActivity
 from daimon.model.elements import Caret, Element, Lineage, Tree, Walk, Wanted
 from daimon.model.geometry import Alignment, Display, Point, Rect
-from daimon.model.keys import Stroke
+from daimon.model.keys import Chord, Stroke
 from daimon.model.prompts import Answer, Question
 from daimon.model.system import Application, Check, ClipboardOrigin
 from daimon.model.text import TextLine
@@ -103,6 +103,26 @@ class Input(InputReader, Protocol):
         """
 
 
+class SharedInputReader(Protocol):
+    def foreign_seconds(self) -> float:
+        """Time since the last event that this process did not send. Infinite if none was seen."""
+
+
+class SharedInput(SharedInputReader, Protocol):
+    """What a desktop may offer for working beside the person."""
+
+    def postponing(self) -> AbstractContextManager[None]:
+        """Queues the person's input until the block ends, or for about 2 s. `Unsupported` if it can't now."""
+
+    def addressing(
+        self, window: Window, text: str
+    ) -> AbstractContextManager[Callable[[Sequence[Chord] | str], None]]:
+        """Yields a function that sends keys to that window alone. The real focus stays where it is.
+
+        `Unsupported` if `text` could not be typed so.
+        """
+
+
 class AccessibilityReader(Protocol):
     """Raises `NoTree` for a window without one, `NotAnswering` when frozen, `StaleRef` for a lost element.
 
@@ -185,6 +205,9 @@ class Accessibility(AccessibilityReader, Protocol):
     def insert_text(self, element: Element, text: str) -> None:
         """As typing would: in place of the selection, leaving the caret after it."""
 
+    def set_text(self, element: Element, text: str) -> None:
+        """Replaces all of a field's text, and needs no focus. `Unsupported` in a page."""
+
     def select_words(self, element: Element, words: str, earlier: int) -> None:
         """Where they stand in its own text after so many `earlier` times. No words leave only a caret."""
 
@@ -259,6 +282,8 @@ class ReadOnlyDesktop(Protocol):
     @property
     def pages(self) -> Pages: ...
     @property
+    def shared_input(self) -> SharedInputReader | None: ...
+    @property
     def login(self) -> Mapping[str, str] | None: ...
 
 
@@ -282,5 +307,6 @@ class Desktop:
     changes: Changes = field(default_factory=Changes)
     """Wakes the core's waits. Where nothing is announced, they look again at growing intervals."""
     pages: Pages = lambda window, since: None
+    shared_input: SharedInput | None = None
     login: Mapping[str, str] | None = None
     """On a private desktop, the environment of the person's own login, where their key store is."""

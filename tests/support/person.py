@@ -1,13 +1,22 @@
 """The person at the desktop, who answers the confirmation dialog."""
 
+from functools import partial
+
 from tests.support.waiting import wait_for
 
 
 class Person:
     def __init__(self, rig):
         self.rig = rig
-        self.press = rig.press
-        self.click = rig.click
+        self.press = partial(self._do, rig.press)
+        self.click = partial(self._do, rig.click)
+
+    def _do(self, act, *arguments, **named):
+        self.rig.as_person = True
+        try:
+            act(*arguments, **named)
+        finally:
+            self.rig.as_person = False
 
     def wait_asked(self, call):
         """`call` is a call in flight, from `Server.start`."""
@@ -25,7 +34,7 @@ class Person:
     def _answer(self, call, chord):
         self.wait_asked(call)
         for _ in range(50):
-            self.press(chord)
+            self.rig.press(chord)
             if self._closes_within(0.6):
                 return call.result(60)
         raise AssertionError(f"The dialog ignores {chord}")

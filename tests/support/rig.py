@@ -7,6 +7,7 @@ the suite on the first, and `--rig FOLDER:NAME` on another. This package and the
 import contextlib
 import importlib
 import sys
+import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 
@@ -49,6 +50,9 @@ class Rig(ABC):
     """As they truly are, the main one first and at least 1280x800. Two, if the desktop can have two."""
     lacks: frozenset[str] = frozenset()
     """Keys of `LACKS`. The suite asserts the error for what the back end lacks."""
+    stamp = None
+    """The desktop's `InputStamp`, where this process can write it."""
+    as_person = False
 
     @abstractmethod
     def __enter__(self): ...
@@ -98,6 +102,13 @@ class Rig(ABC):
     def end_launched(self, pid: int) -> None:
         """Ends the application named Launched, which a test has started through Daimon."""
         psutil.Process(pid).kill()
+
+    @contextlib.contextmanager
+    def setting_up(self):
+        """Input in the block passes for another server's, so that Daimon need not wait for a pause."""
+        yield
+        if self.stamp and not self.as_person:
+            self.stamp.write(time.monotonic())
 
     @abstractmethod
     def press(self, chord: str) -> None:

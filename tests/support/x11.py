@@ -1,16 +1,20 @@
 """The X11 rig: a virtual desktop, with xdotool as the person's hands."""
 
+import contextlib
 import shlex
 import subprocess
 from pathlib import Path
 
 from daimon.backends.linux.virtual import VirtualDesktop
+from daimon.backends.linux.x11.desktop import desktop_name
 from daimon.model.geometry import Display, Rect
 from daimon.model.prompts import DIALOG_TITLE
+from daimon.store.input_stamp import InputStamp
 from tests.support.rig import DAIMON, GTK_STAGE, Rig
 from tests.support.waiting import wait_for
 
 _KEYSYMS = {"escape": "Escape", "return": "Return", "capslock": "Caps_Lock"}
+_INPUT = {"key", "keydown", "keyup", "type", "mousemove", "mousedown", "mouseup", "click"}
 
 
 def install_launched(home: Path):
@@ -32,6 +36,7 @@ class X11Rig(Rig):
         whole = self.displays[0].bounds.hull(self.displays[-1].bounds)
         self.desktop = VirtualDesktop((whole.width, whole.height)).__enter__()
         self.env = self.desktop.env
+        self.stamp = InputStamp(desktop_name(self.env["DISPLAY"]))
         for display in self.displays:
             x, y, width, height = display.bounds
             name, output = ("*main", "screen") if display.index == 0 else (f"side{display.index}", "none")
@@ -46,7 +51,8 @@ class X11Rig(Rig):
     def tool(self, *argv, check=True):
         """Runs a program on this desktop to its end, and returns what it printed."""
         words = [str(word) for word in argv]
-        return subprocess.run(words, env=self.env, check=check, capture_output=True, text=True).stdout
+        with self.setting_up() if words[0] == "xdotool" and _INPUT & set(words) else contextlib.nullcontext():
+            return subprocess.run(words, env=self.env, check=check, capture_output=True, text=True).stdout
 
     def window_named(self, pattern):
         """The id of a showing window. A search fails when any window closes during it."""
@@ -77,6 +83,12 @@ class X11Rig(Rig):
 
     def click(self, x, y):
         self.tool("xdotool", "mousemove", x, y, "mousedown", 1, "mouseup", 1)
+
+    def type_as_person(self, text, pause):
+        subprocess.run(["xdotool", "type", "--delay", str(round(2000 * pause)), text], env=self.env, check=True)
+
+    def pointer(self):
+        return self.tool("xdotool", "getmouselocation").split()[:2]
 
     def asking(self):
         return self.tool("xdotool", "getwindowfocus", "getwindowname", check=False).strip() == DIALOG_TITLE

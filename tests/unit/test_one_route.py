@@ -16,7 +16,7 @@ from daimon.model.errors import Refused
 
 SOURCE = Path(daimon.__file__).parent
 CORE = ("tools", "hands", "guard", "sight", "touch", "policy", "store", "model")
-ACTING = {"Desktop", "Input", "Windows", "Accessibility", "Clipboard", "Launcher"}
+ACTING = {"Desktop", "Input", "SharedInput", "Windows", "Accessibility", "Clipboard", "Launcher"}
 PRIVATE = {"_ports", "_allowed", "_device", "_press_keys", "_press_button", "_drop"}
 
 
@@ -52,7 +52,7 @@ def test_nothing_reaches_into_the_device():
 @pytest.mark.parametrize("name", [name for name in vars(Device) if not name.startswith("_")])
 def test_the_device_does_nothing_without_its_permit(name):
     everything = MagicMock()
-    device = Device(everything.desktop, everything.held, MagicMock(side_effect=Refused))
+    device = Device(everything.desktop, everything.held, MagicMock(side_effect=Refused), everything.sharing)
     method = getattr(device, name)
     required = [p for p in inspect.signature(method).parameters.values() if p.default is p.empty]
 

@@ -13,12 +13,13 @@ from unittest import mock
 from daimon.backends.linux.wayland.compositor import Login
 from daimon.backends.linux.wayland.input import WaylandInput
 from daimon.backends.linux.wayland.outputs import Outputs, nearest
-from daimon.backends.linux.wayland.wire import Wire
+from daimon.backends.linux.wayland.wire import Wire, socket_path
 from daimon.backends.linux.wayland.wlroots.devices import VirtualDevices
 from daimon.backends.linux.wayland.wlroots.keymap import Layout
 from daimon.model.geometry import Display, Point, Rect
 from daimon.model.keys import parse_chord
 from daimon.model.prompts import DIALOG_TITLE
+from daimon.store.input_stamp import InputStamp
 from tests.support.rig import DAIMON, GTK_STAGE, Rig
 from tests.support.waiting import wait_for
 from tests.support.x11 import install_launched
@@ -47,6 +48,8 @@ class WaylandRig(Rig):
     def __enter__(self):
         with contextlib.ExitStack() as failing:
             self.env = failing.enter_context(self.desktop).env
+            with self.inside():
+                self.stamp = InputStamp(f"wayland:{socket_path().resolve()}")
             install_launched(self.desktop.home)
             if self._plain_menus:
                 # The suite believes the stage, and GTK reports a menu too far by its shadow.
@@ -92,7 +95,8 @@ class WaylandRig(Rig):
 
     def press(self, chord):
         keys = parse_chord(chord).keys
-        self.keys([*((key, True) for key in keys), *((key, False) for key in reversed(keys))])
+        with self.setting_up():
+            self.keys([*((key, True) for key in keys), *((key, False) for key in reversed(keys))])
 
     def asking(self):
         return self.focused() == DIALOG_TITLE
@@ -121,7 +125,8 @@ class SwayRig(WaylandRig):
 
     def place(self, stage, x, y):
         # Headless, the cursor is drawn in software, and so is in every capture.
-        self.point(self.displays[0].bounds.x + 2, self.displays[0].bounds.bottom - 2)
+        with self.setting_up():
+            self.point(self.displays[0].bounds.x + 2, self.displays[0].bounds.bottom - 2)
         super().place(stage, x, y)
 
     def keys(self, strokes):

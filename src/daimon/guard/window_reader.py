@@ -8,7 +8,7 @@ from daimon.guard import terminals
 from daimon.guard.effects import Effects, EnterCommand, Paste
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Lineage, Role, Tree, Walk
-from daimon.model.errors import Failed, NoTree, Unsupported
+from daimon.model.errors import Failed, InputNeeded, NoTree, Unsupported
 from daimon.model.geometry import Rect
 from daimon.model.text import TextLine
 from daimon.model.windows import Window, WindowKind
@@ -81,6 +81,8 @@ class WindowReader:
         return self._menu_bar
 
     def lines(self) -> list[TextLine]:
+        if self.target.window and self.target.window.behind:
+            raise InputNeeded  # the pixels there may be another window's
         if self._lines is None:
             self._lines = self._eyes.text_in(self.area)
         return self._lines

@@ -23,7 +23,7 @@ def confirm(runner: "Runner", target: Target, worked: Target, action: str, verdi
     """Returns only if the person allowed it. `worked` is the control that the input to `target` sets off."""
     facts = _facts(worked, action, verdict)
     picture = _picture(runner, target, worked.place or target.place)
-    reopen = runner.hands.menus.way_back(runner, target) if target.in_menu else None
+    reopen = runner.hands.menus.way_back(runner, target) if target.in_menu and target.scene.menus else None
     if target.scene.menus:
         menus.close(runner)
     command = verdict.seen if verdict.risk is Risk.IRREVERSIBLE else None
@@ -124,6 +124,8 @@ def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str) ->
         )
     except Failed as error:
         raise Refused(f"Confirmation is unavailable: the dialog could not be shown. {error}") from None
+    if answer is not Answer.TIMED_OUT:
+        hands.presence.excuse()
     call.check()
     hands.gate.require_running()
     call.poll(
@@ -132,10 +134,7 @@ def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str) ->
     )
     if active is not None and hands.surveyor.scene().by_id(active.id):
         with ignoring(Failed, Refused):  # the second look at the target then refuses
-            focus = runner.focus
-            runner.bring_forward(active)
-            runner.focus = focus
-    # Answering is not the person turning to other work.
+            runner.give_back(active)
     hands.attention.acted()
     return answer
 
@@ -143,7 +142,9 @@ def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str) ->
 def _picture(runner: "Runner", target: Target, place: Rect | None) -> bytes:
     windows = [target.window, *([target.scene.active, *target.scene.menus] if target.in_menu else [])]
     areas = [window.bounds for window in windows if window] or [p.grown(300) for p in [target.place] if p]
-    if not areas:
+    if not areas or (
+        target.window and target.window.behind and runner.surveyor.scene().is_covered(target.window)
+    ):
         return b""
     for area in areas[1:]:
         areas[0] = areas[0].hull(area)

@@ -8,19 +8,22 @@ from daimon.guard.judge import Guard
 from daimon.hands import asking
 from daimon.hands.answers import Answers
 from daimon.hands.attention import Attention
+from daimon.hands.beside import beside_the_person
 from daimon.hands.device import Device
 from daimon.hands.gate import Gate
 from daimon.hands.held import Held
 from daimon.hands.journal import Journal
 from daimon.hands.menus import Menus
-from daimon.hands.probe import Probe
+from daimon.hands.presence import Presence
 from daimon.hands.runner import Request, Result, Runner
+from daimon.hands.sharing import Sharing
 from daimon.model.call import Call
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Refused
 from daimon.model.settings import Level
 from daimon.ports import Desktop, ReadOnlyDesktop
 from daimon.store.audit import AuditLog
+from daimon.store.input_stamp import InputStamp
 from daimon.store.lock import HandsLock
 from daimon.touch.reader import Reader
 from daimon.touch.settling import Settling
@@ -42,10 +45,13 @@ class Hands:
         self._watching_stop_key = False
         self.desktop: ReadOnlyDesktop = desktop
         self.surveyor, self.reader, self.eyes, self.gate = surveyor, reader, eyes, gate
-        self.probe = Probe(surveyor, desktop.windows, eyes)
         self.guard, self.answers = Guard(desktop, eyes, gate.started), Answers()
-        self.held = Held(desktop.input, self._lock, self._may_hold)
-        self.attention = Attention(desktop.input)
+        stamp = InputStamp(desktop.name)
+        self.presence: Presence = Presence(
+            desktop.input, desktop.shared_input, stamp, lambda: self.held.holds_keys
+        )
+        self.held = Held(desktop.input, self._lock, self._may_hold, self.presence.sent)
+        self.attention = Attention(self.presence)
         self.settling = Settling(desktop, surveyor)
         self.menus = Menus()
 
@@ -57,14 +63,17 @@ class Hands:
             journal.require_record()
             self.surveyor.drop_kept()
 
-        runner = Runner(self, Device(self._ports, self.held, permit), call, request, journal)
+        sharing = Sharing(self.presence)
+        runner = Runner(
+            self, Device(self._ports, self.held, permit, sharing), sharing, call, request, journal
+        )
         try:
             self._admit(runner, journal)
             with self.exclusively(call):
-                if self.attention.person_came():  # before our own input hides it
-                    self.guard.keyboard.note_person()
                 try:
-                    result = self.surveyor.secrets.report(gesture(runner), runner.last_field)
+                    result = self.surveyor.secrets.report(
+                        beside_the_person(runner, gesture), runner.last_field
+                    )
                 finally:
                     self.attention.acted()
         except DaimonError as error:

@@ -42,7 +42,10 @@ class _Hold:
 class Held:
     """While anything is held, so is the hands lock. `permitted` raises once holding is no longer allowed."""
 
-    def __init__(self, device: Input, lock: HandsLock, permitted: Callable[[], None]) -> None:
+    def __init__(
+        self, device: Input, lock: HandsLock, permitted: Callable[[], None], sent: Callable[[], None]
+    ) -> None:
+        self._sent = sent
         self._device = device
         self._lock = lock
         self._permitted = permitted
@@ -52,6 +55,10 @@ class Held:
 
     def holds(self, key: str | None) -> bool:
         return key in self._holds or any(key in hold.keys for hold in list(self._holds.values()))
+
+    @property
+    def holds_keys(self) -> bool:
+        return any(name is not None for name in list(self._holds))
 
     def _press_keys(self, chord: Chord) -> None:
         with self._mutex:
@@ -105,6 +112,7 @@ class Held:
             else:
                 cancel_drag(self._device, "left", hold.origin)
         finally:
+            self._sent()
             if not self._holds:
                 self._lock.release()
 

@@ -8,11 +8,12 @@ from daimon.model import timing
 from daimon.model.aim import is_web
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Lineage, Role, State
-from daimon.model.errors import InvalidArguments, NoTree, OcrUnavailable, StaleRef
+from daimon.model.errors import InputNeeded, InvalidArguments, NoTree, OcrUnavailable, StaleRef
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold, unadorned
 from daimon.model.roles import WHOLES, is_control, parse_role
 from daimon.model.windows import Window
+from daimon.touch import front
 from daimon.touch.blanks import blanks
 from daimon.touch.finder import Missing, among_words, find
 from daimon.touch.outline import quoted
@@ -62,8 +63,13 @@ class _NotInTree(Missing):
         self.window, self.areas = window, areas
 
 
-def named_window(runner: Runner, query: WindowQuery, *, ensure_focus: bool) -> Window | None:
-    if not query:
+def named_window(
+    runner: Runner, query: WindowQuery, *, ensure_focus: bool, by_label: bool = False
+) -> Window | None:
+    """The one that the call names, or that it has been working on in the background."""
+    if not query and not front.assumed():
+        if by_label and runner.hands.attention.left_behind:
+            runner.hands.attention.require_front_meant(runner.probe.scene().active)
         return None
     window = runner.probe.scene().window(query)
     if ensure_focus and not window.active:
@@ -72,7 +78,9 @@ def named_window(runner: Runner, query: WindowQuery, *, ensure_focus: bool) -> W
 
 
 def locate(runner: Runner, address: Address) -> Spot:
-    named = named_window(runner, address.window, ensure_focus=address.ensure_focus)
+    by_label, named = address.point is None and not address.ref, None
+    if by_label or address.window:
+        named = named_window(runner, address.window, ensure_focus=address.ensure_focus, by_label=by_label)
     if address.point is not None:
         return Spot(address.point, named)
     scene = runner.probe.scene()
@@ -186,6 +194,8 @@ def _read(runner: Runner, scene: Scene, window: Window | None, label: str, area:
     for place in places:
         if place is not None:
             require_unblocked(scene, place)
+            if place.behind:
+                raise InputNeeded  # its pixels may be covered
         framing = eyes.framing_of(area or (place.content if place else eyes.displays()[0].bounds))
         found = eyes.read(framing, label).find(label)
         hits = [hit for hit in found.hits if place is None or scene.at(hit.bounds.centre) == place]

@@ -12,10 +12,10 @@ from daimon.model.errors import DaimonError, Failed
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
 from daimon.sight.waiting import settle
-from daimon.touch import outline, readings
+from daimon.touch import front, outline, readings
 from daimon.touch.blanks import blanks
 from daimon.touch.changes import ROOM, between
-from daimon.touch.scene import Scene
+from daimon.touch.scene import Scene, WindowQuery
 
 if TYPE_CHECKING:
     from daimon.hands.hands import Hands
@@ -33,7 +33,11 @@ class Observation:
     """Checksums of what no tree describes."""
 
 
-def beforehand(hands: "Hands", call: Call) -> Observation:
+def beforehand(hands: "Hands", call: Call, query: WindowQuery | None = None) -> Observation:
+    """`query` is the window that the action names, which stays behind while the person is at work."""
+    if query and hands.presence.is_at_work:
+        with ignoring(DaimonError):  # the action meets it too
+            front.assume(hands.surveyor.scene().window(query))
     with stopwatch.timed("observe", call.changes):
         hands.settling.await_page(call)
         hands.surveyor.drop_kept()
@@ -45,7 +49,7 @@ def beforehand(hands: "Hands", call: Call) -> Observation:
 
 def _observe(hands: "Hands") -> Observation:
     scene = hands.surveyor.scene()
-    window = scene.active if scene.active and scene.active.id not in scene.protected else None
+    window = found if (found := scene.in_front) and found.id not in scene.protected else None
     lines, mute = None, []
     with ignoring(Failed):
         if window:
@@ -53,7 +57,7 @@ def _observe(hands: "Hands") -> Observation:
                 surveys = hands.surveyor.survey_with_menus(scene, window)
             lines, mute = outline.unique_lines(surveys), blanks(surveys[-1].root)
     tiles: dict[Rect, int] = {}
-    if lines is None or mute:
+    if (lines is None or mute) and not front.assumed():
         with ignoring(Failed):
             tiles = {tile: sum_ for d in hands.eyes.displays() for tile, sum_ in hands.eyes.tiles(d).items()}
     if mute:
@@ -71,7 +75,7 @@ def _changes(hands: "Hands", call: Call, before: Observation) -> object:
         hands.settling.await_page(call)
         hands.settling.await_windows(call, reading=True)
         # A page's events tell all. Elsewhere an application may draw what it does not announce.
-        if not hands.settling.is_on_page:
+        if not (hands.settling.is_on_page or front.assumed()):
             settle(hands.eyes, call, quiet=0.2, seconds=2)
         return _difference(hands, before, hands.settling.read(call, lambda: _observe(hands))) or "nothing"
     except DaimonError as error:
@@ -84,8 +88,8 @@ def _difference(hands: "Hands", before: Observation, after: Observation) -> dict
         "opened": [title for key, title in new.items() if key not in old],
         "closed": [title for key, title in old.items() if key not in new],
     }
-    front = after.window and (after.window.id, after.window.title)
-    if after.window and front != (before.window and (before.window.id, before.window.title)):
+    shown = after.window and (after.window.id, after.window.title)
+    if after.window and shown != (before.window and (before.window.id, before.window.title)):
         found["front"] = after.scene.title_of(after.window) if after.window.id in old else ""
     if after.lines is not None:
         # A window that was open, but not in front, is not news: only its focus is.

@@ -10,7 +10,7 @@ from daimon.guard import screen_text
 from daimon.model import timing
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Lineage, Role, State, Walk
-from daimon.model.errors import Failed, NotAnswering, NoTree, Refused, StaleRef
+from daimon.model.errors import Failed, InputNeeded, NotAnswering, NoTree, Refused, StaleRef
 from daimon.model.geometry import Point
 from daimon.model.labels import fold
 from daimon.model.roles import has_role, is_control, roles_named, to_target
@@ -47,6 +47,8 @@ class Claim:
 
 class Probe:
     def __init__(self, surveyor: Surveyor, windows: WindowsReader, eyes: "Eyes") -> None:
+        self.in_front: int | None = None
+        """For an action in the background: the window that is looked at as if it had been brought forward."""
         self._surveyor = surveyor
         self._windows = windows
         self._eyes = eyes
@@ -55,7 +57,7 @@ class Probe:
         scene = self._surveyor.scene()
         if scene.unplaced and has_secrets(scene.rules):
             raise Refused(f"Something protected may be on the screen, and can't be placed. {scene.unplaced}")
-        return scene
+        return scene if self.in_front is None else scene.with_in_front(self.in_front)
 
     def settled(self, window: Window) -> None:
         """Returns once the application has taken all input so far."""
@@ -97,6 +99,8 @@ class Probe:
             require_unveiled(scene, window, lineage)
         if len(lineage) > 1 or (lineage and is_control(lineage[-1])):
             return Target(scene, window, lineage, point, hit=hit)
+        if window and window.behind:
+            raise InputNeeded
         # A bare frame says nothing of what is drawn in it.
         return Target(scene, window, lineage, point, screen_text.label_at(self._eyes, window, point), hit=hit)
 

@@ -10,10 +10,13 @@ A click, from top to bottom:
    after their answer, and must be the same.
 5. The decision is recorded. Only then does the device let anything through.
 6. `step.send` acts, after a last hit test with the pointer in place. `step.verify` checks the outcome.
+
+While the person is at work, the same steps run on a window that is only looked at as if it were in front,
+and `step.send` acts through accessibility. A step that can't raises `InputNeeded`: see `hands.beside`.
 """
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
@@ -21,7 +24,8 @@ from daimon.guard.verdict import HARMLESS, Risk, Ruling, Verdict, irreversible, 
 from daimon.hands import asking
 from daimon.hands.device import Device
 from daimon.hands.journal import Journal
-from daimon.hands.probe import Blocked
+from daimon.hands.probe import Blocked, Probe
+from daimon.hands.sharing import Sharing
 from daimon.model import timing
 from daimon.model.call import Call
 from daimon.model.diagnostics import describe, ignoring, log, swallowed
@@ -78,23 +82,30 @@ class Step:
     """If it led into a menu, it may be sent again to reopen that menu."""
     opens_menus: bool = False
     """It does nothing else, as a right click."""
+    works_behind: Callable[[Target], bool] = lambda target: False
+    """Whether it may be tried in the background."""
 
 
 class Runner:
     """Runs the steps of one action."""
 
     def __init__(
-        self, hands: "Hands", device: Device, call: Call, request: Request, journal: Journal
+        self, hands: "Hands", device: Device, sharing: Sharing, call: Call, request: Request, journal: Journal
     ) -> None:
         self.hands, self.call, self.request = hands, call, request
         self.last_field: Element | None = None
         """The one that a reply may quote."""
-        self.desktop, self.surveyor, self.probe = hands.desktop, hands.surveyor, hands.probe
+        self.desktop, self.surveyor, self.sharing = hands.desktop, hands.surveyor, sharing
+        self.probe = Probe(hands.surveyor, hands.desktop.windows, hands.eyes)
         self.focus: Mapping[str, object] | None = None
         """The window that was brought forward, if any."""
         self._device, self._journal = device, journal
         self._recorded: tuple[Mapping[str, str], str] = {}, ""
         self._foreseen: tuple[object, Verdict] | None = None
+        self._allowed: tuple[Hashable, Verdict] | None = None
+        """What the person has allowed, until it is sent."""
+        self._held_back: Window | None = None
+        """The window of a step that had to wait for the person."""
         self._declared = HARMLESS if request.reversible else irreversible("the call declares it so")
 
     def run(self, step: Step) -> Target:
@@ -112,6 +123,8 @@ class Runner:
         self.proceed()
         hands.settling.await_page(self.call, looks=step.looks)
         aimed, target, verdict = self.patiently(look)
+        if step.is_input:
+            self._require_way(step, target)
         target = self._authorise(step, self.probe.named(target), verdict)
         if not step.is_input:
             step.send(self._device, target)
@@ -122,14 +135,18 @@ class Runner:
                 self.probe.require_in_place(target)
             self.desktop.input.check(target.window)
             hands.menus.remember(step, target, harmless=not verdict)
-            if self.request.level >= Level.L2:
+            if self.sharing.in_background and target.window:
+                hands.attention.work_behind(target.window)
+            elif self.request.level >= Level.L2:
                 hands.attention.turn_to(target.window)
+                hands.attention.owed_focus.pop(target.window.id if target.window else 0, None)
             sent = time.monotonic()
             try:
                 step.send(self._device, target)
             finally:
                 hands.settling.sent(target, step.lag(target), page, sent)
                 hands.attention.acted()
+        self._allowed = None
         log.debug("%s: a step was judged and sent in %.0f ms", self.request.tool, _ms_since(aimed))
         step.verify(target)
         return target
@@ -172,21 +189,23 @@ class Runner:
         self._journal.note(*self._recorded, decision)
 
     def bring_forward(self, window: Window) -> None:
-        def in_front() -> bool:
-            scene = self.surveyor.scene()
-            active, now = scene.active, scene.by_id(window.id)
-            fronts = (active.id, active.modal and active.owner) if active else ()
-            return now is not None and not now.minimized and window.id in fronts
-
         scene = self.surveyor.scene()
         scene.require_open(window)
+        if self.sharing.in_background and not window.minimized:
+            self.sharing.require_apart(window)
+            self.probe.in_front = window.id
+            return
         self.prepare(window, "bring forward").activate(window)
-        if not self.call.poll(in_front, timing.RESPONSE):
-            raise Failed(
-                "The window would not come forward. Close any open menu, or ask the person to raise it."
-            )
+        self._await_front(window)
         self.hands.attention.turn_to(window)
         self.focus = name_window(scene, window)
+
+    def give_back(self, window: Window) -> None:
+        """Returns the keyboard to the window that a question took it from, unless the person is at work."""
+        if not self.hands.presence.is_at_work:
+            self.surveyor.scene().require_open(window)
+            self.prepare(window, "bring forward").give_back(window)
+            self._await_front(window)
 
     def proceed(self) -> None:
         self.call.check()
@@ -194,6 +213,29 @@ class Runner:
 
     def close(self, error: DaimonError | None) -> None:
         self._journal.close(error, *self._recorded)
+
+    def _await_front(self, window: Window) -> None:
+        def in_front() -> bool:
+            scene = self.surveyor.scene()
+            active, now = scene.active, scene.by_id(window.id)
+            fronts = (active.id, active.modal and active.owner) if active else ()
+            return now is not None and not now.minimized and window.id in fronts
+
+        if not self.call.poll(in_front, timing.RESPONSE):
+            raise Failed(
+                "The window would not come forward. Close any open menu, or ask the person to raise it."
+            )
+
+    def _require_way(self, step: Step, target: Target) -> None:
+        """Before any question. After a wait, the step must still be for the window that it was meant for."""
+        meant, self._held_back = self._held_back, target.window
+        if meant and not self.sharing.committed and meant.pid != (target.window and target.window.pid):
+            raise Failed("Another window came forward while the person was at work. Nothing was sent.")
+        if self.sharing.in_background and (self.sharing.is_addressing or step.works_behind(target)):
+            self.sharing.require_apart(target.window)
+        else:
+            self.sharing.require_input()
+        self._held_back = None
 
     def _verdict(self, step: Step, target: Target) -> Verdict:
         self._recorded = self._recorded[0], step.action
@@ -212,12 +254,13 @@ class Runner:
         if ruling is Ruling.ACT:
             answers.note_step(step.action, target)
             self._foreseen = None
-        elif not (self._is_foreseen(target, verdict) or answers.use(target, verdict)):
+        elif not (self._is_answered(target, verdict) or answers.use(target, verdict)):
             self._journal.note(*self._recorded, "asked")
             asking.confirm(self, target, worked, step.action, verdict)
             target = self.probe.named(self._unchanged(step, target, verdict))
             self._declared = HARMLESS  # said once for the whole call
             self._foreseen = (target.window and target.window.id, verdict) if verdict.ahead else None
+            self._allowed = target.identity, verdict
             answers.note_allowed(target, verdict)
         if verdict.risk is Risk.IRREVERSIBLE:
             gate.require(Level.L3, verdict.why)
@@ -228,8 +271,10 @@ class Runner:
             self._journal.decide(decision, *self._recorded, verdict.why)
         return target
 
-    def _is_foreseen(self, target: Target, verdict: Verdict) -> bool:
-        """The person allowed a line's Return before the line was typed."""
+    def _is_answered(self, target: Target, verdict: Verdict) -> bool:
+        """The person allowed this step before it had to wait, or a Return before its line was typed."""
+        if self._allowed and self._allowed[0] == target.identity and verdict.repeats(self._allowed[1]):
+            return True
         window, allowed = self._foreseen or (None, HARMLESS)
         if window != (target.window and target.window.id) or not verdict.repeats(allowed):
             return False

@@ -72,6 +72,13 @@ class Unsupported(Failed):
     """This desktop or element has no way to do it, and nothing was changed."""
 
 
+class InputNeeded(Exception):
+    """The action needs the pointer or the focus, which the person is using, and has done nothing yet.
+
+    It is no `DaimonError`, so that it passes every gesture's handlers. The action waits, and starts over.
+    """
+
+
 def midway(error: DaimonError, sent: str) -> Refused | Failed:
     """The error of a call that has sent a part of its input. Any other kind would say that nothing was."""
     return (Refused if isinstance(error, Refused) else Failed)(f"{error} {sent}")

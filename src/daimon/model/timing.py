@@ -6,6 +6,8 @@ PAGE_QUIET = 0.12
 """The same for a page, whose scripts work in several turns."""
 LATE = 0.3
 """How long after an input its effect may still be unreported, as a page's is, or a window not yet listed."""
+PAUSE = 1.0
+"""This long with no input of theirs, and the person is no longer at work."""
 RESPONSE = 1.5
 """For an application to show the response that an input must have."""
 PENDING = 3.0

@@ -61,6 +61,8 @@ class Window:
     """Points along the edge of an opaque window that may be see-through, as with rounded corners."""
     private: bool = False
     """The back end knows that it must be protected whatever the rules, such as a shell's overview."""
+    behind: bool = field(default=False, compare=False)
+    """It is only taken to be in front, for an action in the background. Its pixels may be covered."""
     native: str = field(default="", compare=False)
     """What the system says of its sort, such as its level or styles. For bug reports."""
     hit_test: Callable[[Point], bool] | None = field(default=None, compare=False, repr=False)

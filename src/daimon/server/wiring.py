@@ -36,7 +36,7 @@ from daimon.tools.base import Illustrated, Services, Tool
 from daimon.tools.catalogue import TOOLS
 from daimon.tools.redaction import redacted
 from daimon.tools.replies import failure
-from daimon.touch import readings
+from daimon.touch import front, readings
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +99,10 @@ class Daimon:
                 raise InvalidArguments(f"There is no tool {name[:60]!r}. Did you mean {nearest}?")
             tool = self.tools[name].parse(arguments)
             call.check()
-            answer = self.run(tool, replace(call, changes=self._desktop.changes) if self._desktop else call)
+            with front.for_one_call():
+                answer = self.run(
+                    tool, replace(call, changes=self._desktop.changes) if self._desktop else call
+                )
         except DaimonError as error:
             log.info("%s ended with %s", known, describe(error))
             return Reply(failure(name, error))

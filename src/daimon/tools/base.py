@@ -116,7 +116,7 @@ class Action(Tool):
     def run(self, host: Host, call: Call) -> Result:
         self.prepare(host)
         hands = host.services.hands
-        before = observing.beforehand(hands, call) if self.observe else None
+        before = observing.beforehand(hands, call, getattr(self, "query", None)) if self.observe else None
         reply = hands.perform(call.hiding(self.secrets), self.request, self.act)
         return reply if before is None else reply | {"changes": observing.changes(hands, call, before)}
 

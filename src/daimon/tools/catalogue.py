@@ -15,6 +15,7 @@ A dialog's usual labels (Name, Save, OK) work unseen: a wrong one fails safely a
 `done` means delivered, and typed text is read back, so don't look again just to check. \
 observe:true adds what changed.
 Tools default to the front window, but vue_* to the whole display; window_title takes part of a title. \
+While the person works, actions on a named window are done behind theirs, or wait for a pause. \
 `intent` is a short line for the log.
 Irreversible actions (send, pay, delete) ask the person by themselves: leave `reversible` alone unless \
 you know of a risk that the label hides. Never work around a refusal. \

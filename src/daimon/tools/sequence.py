@@ -50,7 +50,7 @@ class Sequence(Tool):
         secrets = tuple(secret for tool in tools if isinstance(tool, Action) for secret in tool.secrets)
         hands = host.services.hands
         call = replace(call, patience=timing.PENDING, changes=hands.desktop.changes).hiding(secrets)
-        before = observing.beforehand(hands, call) if self.observe else None
+        before = observing.beforehand(hands, call, getattr(tools[0], "query", None)) if self.observe else None
         replies: list[object] = []
         outcome: Result = {"status": "done"}
         png = b""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
@@ -18,7 +18,7 @@ from daimon.model.windows import Window, WindowKind
 from daimon.policy import privacy, secrets
 from daimon.policy.applications import belongs_to, spellings
 from daimon.policy.secrets import entered
-from daimon.touch import readings
+from daimon.touch import front, readings
 
 PROTECTED = "The person protects {}. Leave it alone, or ask them to do this step."
 _UNADDRESSED = (
@@ -79,6 +79,15 @@ class Scene:
         return next((window for window in self.stack if window.active and not window.minimized), None)
 
     @property
+    def in_front(self) -> Window | None:
+        """The active one. For a call that works in the background, its own window or that one's dialog."""
+        if (assumed := front.assumed()) is None:
+            return self.active
+        own = self.by_id(assumed.id) or self.by_id(assumed.owner)
+        family = (w for w in self.showing if own and own.id in (w.id, w.owner) and w.kind in _LISTED)
+        return (own and self.modal_over(own)) or next(family, None)
+
+    @property
     def menus(self) -> list[Window]:
         return [window for window in self.showing if window.kind is WindowKind.MENU]
 
@@ -102,6 +111,16 @@ class Scene:
         above = takewhile(lambda other: other.id != window.id, self.showing)
         others = (other for other in above if other.kind in _LISTED and other.owner != window.id)
         return any(other.bounds.overlap(window.content) for other in others)
+
+    def with_in_front(self, window_id: int) -> Scene:
+        """As it would be if that window were brought forward, which closes the menus of others."""
+        if (window := self.by_id(window_id)) is None:
+            return self
+        own = [w for w in self.stack if window.id in (w.id, w.owner) or w in self.menus_of(window)]
+        active, ids = self.modal_over(window) or window, {w.id for w in own}
+        front = [replace(w, active=w.id == active.id, behind=True) for w in own]
+        rest = [replace(w, active=False) for w in self.stack if w.id not in ids and w not in self.menus]
+        return replace(self, stack=[*front, *rest])
 
     def menus_of(self, window: Window) -> list[Window]:
         own = (menu for menu in self.menus if menu.owner == window.id or menu.pid == window.pid)
@@ -213,11 +232,11 @@ class Scene:
         return next((window for window in found if not window.minimized), found[0])
 
     def _front(self) -> Window:
-        front = self.active or next((window for window in self.listed if not window.minimized), None)
-        if front is None:
+        others = (window for window in self.listed if not window.minimized and not front.assumed())
+        if (window := self.in_front or next(others, None)) is None:
             raise NoWindow("No window is showing. Use main_launch, or main_window_show.")
-        self.require_open(front)
-        return front
+        self.require_open(window)
+        return window
 
     def _protected_by(self, query: WindowQuery, of_application: list[Window]) -> Window | None:
         # Only a whole title counts: answering for a part would spell the title out, guess by guess.

@@ -44,6 +44,9 @@ class Target:
 
     @property
     def in_menu(self) -> bool:
+        """An open one, or a closed one whose item is pressed in the background."""
+        if self.window and self.window.behind and self.point is None:
+            return self.element is not None and nearest(self.lineage, Role.MENUBAR) is not None
         return self.window is not None and self.window.kind is WindowKind.MENU
 
     @property

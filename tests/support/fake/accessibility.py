@@ -228,6 +228,11 @@ class Accessibility(PlainReading):
         stage, name = self._owner(element)
         stage.insert(name, text)
 
+    def set_text(self, element, text):
+        self.caret(element)
+        stage, name = self._owner(element)
+        stage.values[name] = text
+
     def set_number(self, element, number):
         stage, name = self._owner(element)
         stage.values[name] = round(min(max(number, 0), 100))

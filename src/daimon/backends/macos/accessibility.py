@@ -153,6 +153,10 @@ class Accessibility(PlainReading):
         with _changing(element) as node:
             contents.insert_text(node, text)
 
+    def set_text(self, element: Element, text: str) -> None:
+        with _changing(element) as node:
+            contents.set_text(node, text)
+
     def set_number(self, element: Element, number: float) -> None:
         with _changing(element) as node:
             ax.put(node.ref, "AXValue", float(number))
@@ -185,7 +189,7 @@ class Accessibility(PlainReading):
 
         if is_inside(path):
             return path
-        if self._companion.takers([point])[0][:1] == [window.id]:
+        if window.behind or self._companion.takers([point])[0][:1] == [window.id]:
             path = Node(hit, window.pid).path() if (hit := ax.element_at(window.pid, point)) else []
             return path if is_inside(path) else []
         if path and all(ax.pid_of(node.ref) != window.pid for node in path):

@@ -52,6 +52,12 @@ def insert_text(node: Node, inserted: str) -> None:
         raise Unsupported("That field takes text only from keys.")
 
 
+def set_text(node: Node, whole: str) -> None:
+    if node.on_web or not ax.settable(node.ref, "AXValue"):
+        raise Unsupported("That field takes text only from keys.")
+    ax.put(node.ref, "AXValue", whole)
+
+
 def table_size(node: Node) -> tuple[int, int]:
     rows = ax.count(node.ref, "AXRows")
     if rows is None:

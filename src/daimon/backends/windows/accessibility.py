@@ -164,6 +164,9 @@ class Accessibility(PlainReading):
     def insert_text(self, element: Element, text: str) -> None:
         _act(element, lambda node: node.insert_text(text))
 
+    def set_text(self, element: Element, text: str) -> None:
+        _act(element, lambda node: node.set_text(text))
+
     def set_number(self, element: Element, number: float) -> None:
         _act(element, lambda node: node.set_number(number))
 

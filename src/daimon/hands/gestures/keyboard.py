@@ -7,8 +7,9 @@ from daimon.hands.device import Device
 from daimon.hands.locating import named_window
 from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model import timing
+from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Role, State, lineages
-from daimon.model.errors import DaimonError, Failed, midway
+from daimon.model.errors import DaimonError, Failed, StaleRef, Unsupported, midway
 from daimon.model.keys import Chord
 from daimon.model.roles import ITEMS, nearest, takes_text
 from daimon.model.settings import Level
@@ -28,7 +29,29 @@ def aim(runner: Runner, query: WindowQuery, *, ensure_focus: bool) -> Window | N
         runner.hands.attention.require_undisturbed(active)
     elif active is None or named.id not in (active.id, active.owner):
         raise Failed("That window does not have the keyboard. Leave ensure_focus on, or use main_activate.")
+    if active and not runner.sharing.in_background and active.id in runner.hands.attention.owed_focus:
+        _focus_last_field(runner, active)
     return active
+
+
+def _focus_last_field(runner: Runner, window: Window) -> None:
+    """Keys are meant for the field that was filled last, though a fill in the background moved no focus."""
+    field, device = runner.hands.attention.owed_focus[window.id], runner.prepare(window, "focus a field")
+
+    def has_focus() -> bool:
+        return any(element.handle == field.handle for element in runner.probe.focused().lineage)
+
+    with ignoring(StaleRef):
+        if not has_focus():
+            with ignoring(Unsupported):
+                device.grab_focus(field)
+            if not runner.call.poll(has_focus, timing.RESPONSE):
+                del runner.hands.attention.owed_focus[window.id]
+                raise Failed(
+                    "The field that you filled would not take the keyboard. Click where keys should go."
+                )
+        device.press_keys(Chord("end", frozenset({"ctrl"} if is_multiline(field) else ())))
+    del runner.hands.attention.owed_focus[window.id]
 
 
 def focused(runner: Runner, window: Window | None, *, catch_up: bool = True) -> Target:

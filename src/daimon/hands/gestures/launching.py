@@ -57,7 +57,7 @@ def launch(runner: Runner, name: str, document: str) -> Result:
     if before.unplaced:
         return {"action": "launch", "target": {"title": application.name}, "window": None}
     window = _await_window(runner, before, pids[0], names)
-    if not window.active:
+    if not window.active and not runner.hands.presence.is_at_work:
         runner.bring_forward(window)
     runner.hands.attention.turn_to(window)
     if document and belongs_to(window, BROWSERS):

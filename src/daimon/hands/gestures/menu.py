@@ -6,22 +6,28 @@ from functools import partial
 from daimon.hands import aiming, menus
 from daimon.hands.gestures.pointer import click_step
 from daimon.hands.locating import Address, locate, named_window
+from daimon.hands.probe import require_unblocked
 from daimon.hands.runner import Result, Runner, done
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
-from daimon.model.elements import Role
-from daimon.model.errors import DaimonError
+from daimon.model.elements import Element, Lineage, Role, State
+from daimon.model.errors import DaimonError, InputNeeded, NoTree
+from daimon.model.labels import fold
 from daimon.model.roles import nearest
+from daimon.model.windows import Window
 from daimon.touch.finder import Missing
 from daimon.touch.scene import WindowQuery
 from daimon.touch.target import Target
+from daimon.touch.veil import require_unveiled
 
 _OPENERS = frozenset({Role.MENUITEM, Role.BUTTON, Role.TOGGLE})
 _ITEMS = _OPENERS | {Role.CHECKBOX, Role.RADIO, Role.LISTITEM}
 
 
 def follow(runner: Runner, path: Sequence[str], query: WindowQuery) -> Result:
-    window = runner.patiently(lambda: named_window(runner, query, ensure_focus=True))
+    window = runner.patiently(lambda: named_window(runner, query, ensure_focus=True, by_label=True))
+    if runner.sharing.in_background:
+        return done("menu", runner.run(click_step(runner, partial(_closed_item, runner, path, window))))
     try:
         target = runner.run(click_step(runner, partial(_start, runner, path[0])))
         for label in path[1:]:
@@ -33,6 +39,34 @@ def follow(runner: Runner, path: Sequence[str], query: WindowQuery) -> Result:
         raise
     runner.hands.attention.turn_to(window)
     return done("menu", target)
+
+
+def _closed_item(runner: Runner, path: Sequence[str], named: Window | None) -> Target:
+    """An open menu would take the person's keys, but a menu bar's item can be pressed with its menu closed.
+
+    Whatever is in doubt waits: an application may fill a menu, or enable its items, only as it opens.
+    """
+    runner.bring_forward(window := named or runner.probe.scene().window(WindowQuery()))
+    scene = runner.probe.scene()
+    window = scene.by_id(window.id) or window
+    require_unblocked(scene, window)
+    runner.probe.settled(window)
+    items: tuple[Element, ...] = ()
+    with ignoring(NoTree):
+        items = runner.desktop.accessibility.menus(window)
+    lineage: Lineage = (Element(None, Role.MENUBAR, children=items),)
+    for label in path:
+        inside = (part for each in lineage[-1].children for part in _unwrapped(each))
+        found = [item for item in inside if fold(item.name) == fold(label)]
+        if len(found) != 1 or State.DISABLED in found[0].states:
+            raise InputNeeded
+        lineage = (*lineage, found[0])
+    require_unveiled(scene, window, lineage)
+    return Target(scene, window, lineage)
+
+
+def _unwrapped(element: Element) -> tuple[Element, ...]:
+    return element.children if element.role is Role.MENU else (element,)
 
 
 def _start(runner: Runner, label: str) -> Target:

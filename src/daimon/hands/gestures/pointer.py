@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from daimon.hands import aiming, copying, menus
+from daimon.hands import aiming, background, copying, menus
 from daimon.hands.device import Device
 from daimon.hands.locating import Address, Spot
 from daimon.hands.runner import Displaced, Result, Runner, Step, done
@@ -60,12 +60,21 @@ def click_step(
 
     def send(device: Device, target: Target) -> None:
         copying.follow_paste(runner.hands, target)
+        if runner.sharing.in_background:
+            background.press(runner, device, target)
+            return
         if target.point is None:  # a hidden check box
             device.press(target.lineage[-1])
             return
         _arrive(runner, device, target)
         device.click(target.aimed, button, clicks[:1] if _acts_on_each_click(target) else clicks, modifiers)
         runner.hands.attention.clicked(target.aimed)
+
+    def verify(target: Target) -> None:
+        if runner.sharing.in_background:
+            background.require_effect(runner, target)
+        if plain:
+            _require_ticked(runner, target)
 
     def lag(target: Target) -> aftermath.Lag | None:
         first_of_two = len(clicks) > 1 and _acts_on_each_click(target)
@@ -77,10 +86,11 @@ def click_step(
         aim=look,
         judge=lambda target: runner.hands.guard.click(target, button, clicks[-1]),
         send=send,
-        verify=lambda target: _require_ticked(runner, target) if plain else None,
+        verify=verify,
         lag=lag,
         repeatable=True,
         opens_menus=button == "right",
+        works_behind=lambda target: plain and background.can_press(runner, target),
     )
 
 
@@ -89,6 +99,8 @@ def press(runner: Runner, address: Address) -> Result:
 
     def send(device: Device, target: Target) -> None:
         copying.follow_paste(runner.hands, target)
+        if runner.sharing.in_background:
+            return background.press(runner, device, target)
         # A menu stays open when its item is pressed through accessibility.
         if target.element and State.PRESSABLE in target.element.states and not target.in_menu:
             with ignoring(Unsupported):
@@ -98,7 +110,15 @@ def press(runner: Runner, address: Address) -> Result:
         return device.click(target.aimed)
 
     step = click_step(runner, partial(aiming.control_at, runner, address, or_hidden=True))
-    pressing = Step("press", step.aim, send, runner.hands.guard.press, step.verify, step.lag)
+    pressing = Step(
+        "press",
+        step.aim,
+        send,
+        runner.hands.guard.press,
+        step.verify,
+        step.lag,
+        works_behind=step.works_behind,
+    )
     return done("press", runner.run(pressing), **way)
 
 
@@ -176,8 +196,7 @@ def _require_ticked(runner: Runner, target: Target) -> None:
         return
 
     def has_answered() -> bool:
-        scene = runner.surveyor.scene()
-        if scene.active and not target.scene.by_id(scene.active.id):
+        if any(w.pid == window.pid and not target.scene.by_id(w.id) for w in runner.surveyor.scene().listed):
             return True  # with a dialog
         with ignoring(StaleRef, NoTree):  # it has gone, as a task does once it is ticked
             now = runner.desktop.accessibility.lineage(window, box)[-1].states & _TICKS

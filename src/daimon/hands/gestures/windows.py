@@ -17,7 +17,7 @@ _SECONDS = 2
 
 
 def activate(runner: Runner, query: WindowQuery) -> Result:
-    return done("activate", _run(runner, "activate", query, lambda _, window: runner.bring_forward(window)))
+    return done("activate", _run(runner, "activate", query, lambda _, window: _raise(runner, window)))
 
 
 def minimize(runner: Runner, query: WindowQuery) -> Result:
@@ -42,8 +42,8 @@ def show(runner: Runner, query: WindowQuery) -> Result:
     def send(device: Device, window: Window) -> None:
         for member in reversed(_family(runner, window)):
             if member.minimized and member.id != window.id:
-                runner.bring_forward(member)
-        runner.bring_forward(window)
+                _raise(runner, member)
+        _raise(runner, window)
 
     return done("show", _run(runner, "show", query, send))
 
@@ -104,6 +104,14 @@ def _run(runner: Runner, action: str, query: WindowQuery, send: Callable[[Device
     return runner.run(
         Step(action, aim, lambda device, at: at.window and send(device, at.window), is_input=False)
     )
+
+
+def _raise(runner: Runner, window: Window) -> None:
+    if runner.sharing.in_background and window.active:
+        runner.hands.attention.turn_to(window)
+    else:
+        runner.sharing.require_input()
+        runner.bring_forward(window)
 
 
 def _family(runner: Runner, window: Window) -> list[Window]:

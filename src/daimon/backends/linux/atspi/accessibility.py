@@ -162,6 +162,9 @@ class Atspi:
     def insert_text(self, element: Element, text: str) -> None:
         self._on_element(element, lambda info: actions.insert_text(info, text))
 
+    def set_text(self, element: Element, text: str) -> None:
+        self._on_element(element, lambda info: actions.set_text(info, text))
+
     def select_words(self, element: Element, words: str, earlier: int) -> None:
         run = element.handle if isinstance(element.handle, Run) else None
         holder = replace(element, handle=run.parent) if run else element

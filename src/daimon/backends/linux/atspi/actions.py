@@ -107,6 +107,16 @@ async def insert_text(info: NodeInfo, words: str) -> None:
     await perform(node, method("Text.SetCaretOffset", "i", max(end, 0)), patient=True)
 
 
+async def set_text(info: NodeInfo, words: str) -> None:
+    node, advice = info.node, "This field takes text only from the keyboard."
+    await require(node, "EditableText", advice)
+    _require_enabled(info)
+    if "\0" in words or not info.has(Is.EDITABLE) or not info.toolkit.sets_text(info, words):
+        raise Unsupported(advice)
+    if not await perform(node, method("EditableText.SetTextContents", "s", words), patient=True):
+        raise Unsupported(advice)
+
+
 async def select_words(info: NodeInfo, words: str, earlier: int, run: int | None) -> None:
     """`run` numbers the stretch between its children in which to count."""
     node = info.node

@@ -1,8 +1,11 @@
 """Time since the last input, from the compositor's idle notifications."""
 
+import math
 import time
 
 from daimon.backends.linux.wayland.wire import Wire
+from daimon.model import timing
+from daimon.model.polling import poll
 
 _MILLISECONDS = 20
 _LATE_SECONDS = 0.5
@@ -15,6 +18,7 @@ class Idle:
         self._wire = wire
         self._since: float | None = None
         self._ours: float | None = None
+        self._began, self._has_heard = time.monotonic(), False
         self._known = wire.offers(_STANDARD) or wire.offers(_OLDER)
         arguments: tuple[object, ...]
         handlers = {"idled": self._idled, "resumed": self._resumed}
@@ -33,8 +37,18 @@ class Idle:
     def seconds(self) -> float | None:
         if not self._known:
             return None
-        self._wire.sync()
-        return 0.0 if (since := self._since) is None else time.monotonic() - since
+
+        def has_heard() -> bool:
+            self._wire.sync()
+            return self._has_heard
+
+        # The compositor counts from our request, so only listening for a pause shows that there is one.
+        if not poll(has_heard, self._began + timing.PAUSE - time.monotonic()) and self._since is not None:
+            return math.inf
+        now, ours = time.monotonic(), self._ours
+        if self._since is None:
+            return now - ours if ours and now - ours < _LATE_SECONDS else 0.0
+        return now - self._since
 
     def we_acted(self) -> None:
         """To be called once the compositor has handled our input, and so has told of it."""
@@ -52,3 +66,4 @@ class Idle:
 
     def _resumed(self) -> None:
         self._since = self._ours = None
+        self._has_heard = True

@@ -2,6 +2,7 @@
 
 import re
 import socket
+from dataclasses import replace
 
 from daimon.backends.linux.assembly import assemble
 from daimon.backends.linux.atspi import Atspi
@@ -9,6 +10,7 @@ from daimon.backends.linux.x11.checks import x11_checks
 from daimon.backends.linux.x11.clipboard import X11Clipboard
 from daimon.backends.linux.x11.input import X11Input
 from daimon.backends.linux.x11.screen import X11Screen
+from daimon.backends.linux.x11.shared_input import X11SharedInput
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import X11Windows
 from daimon.model.changes import Changes
@@ -21,14 +23,16 @@ def desktop_on(display: str) -> Desktop:
     watcher = Watcher(display, changes)
     windows = X11Windows(watcher)
     hands = X11Input(display, watcher, windows)
+    shared = X11SharedInput(display, hands, windows)
     clipboard = X11Clipboard(display, windows)
 
     def close() -> None:
         hands.close()
+        shared.close()
         clipboard.close()
         watcher.close()
 
-    return assemble(
+    desktop = assemble(
         desktop_name(display),
         screen=X11Screen(watcher),
         windows=windows,
@@ -39,6 +43,7 @@ def desktop_on(display: str) -> Desktop:
         close=close,
         accessibility=Atspi(changes=changes),
     )
+    return replace(desktop, shared_input=shared)
 
 
 def desktop_name(display: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import struct
+from collections.abc import Callable
 
 import xcffib.xinput
 import xcffib.xkb
@@ -20,8 +21,9 @@ _NEW_KEYBOARD, _MAP_CHANGED = 0, 1
 
 
 class Devices:
-    def __init__(self, link: Connection) -> None:
-        self.link = link
+    def __init__(self, link: Connection, making: Callable[[int], None] = lambda kind: None) -> None:
+        """`making` is told the type of each event that is made."""
+        self.link, self._making = link, making
         self._xtest = link.numbers(xcffib.xtest.key)[0]
         self._xkb, self._xkb_event = link.numbers(xcffib.xkb.key)
         link.x(xcffib.xkb.key).UseExtension(1, 0).reply()
@@ -51,12 +53,15 @@ class Devices:
         return self._keymap
 
     def key(self, code: int, down: bool) -> bytes:
-        return _fake(self._xtest, _KEY_PRESS if down else _KEY_RELEASE, code)
+        self._making(kind := _KEY_PRESS if down else _KEY_RELEASE)
+        return _fake(self._xtest, kind, code)
 
     def button(self, number: int, down: bool) -> bytes:
-        return _fake(self._xtest, _BUTTON_PRESS if down else _BUTTON_RELEASE, number)
+        self._making(kind := _BUTTON_PRESS if down else _BUTTON_RELEASE)
+        return _fake(self._xtest, kind, number)
 
     def motion(self, point: Point) -> bytes:
+        self._making(_MOTION)
         return struct.pack("=BBHBB2xII8xhh8x", self._xtest, 2, 9, _MOTION, 0, 0, self.link.root, *point)
 
     def locking(self, modifiers: int, group: int) -> bytes:

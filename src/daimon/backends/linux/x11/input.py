@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-import xcffib.screensaver
-
 from daimon.backends.guardian import Guardian
 from daimon.backends.linux import processes
 from daimon.backends.linux.x11.channel import Channel
@@ -20,8 +18,8 @@ from daimon.backends.linux.x11.input_method import is_composing
 from daimon.backends.linux.x11.keyboard import Keyboard, Touched
 from daimon.backends.linux.x11.pings import ping_request
 from daimon.backends.linux.x11.pointer import BUTTONS, DOWN, LEFT, RIGHT, UP, Pointer
+from daimon.backends.linux.x11.raw_input import RawInput, idle_seconds
 from daimon.backends.linux.x11.spare_keys import exchange
-from daimon.backends.linux.x11.stop_key import OwnKeys, StopKey
 from daimon.backends.linux.x11.tracker import Tracker
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import X11Windows
@@ -40,9 +38,8 @@ _IDLE_SECONDS = 0.05
 
 
 class _Hands:
-    def __init__(self, link: Connection, keyboard: Callable[[Devices], Keyboard]) -> None:
-        self.link = link
-        self.devices = Devices(link)
+    def __init__(self, devices: Devices, keyboard: Callable[[Devices], Keyboard]) -> None:
+        self.link, self.devices = devices.link, devices
         self.keyboard = keyboard(self.devices)
         self.pointer = Pointer(self.devices)
 
@@ -60,10 +57,9 @@ class X11Input:
         self._guardian = Guardian(__name__)
         self._guarded: Mapping[str, object] = self._touched.state()
         self._typing = 0
-        own = OwnKeys()
-        self._stop_key = StopKey(display, own)
-        keyboard = functools.partial(Keyboard, touched=self._touched, own=own, guard=self._guard)
-        self._channel = Channel(display, lambda link: _Hands(link, keyboard))
+        self._raw = raw = RawInput(display)
+        keyboard = functools.partial(Keyboard, touched=self._touched, own=raw.typed, guard=self._guard)
+        self._channel = Channel(display, lambda link: _Hands(Devices(link, raw.sent.append), keyboard))
 
     def check(self, window: Window | None) -> None:
         self._channel.call(lambda hands: hands.link.sync())
@@ -143,19 +139,18 @@ class X11Input:
             self._give_back()
 
     def idle_seconds(self) -> float | None:
-        def job(hands: _Hands) -> float | None:
-            link, key = hands.link, xcffib.screensaver.key
-            return (
-                link.x(key).QueryInfo(link.root).reply().ms_since_user_input / 1000 if link.has(key) else None
-            )
+        return self._channel.call(lambda hands: idle_seconds(hands.link))
 
-        return self._channel.call(job)
+    def foreign_seconds(self) -> float:
+        # A program that warps the pointer makes no raw event.
+        warped = self._channel.call(lambda hands: hands.pointer.was_taken())
+        return 0 if warped else self._raw.foreign_seconds()
 
     def watch_stop_key(self, pressed: Callable[[], None]) -> None:
-        self._stop_key.watch(pressed)
+        self._raw.watch_stop_key(pressed)
 
     def close(self) -> None:
-        self._stop_key.close()
+        self._raw.close()
         state = self._touched.state()
         # If the server doesn't answer now, the guardian tries again.
         with ignoring(DaimonError):

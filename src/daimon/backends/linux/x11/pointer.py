@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 
 from xcffib.xproto import ConfigWindow
 
 from daimon.backends.linux.x11.devices import Devices
+from daimon.model import timing
 from daimon.model.errors import Unsupported
 from daimon.model.geometry import Point
 from daimon.model.polling import BRISK, poll
@@ -23,6 +25,7 @@ class Pointer:
         self._probe = self._link.hidden_window(managed=True)
         self._width = 1
         self._manager_answers: bool | None = None
+        self._left: tuple[Point, float] | None = None
 
     def position(self) -> Point:
         reply = self._link.core.QueryPointer(self._link.root).reply()
@@ -33,7 +36,20 @@ class Pointer:
         # Each action asks the server something first: a stopped one would carry it out late.
         self._link.sync()
         self._link.send([self._devices.motion(point)])
-        return _soon(lambda: self.position() == point)
+        arrived = _soon(lambda: self.position() == point)
+        self._left = (point, time.monotonic()) if arrived else None
+        return arrived
+
+    def was_taken(self) -> bool:
+        """Whether it has left the place that it was moved to a moment ago. True once."""
+        if (
+            not self._left
+            or time.monotonic() - self._left[1] > timing.QUIET
+            or self.position() == self._left[0]
+        ):
+            return False
+        self._left = None
+        return True
 
     def physical(self, *buttons: int) -> list[int]:
         """The server maps our buttons as it does the person's, who may have swapped them."""

@@ -235,9 +235,18 @@ class Edit(Standard):
         offsets = (start.value, end.value, len(units))
         return Caret(*(len(plain_lines(handles.to_text(units[: 2 * offset]))) for offset in offsets))
 
-    def insert_text(self, text: str) -> None:
+    def set_text(self, text: str) -> None:
+        """As a replacement, which can be undone, marks the text as modified, and keeps to its limit."""
+        self._require_open()
+        handles.send(self.hwnd, c.EM_SETSEL, 0, -1)
+        self.insert_text(text)
+
+    def _require_open(self) -> None:
         if handles.info(self.hwnd).dwStyle & (c.ES_READONLY | c.ES_NUMBER | c.WS_DISABLED):
             raise Unsupported(com.UNSUPPORTED)  # the message would get past what stops typing
+
+    def insert_text(self, text: str) -> None:
+        self._require_open()
         buffer = ctypes.create_unicode_buffer(text.replace("\n", "\r\n"))
         handles.send(self.hwnd, c.EM_REPLACESEL, True, addressof(buffer))
 

@@ -97,6 +97,9 @@ class Node(ABC):
     def insert_text(self, text: str) -> None:
         raise Unsupported(UNSUPPORTED)
 
+    def set_text(self, text: str) -> None:
+        raise Unsupported(UNSUPPORTED)
+
     def set_number(self, number: float) -> None:
         raise Unsupported(UNSUPPORTED)
 

@@ -215,6 +215,12 @@ class UiaNode(Node):
             raise Unsupported(com.UNSUPPORTED)
         edit.insert_text(text)
 
+    def set_text(self, text: str) -> None:
+        if isinstance(edit := self._control(), controls.Edit):
+            edit.set_text(text)
+        else:
+            self._pattern("Value").SetValue(text)
+
     def set_number(self, number: float) -> None:
         if isinstance(slider := self._control(), controls.Slider):
             slider.set_number(number)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 
-from daimon.hands.gestures.fill import calendar, choice, moment, number, text, upload
+from daimon.hands.gestures.fill import behind, calendar, choice, moment, number, text, upload
 from daimon.hands.gestures.fill.drawn import fill_drawn
 from daimon.hands.gestures.fill.field import Field
 from daimon.hands.gestures.paths import existing_path
@@ -47,7 +47,8 @@ def fill(runner: Runner, address: Address, value: str) -> Result:
     field, target = found
     runner.probe.verify(target, address.claim)
     previous = _value(field, target.lineage[-1])
-    _set(field, target, value)
+    with behind.keys_to_its_window(field, target.lineage[-1], value):
+        _set(field, target, value)
     if not may_read(target.scene, target.lineage):
         return done("fill", target)
     return done("fill", target, **{"previous": previous} | field.report)
@@ -113,7 +114,7 @@ def _set(field: Field, target: Target, value: str) -> None:
     elif field.in_page and is_locked and calendar.ISO_DATE.fullmatch(value):
         calendar.fill_by_calendar(field, value)
     elif takes_text(element) and (element.role is not Role.DOCUMENT or is_web(target.lineage)):
-        text.fill_text(field, element, value)
+        behind.fill_plain(field, element, value)
     else:
         seen = mention(veil_last(target.scene, field.window, target.lineage))
         raise InvalidArguments(f"The {seen} can't be filled. Use main_click on it.")

@@ -94,7 +94,8 @@ class Field:
         return flatten(self.runner.surveyor.survey(scene, self.window, self.now(), WHOLE).root).strip()
 
     def run(self, send: Callable[[Device], object], judge: Callable[[], Verdict] = lambda: HARMLESS) -> None:
-        self.runner.run(Step("fill", self.aim, lambda device, _: send(device), lambda _: judge(), lag=_lag))
+        step = Step("fill", self.aim, lambda device, _: send(device), lambda _: judge(), lag=_lag)
+        self.runner.run(replace(step, works_behind=lambda _: True))
 
     def click(self) -> None:
         if hint := self._under_its_hint():

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 
 from daimon.hands.device import Device
+from daimon.hands.gestures.fill.behind import fill_plain
 from daimon.hands.gestures.fill.field import Field
-from daimon.hands.gestures.fill.text import fill_text
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role, State
@@ -32,7 +32,7 @@ def fill_number(field: Field, element: Element, value: str) -> None:
     if low < high and (number < low or number > high):
         raise InvalidArguments(f"That control goes from {low:g} to {high:g}.")
     if State.EDITABLE in element.states:
-        fill_text(field, element, value)
+        fill_plain(field, element, value)
         # A spin button takes its text as a number only when the focus leaves.
         if not field.in_page and math.isfinite(number):
             with ignoring(Unsupported):

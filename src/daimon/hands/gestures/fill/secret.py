@@ -5,6 +5,7 @@ from dataclasses import replace
 from daimon.hands import asking
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard
+from daimon.hands.gestures.fill.behind import keys_to_its_window
 from daimon.hands.gestures.fill.field import Field
 from daimon.hands.gestures.fill.text import select_all
 from daimon.hands.locating import Address, locate
@@ -98,7 +99,8 @@ class _Entry:
     def enter(self) -> None:
         field, value = self._field, self._stored.value
         self._runner.hands.gate.settings.withhold(value)
-        self._runner.run(Step(self._action, lambda: self.require_fit(field.aim()), self._send))
+        with keys_to_its_window(field, field.spot.lineage[-1], value):
+            self._runner.run(Step(self._action, lambda: self.require_fit(field.aim()), self._send))
 
     def _send(self, device: Device, target: Target) -> None:
         field, entry = self._field, target.lineage[-1]

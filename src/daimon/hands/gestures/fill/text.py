@@ -32,7 +32,7 @@ def fill_text(field: Field, entry: Element, value: str) -> None:
     old: list[str] = []
 
     def judge() -> Verdict:
-        return _replacing(accessibility.caret(entry).length)
+        return replacing(accessibility.caret(entry).length)
 
     def select(device: Device) -> None:
         field.focus(device, entry)
@@ -56,7 +56,7 @@ def fill_shape(field: Field, first: Element, value: str) -> None:
         field.focus(device, first)
         device.press_keys(shortcut("a", field.runner.desktop.platform))
 
-    field.run(select, lambda: _replacing(len(field.words())))
+    field.run(select, lambda: replacing(len(field.words())))
     if value:
         Typist(field.runner, field.window, value, literal=True).run(Claim())
     else:
@@ -67,7 +67,7 @@ def fill_shape(field: Field, first: Element, value: str) -> None:
         )
 
 
-def _replacing(length: int) -> Verdict:
+def replacing(length: int) -> Verdict:
     return irreversible(f"it replaces {length} characters") if length > _MOST_REPLACED else HARMLESS
 
 

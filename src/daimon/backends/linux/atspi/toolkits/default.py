@@ -368,6 +368,10 @@ class Toolkit:
         """Whether inserting them has the effect that typing them would."""
         return True
 
+    def sets_text(self, info: NodeInfo, words: str) -> bool:
+        """Whether a field can be given them as its whole text."""
+        return self.takes_text(info, words)
+
     def inserted_length(self, words: str) -> int:
         return len(words.encode())
 

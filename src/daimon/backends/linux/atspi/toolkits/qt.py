@@ -116,6 +116,10 @@ class Qt(Toolkit):
         """It would replace a line's text without telling the program that it was edited."""
         return info.has(Is.MULTI_LINE)
 
+    def sets_text(self, info: NodeInfo, words: str) -> bool:
+        """A program is still told that the text has changed."""
+        return True
+
     def inserted_length(self, words: str) -> int:
         return len(words.encode("utf-16-le")) // 2
 
