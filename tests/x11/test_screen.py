@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from xcffib.xproto import Atom
 
+from daimon.backends.linux.x11 import root_windows
 from daimon.backends.linux.x11.connection import Connection
 from daimon.model.geometry import Rect
 from tests.support.stage.layout import PATCHES
@@ -189,6 +190,28 @@ def test_a_window_that_opens_over_a_secret_and_never_draws_hides_nothing(ports, 
         shot = Shot(ports)
         assert (shot.secret.any(), shot.leaked) == (True, 0)
     assert shot.tinted.sum() == 200 * 200
+
+
+def test_a_window_that_opens_while_it_is_being_read_hides_nothing(ports, painter, monkeypatch):
+    blank = painter.window(Rect(250, 250, 400, 400), None, popup=True, pings=True)
+    painter.core.UnmapWindowChecked(blank).check()
+    until_clear(ports)
+    secret = painter.window(Rect(300, 300, 200, 200), SECRET, title="Vault", popup=True)
+    painter.lift(blank)
+    assert Shot(ports).secret.any()
+    read, opened = root_windows.read_toplevels, []
+
+    def open_then_read(*arguments):
+        opened.append(painter.core.MapWindowChecked(blank).check())
+        return read(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(root_windows, "read_toplevels", open_then_read)
+        painter.set(blank, "_NET_WM_NAME", "Blank")
+        wait_for(lambda: ports.windows.stack() and opened)
+    painter.destroy(secret)
+    shot = Shot(ports)
+    assert (shot.secret.any(), shot.leaked) == (True, 0)
 
 
 def test_an_opaque_window_covers_a_secret_once_it_has_drawn(rig, ports, stage, painter):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from daimon.hands.runner import Result, Runner
-from daimon.model.diagnostics import log
+from daimon.model.diagnostics import ignoring, log
 from daimon.model.errors import Failed, InputNeeded
 
 _WAIT_SECONDS = 15
@@ -28,12 +28,10 @@ def beside_the_person(runner: Runner, gesture: Callable[[Runner], Result]) -> Re
     while True:
         if runner.hands.attention.person_came():
             runner.hands.guard.keyboard.note_person()
-        try:
+        with ignoring(InputNeeded):
             result = gesture(runner)
-        except InputNeeded:
-            log.info("%s waits for the person to pause", runner.request.tool)
-        else:
             return result | {"background": True} if sharing.in_background and sharing.committed else result
+        log.info("%s waits for the person to pause", runner.request.tool)
         if sharing.committed:
             sharing.require_input()
         if sharing.committed or not runner.call.poll(has_paused, end - time.monotonic()):

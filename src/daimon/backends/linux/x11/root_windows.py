@@ -62,7 +62,7 @@ class RootWindows:
 
     def update(self) -> list[tuple[int, Rect]]:
         """Reads what events have put in doubt. Returns every place where a top-level came, stayed or left."""
-        link = self._link
+        link, is_first = self._link, not self._order
         if self._restacked:
             before = set(self._order)
             self._order = list(link.core.QueryTree(link.root).reply().children)
@@ -78,8 +78,10 @@ class RootWindows:
             if old and found.mapped and found.client == top != old.client:
                 fresh[top] = replace(old, opaque=False, pings=False)
             self._rects[top] = found.outer
-            if found.mapped:
+            if found.mapped and top not in self._mapped:
                 self._mapped.add(top)
+                if not is_first:
+                    self._visit(top)  # it was mapped since the events were read
         kept = {top: found for top, found in self.tops.items() if top not in unread} | fresh
         self.tops = {top: self._placed(top, kept[top]) for top in reversed(self._order) if top in kept}
         self._top_of = {found.guest: top for top, found in self.tops.items()}
