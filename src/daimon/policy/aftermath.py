@@ -107,5 +107,7 @@ def after_click(lineage: Lineage, *, commands: bool = True) -> Lag:
     if not lineage or is_command(lineage[-1]):
         return _AFTER_COMMAND if commands else Lag(_MAY_MOVE, effect=0)
     if not in_page(lineage):
-        return AFTER_MOTION
+        # A presentation shows the slide that was picked from its list on a timer.
+        is_slide = nearest(lineage[-2:-1], Role.DOCUMENT) is not None and not takes_text(lineage[-1])
+        return Lag(0, quiet=timing.LATE) if is_slide else AFTER_MOTION
     return Lag(_WILL_MOVE, reaches=lineage[-1].handle) if takes_text(lineage[-1]) else Lag(_MAY_MOVE)
