@@ -6,7 +6,7 @@ import threading
 
 from tests.support.waiting import wait_equal
 
-_WORDS = "the quick brown fox jumps over a lazy dog and types on ".split()
+_WORDS = ["the", "quick", "brown", "fox", "jumps", "over", "a", "lazy", "dog", "and", "types", "on"]
 
 
 @contextlib.contextmanager

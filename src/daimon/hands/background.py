@@ -36,7 +36,9 @@ def can_press(runner: "Runner", target: Target) -> bool:
         # A page draws its own menus. But the list of a `select` is a window.
         pressed = element.role in _PRESSED | {Role.LISTITEM} or is_command(element)
     else:
-        pressed = element.role in _PRESSED and not element.states & _OPENS_LIST
+        # An expander is a toggle.
+        opens_list = element.states & (State.SUBMENU if element.role is Role.TOGGLE else _OPENS_LIST)
+        pressed = element.role in _PRESSED and not opens_list
     acts = State.PRESSABLE in element.states or is_web(lineage) or element.role is Role.TAB
     return pressed and acts and (runner.desktop.shared_input is not None or not _asks_more(element))
 

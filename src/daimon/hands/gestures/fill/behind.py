@@ -36,8 +36,9 @@ def keys_to_its_window(field: Field, element: Element, value: str) -> Iterator[N
             with ignoring(Unsupported):  # the first key then has the action wait
                 device = runner.prepare(field.window, "send keys to a window behind")
                 stack.enter_context(device.addressing(field.window, value + "|"))
-                if element.role is Role.CELL:
-                    field.run(lambda device: field.focus(device, element))
+                if element.role is Role.CELL and not field.in_page:
+                    field.run(lambda device: device.grab_focus(element))
+                    field.comes_to(lambda now: State.FOCUSED in now.states)
         yield
 
 
