@@ -45,11 +45,19 @@ def can_press(runner: "Runner", target: Target) -> bool:
 
 def press(runner: "Runner", device: Device, target: Target) -> None:
     element = target.lineage[-1]
-    with _keeping_focus(runner, device, target), ignoring(Unsupported):
+    with _keeping_focus(runner, device, target.window, _asks_more(element)), ignoring(Unsupported):
         if element.role is Role.TAB and State.PRESSABLE not in element.states and not is_web(target.lineage):
             return device.choose(target.lineage[-2], element)
         return device.press(element)
     return runner.sharing.require_input()
+
+
+def focus(runner: "Runner", device: Device, window: Window, element: Element) -> None:
+    """Within a window whose keys are addressed to it. A toolkit may take the real focus along."""
+    if not runner.sharing.is_addressing:
+        return device.grab_focus(element)
+    with _keeping_focus(runner, device, window, opens_window=False):
+        return device.grab_focus(element)
 
 
 def require_effect(runner: "Runner", target: Target) -> None:
@@ -79,12 +87,14 @@ def _asks_more(element: Element) -> bool:
 
 
 @contextlib.contextmanager
-def _keeping_focus(runner: "Runner", device: Device, target: Target) -> Iterator[None]:
+def _keeping_focus(
+    runner: "Runner", device: Device, window: Window | None, opens_window: bool
+) -> Iterator[None]:
     """A window that the application opens may take the keyboard, which is given back.
 
     Where the desktop can, the person's input waits meanwhile, so that none of it goes there.
     """
-    window, surveyor = target.window, runner.surveyor
+    surveyor = runner.surveyor
     assert window
     with device.postponing_input():
         before = surveyor.scene()
@@ -100,11 +110,9 @@ def _keeping_focus(runner: "Runner", device: Device, target: Target) -> Iterator
             active = surveyor.scene().active
             return active is not None and active.pid == window.pid
 
-        if not runner.sharing.committed:
-            return
         runner.call.poll(is_taken, _BUTTON_SECONDS)
         runner.desktop.windows.responds(window, max(end - time.monotonic(), timing.QUIET))
-        expected = end - time.monotonic() if _asks_more(target.lineage[-1]) else 0
+        expected = end - time.monotonic() if opens_window else 0
         if runner.call.poll(opened, expected):
             runner.call.poll(is_taken, timing.LATE)
         if any(each.kind is WindowKind.MENU for each in opened()):

@@ -91,8 +91,11 @@ def to_target(lineage: Lineage) -> Lineage:
     pressable = 0
     for depth in range(len(lineage), 0, -1):
         element = lineage[depth - 1]
-        if element.role is Role.TAB and not _overlap(element, lineage[-1]):
-            break  # GTK makes a tab the parent of its page
+        is_heading = element.role is Role.TAB or (
+            element.role is Role.TOGGLE and State.EXPANDED in element.states
+        )
+        if is_heading and not _overlap(element, lineage[-1]):
+            break  # GTK makes a tab the parent of its page, and an expander of its content
         if element.role in CONTROLS:
             return lineage[: depth if element.role in COMMANDS else pressable or depth]
         if element.role in SURFACES:

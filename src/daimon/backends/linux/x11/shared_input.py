@@ -120,6 +120,7 @@ class X11SharedInput:
         # An application takes keys only for a window that it believes to have the focus.
         self._channel.call(lambda own: own.tell_focus(window.id, _FOCUS_IN))
         try:
+            self._windows.responds(window, timing.RESPONSE)
             yield send
         finally:
             with ignoring(DaimonError):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from daimon.guard.verdict import Verdict, worst
+from daimon.hands import background
 from daimon.hands.device import Device
 from daimon.hands.gestures import readback
 from daimon.hands.gestures.fill.field import Field
@@ -37,7 +38,7 @@ def keys_to_its_window(field: Field, element: Element, value: str) -> Iterator[N
                 device = runner.prepare(field.window, "send keys to a window behind")
                 stack.enter_context(device.addressing(field.window, value + "|"))
                 if element.role is Role.CELL and not field.in_page:
-                    field.run(lambda device: device.grab_focus(element))
+                    field.run(lambda device: background.focus(runner, device, field.window, element))
                     field.comes_to(lambda now: State.FOCUSED in now.states)
         yield
 

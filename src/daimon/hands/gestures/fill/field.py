@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from daimon.guard.verdict import HARMLESS, Verdict, worst
-from daimon.hands import aiming
+from daimon.hands import aiming, background
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard, pointer
 from daimon.hands.locating import Spot
@@ -137,7 +137,7 @@ class Field:
         if has_focus():
             return
         with ignoring(Unsupported):
-            device.grab_focus(part)
+            background.focus(runner, device, self.window, part)
             if runner.call.poll(has_focus, timing.RESPONSE if self.in_page else timing.LATE):
                 return
         pointer.click(runner, replace(self.spot, lineage=self.accessibility.lineage(self.window, part)))
@@ -149,7 +149,7 @@ class Field:
         page, runner = nearest(self.spot.lineage, Role.DOCUMENT), self.runner
         with ignoring(Unsupported):
             if page is not None:
-                device.grab_focus(page)
+                background.focus(runner, device, self.window, page)
                 return runner.call.poll(
                     lambda: nearest(runner.probe.focused().lineage[-1:], Role.DOCUMENT) is not None,
                     timing.RESPONSE,

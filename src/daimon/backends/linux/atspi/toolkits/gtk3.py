@@ -6,11 +6,20 @@ from collections.abc import Sequence
 
 from daimon.backends.linux.atspi.children import children_of
 from daimon.backends.linux.atspi.describe import Draft
-from daimon.backends.linux.atspi.node_info import EVERYWHERE, WRAP, NodeInfo, Placement, WindowContext, hull
+from daimon.backends.linux.atspi.node_info import (
+    EVERYWHERE,
+    WRAP,
+    NodeInfo,
+    Placement,
+    WindowContext,
+    hull,
+    read_info,
+)
 from daimon.backends.linux.atspi.popups import Popup
 from daimon.backends.linux.atspi.protocol import (
     ACTION_NAME,
     CHILD_COUNT,
+    CHILDREN,
     INTERFACES,
     LENGTH,
     NUMBER,
@@ -70,10 +79,20 @@ class Gtk3(Toolkit):
     async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
         if draft.role is Role.CELL and not draft.name and await draft.info.node.get(ACTION_NAME) == "toggle":
             draft.role = Role.CHECKBOX
+        elif draft.role is Role.TOGGLE and draft.info.has(Is.EXPANDED) and (box := draft.bounds):
+            # An open expander holds its content, and is itself only the heading above that.
+            content = await read_info(
+                await draft.info.node.follow_all(CHILDREN), Placement(WINDOW), exact=True
+            )
+            own = await read_info([draft.info.node], Placement(WINDOW), exact=True)
+            if own and own[0].box and (below := hull(content)):
+                share = (below.y - own[0].box.y) / max(own[0].box.height, 1)
+                draft.bounds = box._replace(height=max(round(box.height * share), 1))
+            draft.whole = False
 
     async def path_below(self, context: WindowContext, top: NodeInfo, point: Point) -> list[NodeInfo] | None:
         """Its own hit test misses title bars, tabs and pop-overs, so the boxes decide."""
-        return [] if top.role in self.leaves else None
+        return [] if top.role in self.leaves and not top.has(Is.EXPANDED) else None
 
     async def drawn_box(self, popup: Popup, wayland: bool) -> Rect:
         """On Wayland, it places a menu too far by its shadow, which is its offset in its own window."""
