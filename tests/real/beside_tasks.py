@@ -86,10 +86,10 @@ def calc(bench, home):
         yield steps, lambda: cells() == ["Kind", "Count", "Pears", "12", "Pear", "30", "42"]
 
 
-def _django(name):
+def _django(name, title):
     @contextlib.contextmanager
     def task(bench, home):
-        page = In("Django site admin")
+        page = In(title)
         steps = [
             page.click("Users", role="link"),
             page.click("bob", role="link"),
@@ -111,8 +111,9 @@ def _django(name):
             BROWSERS[name](folder) as command,
         ):
             own = [f"--user-data-dir={folder}", "--test-type"] if name == "chromium" else []
-            with bench.running(*command, *own, site.address + "admin/", title="Django site admin"):
-                assert bench.l2.ok("vue_wait", label="Users", timeout=50)["met"]
+            wayland = ["--ozone-platform=wayland"] if own and "WAYLAND_DISPLAY" in bench.rig.env else []
+            with bench.running(*command, *own, *wayland, site.address + "admin/", title=title):
+                assert bench.l2.ok("vue_wait", label="Users", window_title=title, timeout=50)["met"]
                 yield (
                     steps,
                     lambda: site.rows(f"select {columns}, {groups} from auth_user where id = 3") == expected,
@@ -122,9 +123,9 @@ def _django(name):
 
 
 TASKS = {
-    "GTK (Geany)": geany,
-    "Qt (FeatherPad)": featherpad,
-    "LibreOffice Calc": calc,
-    "Firefox (Django's admin)": _django("firefox"),
-    "Chromium (Django's admin)": _django("chromium"),
+    "GTK": geany,
+    "Qt": featherpad,
+    "LibreOffice": calc,
+    "Firefox": _django("firefox", "admin — Mozilla Firefox"),
+    "Chromium": _django("chromium", "admin - Chromium"),
 }

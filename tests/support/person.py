@@ -1,8 +1,31 @@
 """The person at the desktop, who answers the confirmation dialog."""
 
+import contextlib
+import threading
 from functools import partial
 
 from tests.support.waiting import wait_for
+
+
+class Typist:
+    def __init__(self, press):
+        self.count = 0
+        self._paused = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=[press])
+        self._thread.start()
+
+    def go_on(self, keys):
+        goal = self.count + keys
+        wait_for(lambda: self.count >= goal, "the person to type")
+
+    def pause(self):
+        self._paused.set()
+        self._thread.join()
+
+    def _run(self, press):
+        while not self._paused.wait(0.06):
+            press()
+            self.count += 1
 
 
 class Person:
@@ -17,6 +40,16 @@ class Person:
             act(*arguments, **named)
         finally:
             self.rig.as_person = False
+
+    @contextlib.contextmanager
+    def typing(self, key):
+        """Presses one key again and again, until the block ends."""
+        typist = Typist(partial(self.press, key))
+        try:
+            typist.go_on(1)
+            yield typist
+        finally:
+            typist.pause()
 
     def wait_asked(self, call):
         """`call` is a call in flight, from `Server.start`."""

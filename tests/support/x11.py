@@ -84,10 +84,8 @@ class X11Rig(Rig):
     def click(self, x, y):
         self.tool("xdotool", "mousemove", x, y, "mousedown", 1, "mouseup", 1)
 
-    def type_as_person(self, text, pause):
-        subprocess.run(
-            ["xdotool", "type", "--delay", str(round(2000 * pause)), text], env=self.env, check=True
-        )
+    def type_as_person(self, text):
+        subprocess.run(["xdotool", "type", "--delay", "40", text], env=self.env, check=True)
 
     def pointer(self):
         return self.tool("xdotool", "getmouselocation").split()[:2]

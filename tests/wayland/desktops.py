@@ -81,9 +81,15 @@ class Headless:
                     os.lchown(path, self._guest.pw_uid, self._guest.pw_gid)
             user = [f"--reuid={self._guest.pw_uid}", f"--regid={self._guest.pw_gid}", "--clear-groups"]
         with (self.root / f"{Path(argv[0]).name}.log").open("ab") as log:
-            defaults = {"env": self.env, "stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            defaults = {
+                "cwd": self.home,
+                "env": self.env,
+                "stdin": subprocess.DEVNULL,
+                "stdout": log,
+                "stderr": log,
+            }
             command = ["setpriv", *user, "--pdeathsig=TERM", *map(str, argv)]
-            program = subprocess.Popen(command, cwd=self.home, start_new_session=True, **defaults | options)
+            program = subprocess.Popen(command, start_new_session=True, **defaults | options)
         self._programs.append(program)
         return program
 

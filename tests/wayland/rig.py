@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -98,6 +99,15 @@ class WaylandRig(Rig):
         with self.setting_up():
             self.keys([*((key, True) for key in keys), *((key, False) for key in reversed(keys))])
 
+    def type_as_person(self, text):
+        for letter in text:
+            key = "space" if letter == " " else letter
+            self.keys([(key, True), (key, False)])
+            time.sleep(0.02)
+
+    def pointer(self):
+        """None where the compositor does not tell."""
+
     def asking(self):
         return self.focused() == DIALOG_TITLE
 
@@ -105,7 +115,7 @@ class WaylandRig(Rig):
 class SwayRig(WaylandRig):
     name = "sway"
     kind = Sway
-    lacks = frozenset({"popups", "covering", "wander"})
+    lacks = frozenset({"sharing", "popups", "covering", "wander"})
 
     def seat_person(self):
         with self.inside():
@@ -184,7 +194,7 @@ class GnomeRig(WaylandRig):
     kind = Gnome
     # The shell draws in software, and copies each frame for each server.
     outputs = ((1280, 800, 1), (1024, 768, 1))
-    lacks = frozenset({"covering", "calling_off"})
+    lacks = frozenset({"sharing", "covering", "calling_off"})
 
     def __init__(self, outputs=None, consenting=True, keyboard=True, **options):
         super().__init__(outputs, **options)
@@ -211,6 +221,9 @@ class GnomeRig(WaylandRig):
     def keys(self, strokes):
         events = [(Layout()[key].code, int(down)) for key, down in strokes]
         self.desktop.eval(f"{json.dumps(events)}.forEach(([key, down]) => keyboard.notify_key(0, key, down))")
+
+    def pointer(self):
+        return self.desktop.eval("global.get_pointer().slice(0, 2)")
 
     def point(self, x, y):
         self.desktop.eval(f"mouse.notify_absolute_motion(0, {x}, {y})")
@@ -254,7 +267,7 @@ class KWinRig(WaylandRig):
     kind = KWin
     # Its displays all have one size, and this version's portal does not say which is which.
     outputs = ((1280, 800, 1),)
-    lacks = frozenset({"covering", "calling_off", "wander"})
+    lacks = frozenset({"sharing", "covering", "calling_off", "wander"})
 
     def __init__(self, outputs=None, **options):
         super().__init__(outputs, animations=bool(outputs), **options)
