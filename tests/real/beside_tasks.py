@@ -111,8 +111,11 @@ def _django(name, title):
             BROWSERS[name](folder) as command,
         ):
             own = [f"--user-data-dir={folder}", "--test-type"] if name == "chromium" else []
-            wayland = ["--ozone-platform=wayland"] if own and "WAYLAND_DISPLAY" in bench.rig.env else []
-            with bench.running(*command, *own, *wayland, site.address + "admin/", title=title):
+            options = {}
+            if "WAYLAND_DISPLAY" in bench.rig.env:
+                # Firefox won't run as root in a home that is the compositor's user's.
+                own, options = ([*own, "--ozone-platform=wayland"], {}) if own else ([], {"guest": True})
+            with bench.running(*command, *own, site.address + "admin/", title=title, **options):
                 assert bench.l2.ok("vue_wait", label="Users", window_title=title, timeout=50)["met"]
                 yield (
                     steps,

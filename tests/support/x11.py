@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 from daimon.backends.linux.virtual import VirtualDesktop
-from daimon.backends.linux.x11.desktop import desktop_name
 from daimon.model.geometry import Display, Rect
 from daimon.model.prompts import DIALOG_TITLE
 from daimon.store.input_stamp import InputStamp
@@ -36,7 +35,7 @@ class X11Rig(Rig):
         whole = self.displays[0].bounds.hull(self.displays[-1].bounds)
         self.desktop = VirtualDesktop((whole.width, whole.height)).__enter__()
         self.env = self.desktop.env
-        self.stamp = InputStamp(desktop_name(self.env["DISPLAY"]))
+        self.stamp = InputStamp(self.env["DISPLAY"].replace(":", "x11-"))
         for display in self.displays:
             x, y, width, height = display.bounds
             name, output = ("*main", "screen") if display.index == 0 else (f"side{display.index}", "none")
