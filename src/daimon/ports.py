@@ -252,8 +252,18 @@ class Prompt(Protocol):
     def ask(self, question: Question, abandoned: Callable[[], bool]) -> Answer:
         """Blocks until the dialog has closed, which it does early once `abandoned()` holds.
 
-        Raises `Failed` if it can't be shown.
+        It takes the keyboard only once the person has paused. Raises `Failed` if it can't be shown.
         """
+
+
+class Sign(Protocol):
+    """It takes neither clicks nor focus, and is in no stack of windows. One thread at a time uses it."""
+
+    def show(self, display: Display, place: Rect, text: str) -> None:
+        """Above every window. `Unsupported` where it can't be."""
+
+    def hide(self) -> None:
+        """A capture may show it for a few frames more."""
 
 
 Pages = Callable[[Window, float], PageActivity | None]
@@ -265,6 +275,8 @@ Asking also has the browser tell, within a frame, of any change that it is holdi
 class ReadOnlyDesktop(Protocol):
     @property
     def platform(self) -> Platform: ...
+    @property
+    def name(self) -> str: ...
     @property
     def windows(self) -> WindowsReader: ...
     @property
@@ -308,5 +320,6 @@ class Desktop:
     """Wakes the core's waits. Where nothing is announced, they look again at growing intervals."""
     pages: Pages = lambda window, since: None
     shared_input: SharedInput | None = None
+    sign: Sign | None = None
     login: Mapping[str, str] | None = None
     """On a private desktop, the environment of the person's own login, where their key store is."""

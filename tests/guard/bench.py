@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from daimon.model import sign
 from tests.support.person import Person
 from tests.support.processes import end_with_children
 from tests.support.waiting import wait_equal, wait_for
@@ -118,7 +119,11 @@ class Bench:
     def close_menus(self):
         def closed():
             found = self.rig.tool("xwininfo", "-root", "-children")
-            windows = [line.split()[0] for line in found.splitlines() if line.startswith("     0x")]
+            windows = [
+                line.split()[0]
+                for line in found.splitlines()
+                if line.startswith("     0x") and sign.NAME not in line
+            ]
             return not any(map(self._is_popup, windows[:6])) or self.rig.press("escape")
 
         wait_for(closed, "the menus to close")

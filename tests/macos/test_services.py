@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import Quartz
 from PIL import Image
 
-from daimon.backends.dialog.surface import Closed, KeyPress, Pointer
+from daimon.backends.dialog.surface import Closed, KeyPress, Pointer, Strayed, Transcript
 from daimon.backends.macos import cocoa, launcher
+from daimon.backends.macos.sign_panel import SignPanel
 from daimon.backends.macos.surface import open_surface
 from daimon.model.errors import Failed, OcrUnavailable, Unsupported
 from daimon.model.prompts import DIALOG_TITLE
@@ -103,6 +105,8 @@ def surface(mac):
     mac.wants_pools = False
     opened = open_surface()
     opened.show(Image.new("RGB", (800, 400), (1, 2, 3)))
+    assert not mac.panel.key
+    opened.take_keyboard(lambda key: key.key == "x")
     return opened
 
 
@@ -130,6 +134,34 @@ def test_the_dialog_is_centred_at_native_size(mac, surface):
 def test_the_dialog_s_keys(mac, surface, code, text, flags, expected):
     mac.queued = [having(type=10, keyCode=code, characters=text, modifierFlags=flags, isARepeat=False)]
     assert surface.events(0) == [expected]
+
+
+def test_a_stray_key_goes_to_the_front_application(mac, surface, monkeypatch):
+    posted, mac.front = [], mac.app("Notes").pid
+    monkeypatch.setattr(Quartz, "CGEventPostToPid", lambda *given: posted.append(given), raising=False)
+    mac.queued = [
+        having(type=10, keyCode=code, characters=text, modifierFlags=0, isARepeat=False, CGEvent=text)
+        for code, text in ((7, "x"), (36, "\r"))
+    ]
+    assert surface.events(0) == [Strayed(), Strayed()]
+    assert posted == [(mac.front, "x"), (mac.front, "\r")]
+    assert (mac.panel.visible, mac.panel.key) == (True, False)
+
+
+def test_the_dialog_has_its_words_for_voiceover(mac, surface):
+    surface.describe(Transcript(("Allow this action?",), ("Deny (Esc)",)))
+    assert mac.panel.ContentView.AccessibilityLabel == "Allow this action? Deny (Esc)."
+
+
+def test_the_sign_is_at_the_top_and_takes_no_input(mac):
+    mac.wants_pools = False
+    sign = SignPanel()
+    sign.show([100, 0, 400, 22], 2, "Acting")
+    panel = mac.panel
+    assert panel.made_with[0] == ((100, mac.screens[0][0].height - 22), (400, 22))
+    assert (panel.visible, panel.key, panel.IgnoresMouseEvents) == (True, False, True)
+    sign.hide()
+    assert not panel.visible
 
 
 def test_caps_lock_is_not_a_held_key(mac, surface):

@@ -1,4 +1,5 @@
 import io
+import math
 import time
 
 import pytest
@@ -10,7 +11,7 @@ from daimon.backends.dialog import child
 from daimon.backends.dialog.card import Card
 from daimon.backends.dialog.decision import Decision
 from daimon.backends.dialog.lettering import Pen, plain
-from daimon.backends.dialog.surface import Closed, KeyPress, Pointer
+from daimon.backends.dialog.surface import Closed, KeyPress, Pointer, Strayed
 from daimon.model.prompts import Answer, Question
 
 BUTTONS = {Answer.DENIED: (0, 0, 10, 10), Answer.ALLOWED: (20, 0, 30, 10)}
@@ -59,14 +60,25 @@ def test_a_click_that_began_too_early_does_not_count():
 class Scripted:
     """A surface on a clock of its own. Each step is the time at which a poll returns, and its events."""
 
-    scale, room = 1, (1920, 1080)
+    scale, room, opens_quietly = 1, (1920, 1080), True
 
-    def __init__(self, steps, held_until=0):
-        self.steps, self.held_until = steps, held_until
-        self.now, self.closed_at = 0, None
+    def __init__(self, steps=(), held_until=0, typing_until=-math.inf):
+        self.steps, self.held_until, self.typing_until = list(steps), held_until, typing_until
+        self.now, self.shown_at, self.closed_at = 0, None, None
+        self.focused_at, self.is_stray = [], None
 
     def show(self, image):
-        pass
+        self.shown_at = self.now if self.shown_at is None else self.shown_at
+
+    def describe(self, transcript):
+        self.transcript = transcript
+
+    def take_keyboard(self, is_stray):
+        self.focused_at.append(self.now)
+        self.is_stray = is_stray
+
+    def idle_seconds(self):
+        return max(self.now - self.typing_until, 0)
 
     def events(self, seconds):
         self.now, events = self.steps.pop(0) if self.steps else (self.now + max(seconds, 0.01), [])
@@ -78,10 +90,10 @@ class Scripted:
     def close(self):
         self.closed_at = self.now
 
-    def ask(self):
+    def ask(self, seconds=3, **more):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(time, "monotonic", lambda: self.now)
-            return child.ask(self, Question((), "", 3), lambda: None)
+            return child.ask(self, Question((), "", seconds, asked_at=0, **more), lambda: None)
 
 
 def test_the_first_half_second():
@@ -98,6 +110,68 @@ def test_it_stays_up_for_a_while_if_a_key_is_held(held_until, closed_at):
     surface = Scripted([(0.1, [KeyPress("return")])], held_until)
     assert surface.ask() is Answer.DENIED
     assert surface.closed_at == pytest.approx(closed_at, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("surface", "question", "focused_at"),
+    [
+        ({}, {}, [0]),
+        ({"typing_until": -0.01}, {}, [0]),  # Daimon's own input
+        ({}, {"person_at": -0.4}, [0.6]),
+        ({"typing_until": 1.5}, {"person_at": 0}, [2.5]),
+        ({"typing_until": 9}, {"person_at": 0}, []),
+        ({"held_until": 2}, {}, [2]),
+        ({"steps": [(0.7, [Strayed()])]}, {}, [0, 1.7]),
+        ({}, {"hand_over": True}, []),
+    ],
+)
+def test_it_takes_the_keyboard_only_in_a_pause(surface, question, focused_at):
+    scripted = Scripted(**surface)
+    assert scripted.ask(**question) is Answer.TIMED_OUT
+    assert scripted.shown_at == 0
+    assert scripted.focused_at == pytest.approx(focused_at, abs=0.05)
+
+
+def test_where_it_opens_with_the_keyboard_it_opens_in_a_pause():
+    scripted = Scripted(typing_until=1)
+    scripted.opens_quietly = False
+    scripted.ask(person_at=0)
+    assert scripted.shown_at == pytest.approx(2, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("surface", "question", "is_sent_back"),
+    [
+        ({}, {}, False),  # it would press the very button that is in question
+        ({}, {"elsewhere": True}, True),
+        ({"typing_until": 0.5}, {"person_at": 0}, True),
+        ({"steps": [(1, [Pointer(1, 1, True)])]}, {"elsewhere": True}, False),
+    ],
+)
+def test_whose_a_space_is(surface, question, is_sent_back):
+    scripted = Scripted(**surface)
+    scripted.ask(**question)
+    assert scripted.is_stray(KeyPress("")) is is_sent_back
+    assert not any(map(scripted.is_stray, [ALT_A, *map(KeyPress, ("return", "escape", "modifier"))]))
+
+
+@pytest.mark.parametrize("event", [KeyPress("modifier"), Pointer(1, 1)])
+@pytest.mark.parametrize(("limit", "closed_at"), [(0, 3), (6, 6), (50, 7)])
+def test_input_restarts_the_clock_up_to_the_limit(event, limit, closed_at):
+    scripted = Scripted([(2, [event]), (2.9, []), *[(4, [event])] * bool(limit)])
+    assert scripted.ask(limit=limit) is Answer.TIMED_OUT
+    assert scripted.closed_at == pytest.approx(closed_at, abs=0.05)
+
+
+def test_a_click_meant_for_what_was_there_answers_nothing():
+    decision = Decision(BUTTONS, armed=True, wary=True)
+    assert [decision.take(event) for event in (DOWN, UP)] == [None, None]
+    assert [decision.take(event) for event in (Pointer(25, 5), DOWN, UP)] == [None, None, Answer.ALLOWED]
+
+
+def test_return_does_not_cancel_a_hand_over():
+    assert Scripted([(1, [KeyPress("return")])]).ask(hand_over=True) is Answer.TIMED_OUT
+    assert Scripted([(1, [KeyPress("escape")])]).ask(hand_over=True) is Answer.DENIED
 
 
 def picture(size):

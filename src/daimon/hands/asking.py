@@ -1,5 +1,6 @@
 """Puts a question to the person, and leaves the desktop as it was."""
 
+import time
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from daimon.model.errors import DaimonError, Failed, Refused
 from daimon.model.geometry import Rect
 from daimon.model.prompts import DIALOG_TITLE, Answer, Question
 from daimon.model.settings import Level
+from daimon.model.windows import Window
 from daimon.touch.target import Target
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ def confirm(runner: "Runner", target: Target, worked: Target, action: str, verdi
         menus.close(runner)
     command = verdict.seen if verdict.risk is Risk.IRREVERSIBLE else None
     lease = _lease_terms(target.application, command) if verdict.leasable and target.application else ""
-    answer = _ask(runner, facts, picture, lease)
+    answer = _ask(runner, facts, picture, lease, target.window)
     _require_yes(answer)
     if answer is Answer.LEASED:
         runner.hands.gate.lease(target.application, command)
@@ -42,7 +44,7 @@ def allow(runner: "Runner", target: Target, action: str, facts: dict[str, str]) 
     picture = _picture(runner, target, target.place)
     if target.scene.menus:
         menus.close(runner)
-    _require_yes(_ask(runner, _whereabouts(target) | facts, picture, ""))
+    _require_yes(_ask(runner, _whereabouts(target) | facts, picture, "", target.window))
     runner.note(target, action, "confirmed")
 
 
@@ -54,7 +56,7 @@ def offer_ceiling(runner: "Runner", level: Level) -> None:
     }
     answer = Answer.TIMED_OUT
     with ignoring(Refused):  # the ceiling then stays as it is
-        answer = _ask(runner, facts, b"", "")
+        answer = _ask(runner, facts, b"", "", None)
     if answer is Answer.ALLOWED:
         runner.hands.gate.settings.approve_ceiling(level)
     elif answer is Answer.DENIED:
@@ -110,14 +112,25 @@ def _site(target: Target) -> str:
     return ", ".join(dict.fromkeys(filter(None, hosts)))
 
 
-def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str) -> Answer:
+def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str, about: Window | None) -> Answer:
     hands, call, intent = runner.hands, runner.call, runner.request.intent
-    seconds = min(hands.gate.settings.motor().confirm_seconds, call.seconds_left - _SECONDS_TO_ACT)
+    limit = call.seconds_left - _SECONDS_TO_ACT
+    seconds = min(hands.gate.settings.motor().confirm_seconds, limit)
     if seconds < 1:
         raise Refused("The confirmation timed out: this call has no time left to ask. Retry it on its own.")
-    question = Question(tuple((k, v) for k, v in facts.items() if v), intent, seconds, picture, lease)
     hands.held.release_all()
     active = hands.surveyor.scene().active
+    is_about_it = active is not None and about is not None and active.pid == about.pid
+    question = Question(
+        tuple((heading, value) for heading, value in facts.items() if value),
+        intent,
+        seconds,
+        picture,
+        lease,
+        limit,
+        person_at=time.monotonic() - hands.presence.seconds_away,
+        elsewhere=active is not None and about is not None and not is_about_it,
+    )
     try:
         answer = hands.desktop.prompt.ask(
             question, lambda: call.cancelled.is_set() or hands.gate.brake.stopped()
@@ -132,7 +145,10 @@ def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str) ->
         lambda: all(window.title != DIALOG_TITLE for window in hands.surveyor.scene().showing),
         timing.RESPONSE,
     )
-    if active is not None and hands.surveyor.scene().by_id(active.id):
+    scene = hands.surveyor.scene()
+    # Otherwise the person may have turned to another window meanwhile, and it is theirs to keep.
+    goes_on = answer in (Answer.ALLOWED, Answer.LEASED) and (is_about_it or about is None)
+    if active is not None and scene.by_id(active.id) and (goes_on or scene.active is None):
         with ignoring(Failed, Refused):  # the second look at the target then refuses
             runner.give_back(active)
     hands.attention.acted()

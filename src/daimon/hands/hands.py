@@ -42,7 +42,7 @@ class Hands:
         self, desktop: Desktop, surveyor: Surveyor, reader: Reader, eyes: "Eyes", gate: Gate, log: AuditLog
     ) -> None:
         self._lock, self._log, self._ports = HandsLock(desktop.name), log, desktop
-        self._watching_stop_key = False
+        self.has_stop_key = False
         self.desktop: ReadOnlyDesktop = desktop
         self.surveyor, self.reader, self.eyes, self.gate = surveyor, reader, eyes, gate
         self.guard, self.answers = Guard(desktop, eyes, gate.started), Answers()
@@ -106,10 +106,10 @@ class Hands:
                 asking.offer_ceiling(runner, offered)
         gate.require(level)
         self.desktop.input.check(None)
-        if not self._watching_stop_key:
+        if not self.has_stop_key:
             with ignoring(DaimonError):  # the doctor reports it, and `daimon stop` still works
                 self.desktop.input.watch_stop_key(gate.brake.stop)
-                self._watching_stop_key = True
+                self.has_stop_key = True
 
     def _may_hold(self) -> None:
         self.gate.require(Level.L4)

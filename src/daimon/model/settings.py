@@ -25,6 +25,8 @@ class Motor:
     confirm_seconds: float = 30
     trusted_apps: frozenset[str] = frozenset()
     """Case-folded."""
+    sign: bool = True
+    """A sign on the screen shows that an assistant is acting."""
     problem: str = ""
     """Why the settings could not be read, in which case the ceiling is L0."""
 

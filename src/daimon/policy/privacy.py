@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from daimon.model.elements import Element, Role, State
 from daimon.model.labels import as_typed
-from daimon.model.prompts import DIALOG_TITLE
+from daimon.model.prompts import ASKING_TITLES
 from daimon.model.roles import has_role
 from daimon.model.secrets import Secret
 from daimon.model.settings import Exclusions
@@ -117,7 +117,7 @@ def _has_headings(parts: Sequence[Element]) -> bool:
 
 @lru_cache(maxsize=1024)
 def _protects(rules: Exclusions, window: Window) -> bool:
-    if window.private or window.title.startswith(DIALOG_TITLE) or protects_title(rules, window.title):
+    if window.private or window.title.startswith(ASKING_TITLES) or protects_title(rules, window.title):
         return True
     if belongs_to(window, BROWSERS) and is_manager_page(window.title):
         return True

@@ -42,7 +42,7 @@ def virtual(
             raise InvalidArguments(f"--run could not start {program[0]!r}: {error.strerror}.") from None
         os.environ.clear()
         os.environ.update(desktop.env)
-        yield lambda: replace(backends.open_desktop(), prompt=prompt, login=real)
+        yield lambda: replace(backends.open_desktop(), prompt=prompt, sign=None, login=real)
 
 
 def _adopt_login() -> None:

@@ -85,6 +85,7 @@ class Daimon:
         with readings.collecting() as applications:
             try:
                 answer = tool.run(self, call)
+                self.services.surveyor.require_allowed_to_look()  # a hand-over may have begun meanwhile
             except Refused as error:
                 self._readings.add(call.client, tool.name_, (), error.grounds)
                 raise
@@ -137,5 +138,7 @@ class Daimon:
     def close(self) -> None:
         self.let_go()
         self._readings.close()
+        if self._services is not None:
+            self._services.indicator.close()
         if self._desktop is not None:
             self._desktop.close()

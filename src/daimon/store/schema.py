@@ -11,7 +11,7 @@ from daimon.model.settings import Exclusions, Level, Motor
 from daimon.store import yaml_tree
 from daimon.store.yaml_tree import NOTHING, Node
 
-MOTOR_KEYS = ("ceiling", "confirm_seconds", "trusted_apps")
+MOTOR_KEYS = ("ceiling", "confirm_seconds", "trusted_apps", "sign")
 EXCLUSION_KEYS = (
     "apps",
     "secret_apps",
@@ -35,12 +35,13 @@ def level_named(text: str) -> Level | None:
 
 def parse_motor(content: bytes) -> Motor:
     fields = _section(content, "motor", MOTOR_KEYS)
-    ceiling, seconds, trusted = (fields.get(key, NOTHING) for key in MOTOR_KEYS)
+    ceiling, seconds, trusted, sign = (fields.get(key, NOTHING) for key in MOTOR_KEYS)
     default = Motor()
     return Motor(
         default.ceiling if ceiling.kind == "empty" else _ceiling(ceiling),
         default.confirm_seconds if seconds.kind == "empty" else _confirm_seconds(seconds),
         _names(trusted, "trusted_apps"),
+        _is_on(sign, "sign"),
     )
 
 
@@ -112,13 +113,14 @@ def _sites(node: Node) -> frozenset[str]:
 
 
 def _built_in(node: Node) -> frozenset[Secret]:
-    kept = set(Secret)
-    for key, switch in node.fields("`built_in`", list(Secret)).items():
-        if switch.kind != "empty" and switch.text.lower() not in _SWITCH:
-            raise switch.error(f"`{key}` must be true or false.")
-        if not _SWITCH.get(switch.text.lower(), True):
-            kept.remove(Secret(key))
-    return frozenset(kept)
+    switches = node.fields("`built_in`", list(Secret))
+    return frozenset(Secret) - {Secret(key) for key, switch in switches.items() if not _is_on(switch, key)}
+
+
+def _is_on(switch: Node, key: str) -> bool:
+    if switch.kind != "empty" and switch.text.lower() not in _SWITCH:
+        raise switch.error(f"`{key}` must be true or false.")
+    return _SWITCH.get(switch.text.lower(), True)
 
 
 def _number(node: Node, key: str, *, positive: bool) -> float:

@@ -26,6 +26,7 @@ class LiveSettings:
             file.refresh()
         self._rules = self._exclusions.value
         self._trusted = self._motor.value.trusted_apps
+        self._sign = self._motor.value.sign
         self._obeyed = {order.id for order in self._orders.value}
         saved = self._motor.value.ceiling
         self._ceiling = Ceiling(saved, Level.L4) if ceiling is None else Ceiling(ceiling, ceiling)
@@ -37,7 +38,7 @@ class LiveSettings:
         with self._lock:
             if problem := self._refresh_motor():
                 return Motor(problem=problem)
-            return Motor(self._ceiling.level, self._motor.value.confirm_seconds, self._trusted)
+            return Motor(self._ceiling.level, self._motor.value.confirm_seconds, self._trusted, self._sign)
 
     def exclusions(self) -> Exclusions:
         with self._lock:
@@ -77,6 +78,7 @@ class LiveSettings:
         saved = self._motor.value.ceiling
         if edited:
             self._trusted &= self._motor.value.trusted_apps
+            self._sign |= self._motor.value.sign
             if saved != before and not self._flagged:
                 self._ceiling.order(saved, None)
         if self._orders.refresh():

@@ -17,9 +17,11 @@ from daimon.tools.arguments import Arguments
 
 if TYPE_CHECKING:
     from daimon.hands.gate import Gate
+    from daimon.hands.hand_over import HandOver
     from daimon.hands.hands import Hands
     from daimon.model.system import Check
     from daimon.sight.eyes import Eyes
+    from daimon.sight.indicator import Indicator
     from daimon.store.profiles import Profiles
     from daimon.touch.reader import Reader
     from daimon.touch.surveyor import Surveyor
@@ -35,6 +37,8 @@ class Services:
     surveyor: Surveyor
     reader: Reader
     hands: Hands
+    hand_over: HandOver
+    indicator: Indicator
 
 
 class Host(Protocol):
@@ -69,9 +73,8 @@ class Tool(Arguments):
     def description(cls) -> str:
         return " ".join(inspect.cleandoc(cls.__doc__ or "").split())
 
-    @classmethod
-    def reads_screen(cls) -> bool:
-        return cls.name_.startswith("touche_") or cls.name_ in _SIGHT
+    def reads_screen(self) -> bool:
+        return self.name_.startswith("touche_") or self.name_ in _SIGHT
 
     @classmethod
     def destructive(cls) -> bool:
@@ -117,7 +120,14 @@ class Action(Tool):
         self.prepare(host)
         hands = host.services.hands
         before = observing.beforehand(hands, call, getattr(self, "query", None)) if self.observe else None
-        reply = hands.perform(call.hiding(self.secrets), self.request, self.act)
+
+        def gesture(runner: Runner) -> Result:
+            if not host.gate.settings.motor().sign:
+                return self.act(runner)
+            with host.services.indicator.acting(by_hotkey=hands.has_stop_key):
+                return self.act(runner)
+
+        reply = hands.perform(call.hiding(self.secrets), self.request, gesture)
         return reply if before is None else reply | {"changes": observing.changes(hands, call, before)}
 
 

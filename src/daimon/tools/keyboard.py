@@ -115,7 +115,10 @@ class Fill(InWindow, Action):
     level = Level.L2
 
     value: Text | None = None
-    secret: Name = Field("", description="In place of value: the name of a password that the person stored")
+    secret: Name = Field(
+        "",
+        description="In place of value: a stored password's name. A wrong one lists the names.",
+    )
     label: Name = ""
     ref: Name = ""
     role: Name = ""

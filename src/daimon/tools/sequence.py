@@ -119,7 +119,8 @@ def _stop(reply: Any) -> tuple[str, str] | None:
     if not isinstance(reply, dict):
         return None
     if reply.get("met") is False:
-        return "error", "What it waited for did not happen. Look at the screen."
+        unmet = "What it waited for did not happen. Look at the screen."
+        return reply.get("status", "error"), reply.get("reason", unmet)
     if "error" in reply:
         return "error", reply["message"]
     return (reply["status"], reply["reason"]) if reply.get("status", "done") != "done" else None

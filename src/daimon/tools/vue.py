@@ -11,6 +11,7 @@ from daimon.model.call import Call
 from daimon.model.errors import InvalidArguments, NoTree
 from daimon.model.framing import Framing
 from daimon.model.geometry import Display, Point, Rect
+from daimon.model.prompts import Answer
 from daimon.model.roles import is_control, parse_role
 from daimon.sight.waiting import Watch, settle
 from daimon.tools.base import Host, Illustrated, Name, Services, Tool
@@ -24,6 +25,14 @@ Source = Literal["probe", "profile"]
 """Both give the live layout: a profile matches only while it is that very layout."""
 _MOST_RECTS = 100
 _MOST_ALSO = 30
+_UNMET: dict[Answer | None, Fields] = {
+    None: {"reason": "The person is still at it. Repeat this vue_wait, with timeout 50, to wait on."},
+    Answer.DENIED: {"status": "refused", "reason": "The person cancelled it. Ask them what they want."},
+    Answer.TIMED_OUT: {
+        "status": "refused",
+        "reason": "The hand-over was cancelled, as nobody answered for ten minutes. Tell the person.",
+    },
+}
 
 
 def display_fields(display: Display) -> Fields:
@@ -169,7 +178,8 @@ class Read(OfScreen, Tool):
 
 class Wait(Tool):
     """Wait until an element (label, role), some text or a window appears, or with `gone` disappears; or with
-    `stable`, until the screen stops changing."""
+    `stable`, until the screen stops changing. With `person`, hand them a step such as a login, a code or a
+    captcha, and wait until they are done."""
 
     name_ = "vue_wait"
 
@@ -179,12 +189,20 @@ class Wait(Tool):
     window_title: Name = ""
     gone: bool = False
     stable: bool = False
+    person: Name = Field("", description="What you ask them to do. While met is false, repeat the call.")
     timeout: Annotated[float, Field(ge=0, le=50, description="Seconds")] = 10
+
+    def reads_screen(self) -> bool:
+        return not self.person
 
     def run(self, host: Host, call: Call) -> Fields:
         watches = bool(self.label or self.role or self.text or self.window_title)
+        if self.person:
+            if watches or self.stable or self.gone or not self.person.strip():
+                raise InvalidArguments("person takes a request in words, and nothing else but a timeout.")
+            return self._hand_over(host.services, call)
         if not watches and not self.stable:
-            raise InvalidArguments("Say what to wait for: label, role, text, window_title or stable.")
+            raise InvalidArguments("Say what to wait for: label, role, text, window_title, stable or person.")
         services, start = host.services, time.monotonic()
         services.hands.settling.await_page(call, seconds=min(self.timeout, timing.LOADING))
         found: Fields | None = {}
@@ -203,6 +221,13 @@ class Wait(Tool):
         left = start + self.timeout - time.monotonic()
         met = found is not None and (not self.stable or settle(services.eyes, call, 0.3, left))
         return {"met": met, "waited_ms": round((time.monotonic() - start) * 1000), **(found or {})}
+
+    def _hand_over(self, services: Services, call: Call) -> Fields:
+        start = time.monotonic()
+        services.indicator.dismiss()
+        answer = services.hand_over.wait(call, self.person.strip(), self.timeout)
+        waited = round((time.monotonic() - start) * 1000)
+        return {"met": answer is Answer.ALLOWED, "waited_ms": waited, **_UNMET.get(answer, {})}
 
 
 def _named(space: str, point: Point) -> Fields:

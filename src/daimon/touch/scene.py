@@ -10,7 +10,7 @@ from itertools import takewhile
 from daimon.model.elements import Element, Role
 from daimon.model.errors import InvalidArguments, Refused, Unsupported
 from daimon.model.geometry import Point, Rect
-from daimon.model.prompts import DIALOG_TITLE
+from daimon.model.prompts import ASKING_TITLES
 from daimon.model.secrets import Secret, blanked, marked
 from daimon.model.settings import Exclusions
 from daimon.model.system import PLATFORM, ClipboardOrigin
@@ -72,7 +72,7 @@ class Scene:
     def hidden(self) -> list[Window]:
         """The protected windows that a task bar or a window switcher may name."""
         named = (w for w in self.stack if w.id in self.protected and w.kind in _LISTED and not w.private)
-        return [window for window in named if window.title != DIALOG_TITLE]
+        return [window for window in named if window.title not in ASKING_TITLES]
 
     @property
     def active(self) -> Window | None:

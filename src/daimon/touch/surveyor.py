@@ -7,7 +7,7 @@ from typing import cast
 
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Element, Lineage, Role, Tree, Walk
-from daimon.model.errors import Failed, NoTree, StaleRef, Unsupported
+from daimon.model.errors import Failed, NoTree, Refused, StaleRef, Unsupported
 from daimon.model.settings import Exclusions
 from daimon.model.text_looks import TextLooks
 from daimon.model.windows import Window, WindowKind
@@ -16,6 +16,7 @@ from daimon.policy.layout import captions
 from daimon.policy.rule_names import resolved
 from daimon.policy.secrets.layout import may_need_label
 from daimon.ports import AccessibilityReader, ReadOnlyDesktop
+from daimon.store.lock import Flag
 from daimon.store.settings import LiveSettings
 from daimon.touch import readings
 from daimon.touch.addresses import Addresses
@@ -54,8 +55,18 @@ class Surveyor:
         self._choosers: set[tuple[int, int, str]] = set()
         self._resolved = lru_cache(1)(lambda rules: resolved(rules, desktop.launcher))
         self._settings = settings
+        self.handed_over = Flag("hand-over", desktop.name)
+
+    def require_allowed_to_look(self) -> None:
+        if self.handed_over.is_up():
+            raise Refused(
+                "A step has been handed to the person, and nothing is seen or done until they answer. "
+                "If you handed it over, repeat that vue_wait. Else try again later."
+            )
 
     def rules(self) -> Exclusions:
+        """Every look and every action begins here."""
+        self.require_allowed_to_look()
         return self._addresses.with_titles(self._resolved(self._settings.exclusions()))
 
     def scene(self) -> Scene:

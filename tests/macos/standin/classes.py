@@ -164,7 +164,9 @@ class NSPanel(_Object):
         self.key = True
 
     def orderOut_(self, _):
-        self.visible = False
+        self.visible = self.key = False
+
+    def close(self): ...
 
     def isVisible(self):
         return self.visible

@@ -12,12 +12,13 @@ from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed
 from daimon.model.prompts import Answer, Question
 
-SHOWN = "shown"
+BEGUN = "begun"
 FAILED = "failed "
 LET_GO_SECONDS = 2.0
 """How long an answered dialog stays up while a key is still down."""
 
 _START_SECONDS = 10.0
+_SHOW_SECONDS = 2.0
 _END_SECONDS = 1.0
 _POLL_SECONDS = 0.03
 _REMEDY = "Nothing was done. Run `daimon doctor`."
@@ -46,7 +47,7 @@ class Dialog:
         talk = threading.Thread(target=_converse, args=(child, question, lines), daemon=True)
         talk.start()
         try:
-            return _await_answer(lines, question.seconds, abandoned)
+            return _await_answer(lines, max(question.seconds, question.limit), abandoned)
         finally:
             child.kill()
             child.wait()
@@ -80,8 +81,8 @@ def _await_answer(lines: SimpleQueue[str | None], seconds: float, abandoned: Cal
             raise Failed(f"The confirmation dialog ended without an answer. {_REMEDY}")
         if line.startswith(FAILED):
             raise Failed(f"The confirmation dialog is unavailable. {line.removeprefix(FAILED)}")
-        if line == SHOWN:
-            deadline = time.monotonic() + seconds + LET_GO_SECONDS + _END_SECONDS
+        if line == BEGUN:
+            deadline = time.monotonic() + seconds + _SHOW_SECONDS + LET_GO_SECONDS
         elif line in tuple(Answer) and not abandoned():
             return Answer(line)
     return Answer.DENIED

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from daimon.backends.dialog.surface import Closed, KeyPress, Pointer, Surface
 
-TITLE = "Daimon self-test"
+TITLE = "Self-test of Daimon"
 PATCH = (32, 128, 64)
 """The colour of the right-hand third."""
 LABEL = "Click here"
@@ -35,13 +35,14 @@ def _report(**event: object) -> None:
 def _run(surface: Surface, ended: threading.Thread) -> None:
     letters = ""
     surface.show(_draw(surface.scale, letters))
+    surface.take_keyboard(lambda key: False)
     _report(shown=os.getpid())
     while ended.is_alive():
         for event in surface.events(0.05):
             match event:
                 case Pointer(x, y, down=False):
                     _report(click=[x / surface.scale / _SIZE[0], y / surface.scale / _SIZE[1]])
-                case KeyPress(key):
+                case KeyPress(key) if len(key) == 1:
                     letters += key
                     surface.show(_draw(surface.scale, letters))
                     _report(letters=letters)

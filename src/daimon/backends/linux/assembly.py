@@ -8,7 +8,7 @@ from daimon.backends.linux.checks import session_checks
 from daimon.backends.linux.launcher import XdgLauncher
 from daimon.backends.linux.ocr import Tesseract
 from daimon.model.system import Check
-from daimon.ports import Clipboard, Desktop, Input, Screen, Windows
+from daimon.ports import Clipboard, Desktop, Input, Screen, Sign, Windows
 
 
 def assemble(
@@ -19,6 +19,7 @@ def assemble(
     input: Input,
     clipboard: Clipboard,
     surface: str,
+    sign: Sign,
     checks: Callable[[], list[Check]],
     close: Callable[[], None],
     accessibility: Atspi,
@@ -51,4 +52,5 @@ def assemble(
         close=close_all,
         changes=accessibility.changes,
         pages=accessibility.pages,
+        sign=sign,
     )

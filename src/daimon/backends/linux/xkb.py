@@ -127,6 +127,17 @@ class Keymap:
         return keys
 
 
+def character_at(text: bytes, code: int, mask: int, group: int) -> str:
+    """What the key writes under those modifiers, in the keymap with that text. Empty if nothing."""
+    xkb = library()
+    context = xkb.xkb_context_new(_NO_DEFAULT_INCLUDES)
+    keymap = xkb.xkb_keymap_new_from_string(context, text, _TEXT_FORMAT, 0)
+    keysym = dict(_keysyms(keymap, group, mask)).get(code, 0) if keymap else 0
+    xkb.xkb_keymap_unref(keymap)
+    xkb.xkb_context_unref(context)
+    return character if (character := chr(xkb.xkb_keysym_to_utf32(keysym))).isprintable() else ""
+
+
 def _modifier(keysym: int) -> str | None:
     return _RIGHT_HAND.get(keysym) or _RIGHT_HAND.get(keysym + 1)
 

@@ -99,6 +99,10 @@ class Companion:
         """At each point, the windows that take clicks there, front first. Empty if macOS does not tell."""
         return list(self._ask(mainloop.HIT_TEST + json.dumps(points))) if points else []
 
+    def sign(self, *shown: object) -> None:
+        """Takes the arguments of `SignPanel.show`. With none, hides it."""
+        self._ask(mainloop.SIGN + json.dumps(shown))
+
     def layout(self) -> Layout:
         return Layout(**self._ask("layout"))
 

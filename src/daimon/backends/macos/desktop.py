@@ -12,6 +12,7 @@ from daimon.backends.macos.launcher import Launcher
 from daimon.backends.macos.observer import Observer
 from daimon.backends.macos.ocr import Ocr
 from daimon.backends.macos.screen import Screen
+from daimon.backends.macos.sign import Sign
 from daimon.backends.macos.stack import Stack
 from daimon.backends.macos.windows import Windows
 from daimon.ports import Desktop
@@ -44,4 +45,5 @@ def assemble() -> Desktop:
         close=close,
         changes=observer.events.changes,
         pages=accessibility.pages,
+        sign=Sign(companion),
     )

@@ -7,6 +7,7 @@ from typing import Any
 import Quartz
 
 from daimon.backends.macos.applications import Identity, identify
+from daimon.model import sign
 from daimon.model.errors import NoDesktop
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
@@ -54,7 +55,11 @@ def _list(options: int) -> Any:
     found = Quartz.CGWindowListCopyWindowInfo(options, Quartz.kCGNullWindowID)
     if found is None:
         raise NoDesktop("The window server lists no windows. Start Daimon in the person's login.")
-    return found
+    return [info for info in found if not _is_sign(info)]
+
+
+def _is_sign(info: Any) -> bool:
+    return bool(info[Quartz.kCGWindowLayer] != NORMAL and info.get(Quartz.kCGWindowName) == sign.NAME)
 
 
 @lru_cache(maxsize=2048)

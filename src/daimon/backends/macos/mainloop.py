@@ -1,5 +1,6 @@
 """The companion's own process. It answers a request a line, on the main thread of a running application."""
 
+import importlib
 import json
 import os
 import sys
@@ -15,7 +16,7 @@ from daimon.backends.macos.carbon import Layouts, StopKey
 from daimon.backends.macos.cocoa import pool
 from daimon.model.geometry import Rect
 
-STOP, HIT_TEST = "stop", "hit test "
+STOP, HIT_TEST, SIGN = "stop", "hit test ", "sign "
 _DEEPEST = 32
 _MILLIMETRES_AN_INCH = 25.4
 
@@ -24,12 +25,19 @@ class Answers:
     def __init__(self) -> None:
         self._layouts = Layouts()
         self._stop_key: StopKey | None = None
+        self._sign: Any = None
 
     def answer(self, request: str) -> object:
         if request == "desk":
             return _desk()
         if request.startswith(HIT_TEST):
             return [_takers(*point) for point in json.loads(request.removeprefix(HIT_TEST))]
+        if request.startswith(SIGN):
+            # Loaded late, as it brings Pillow, and a server that only looks never needs it.
+            self._sign = self._sign or importlib.import_module(f"{__package__}.sign_panel").SignPanel()
+            shown = json.loads(request.removeprefix(SIGN))
+            (self._sign.show if shown else self._sign.hide)(*shown)
+            return True
         layout = self._layouts.current()
         if request == "stop key":
             self._stop_key = self._stop_key or StopKey(partial(_say, STOP))

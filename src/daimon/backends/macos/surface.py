@@ -7,16 +7,28 @@ import AppKit
 import Quartz
 from PIL.Image import Image
 
-from daimon.backends.dialog.surface import Closed, Event, KeyPress, Pointer, Surface
+from daimon.backends.dialog.surface import (
+    Closed,
+    Event,
+    IsStray,
+    KeyPress,
+    Pointer,
+    Strayed,
+    Surface,
+    Transcript,
+    corner_of,
+)
 from daimon.backends.macos import events, keyboard, session
 from daimon.backends.macos.cocoa import pool
 from daimon.backends.macos.images import image_of
+from daimon.model.geometry import Rect
 from daimon.model.prompts import DIALOG_TITLE
 
 _KEYS = {
     keyboard.NAMED["return"].code: "return",
     keyboard.NAMED["kpenter"].code: "return",
     keyboard.NAMED["escape"].code: "escape",
+    keyboard.NAMED["tab"].code: "tab",
 }
 _ANSI_LETTERS = {0: "a", 17: "t"}
 """The dialog's two, for a layout that has no Latin ones even under Command."""
@@ -35,16 +47,19 @@ _KEY_CODES, _CAPS_LOCK = 128, 57
 _SETTLE_SECONDS = 0.05
 
 
-def open_surface(title: str = DIALOG_TITLE) -> Surface:
+def open_surface(title: str = DIALOG_TITLE, aside: bool = False) -> Surface:
     session.require_on_screen()
-    return _Panel(title)
+    return _Panel(title, aside)
 
 
 class _Panel:
     """A panel can take the keyboard without its process becoming active, which macOS 14 may refuse."""
 
-    def __init__(self, title: str) -> None:
-        self._title = title
+    opens_quietly = True
+
+    def __init__(self, title: str, aside: bool) -> None:
+        self._title, self._aside = title, aside
+        self._is_stray: IsStray = lambda key: False
         self._application = AppKit.NSApplication.sharedApplication()
         self._application.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
         self._application.finishLaunching()
@@ -67,8 +82,25 @@ class _Panel:
         self._view.setImage_(AppKit.NSImage.alloc().initWithCGImage_size_(picture, size))
         if first:
             self._panel.orderFrontRegardless()
-            self._panel.makeKeyWindow()
             self._run(_SETTLE_SECONDS)
+
+    @pool()
+    def describe(self, transcript: Transcript) -> None:
+        self._view.setAccessibilityElement_(True)
+        self._view.setAccessibilityRole_("AXStaticText")
+        self._view.setAccessibilityLabel_(
+            " ".join([*transcript.lines, *(f"{b}." for b in transcript.buttons)])
+        )
+
+    @pool()
+    def take_keyboard(self, is_stray: IsStray) -> None:
+        self._is_stray = is_stray
+        self._panel.makeKeyWindow()
+
+    def idle_seconds(self) -> float | None:
+        return float(
+            Quartz.CGEventSourceSecondsSinceLastEventType(events.SESSION, Quartz.kCGAnyInputEventType)
+        )
 
     @pool()
     def events(self, seconds: float) -> list[Event]:
@@ -89,7 +121,8 @@ class _Panel:
 
     def _open(self, width: float, height: float) -> None:
         (left, bottom), (across, up) = self._screen.visibleFrame()
-        content = ((round(left + (across - width) / 2), round(bottom + (up - height) / 2)), (width, height))
+        x, y = corner_of((round(width), round(height)), Rect(0, 0, round(across), round(up)), self._aside)
+        content = ((round(left + x), round(bottom + up - y - height)), (width, height))
         style = AppKit.NSWindowStyleMaskTitled | AppKit.NSWindowStyleMaskClosable
         panel = self._panel = AppKit.NSPanel.alloc().initWithContentRect_styleMask_backing_defer_(
             content, style | AppKit.NSWindowStyleMaskNonactivatingPanel, AppKit.NSBackingStoreBuffered, False
@@ -125,13 +158,27 @@ class _Panel:
             self._events.append(Closed())
         return event is not None
 
+    def _route(self, press: KeyPress, event: Any) -> None:
+        follows_one = Strayed() in self._events
+        if not (follows_one or self._is_stray(press)):
+            self._events.append(press)
+            return
+        if not follows_one:
+            # A panel gives the keyboard back to the active application only by leaving the screen.
+            self._panel.orderOut_(None)
+            self._panel.orderFrontRegardless()
+        self._events.append(Strayed())
+        if front := AppKit.NSWorkspace.sharedWorkspace().frontmostApplication():
+            Quartz.CGEventPostToPid(front.processIdentifier(), event.CGEvent())
+
     def _receive(self, event: Any) -> None:
         kind = event.type()
         if kind == AppKit.NSEventTypeKeyDown:
-            if key := _key_name(event):
-                chord = event.modifierFlags() & _MODIFIERS == AppKit.NSEventModifierFlagCommand
-                self._events.append(KeyPress(key, chord, bool(event.isARepeat())))
+            chord = event.modifierFlags() & _MODIFIERS == AppKit.NSEventModifierFlagCommand
+            self._route(KeyPress(_key_name(event), chord, bool(event.isARepeat())), event)
             return
+        if kind == AppKit.NSEventTypeFlagsChanged:
+            self._events.append(KeyPress("modifier"))
         if kind in _POINTER and event.window() == self._panel:
             x, y = event.locationInWindow()
             self._events.append(

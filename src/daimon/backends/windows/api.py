@@ -165,7 +165,10 @@ GetUpdateRect = _bind("user32.GetUpdateRect", BOOL, HWND, LPRECT, BOOL)
 AttachThreadInput = _bind("user32.AttachThreadInput", BOOL, DWORD, DWORD, BOOL, checked=True)
 SetFocus = _bind("user32.SetFocus", HWND, HWND)
 
-# The dialog's own window
+# Daimon's own windows
+SetLayeredWindowAttributes = _bind(
+    "user32.SetLayeredWindowAttributes", BOOL, HWND, DWORD, ctypes.c_ubyte, DWORD, checked=True)
+UnregisterClassW = _bind("user32.UnregisterClassW", BOOL, LPCWSTR, HANDLE)
 RegisterClassW = _bind("user32.RegisterClassW", ATOM, POINTER(WNDCLASSW), checked=True)
 DefWindowProcW = _bind("user32.DefWindowProcW", c_ssize_t, HWND, UINT, WPARAM, LPARAM)
 LoadCursorW = _bind("user32.LoadCursorW", HANDLE, HANDLE, c_void_p)

@@ -13,18 +13,20 @@ from daimon.backends.windows.launcher import Launcher
 from daimon.backends.windows.observer import Observer
 from daimon.backends.windows.ocr import Ocr
 from daimon.backends.windows.screen import Screen
+from daimon.backends.windows.sign import Sign
 from daimon.backends.windows.windows import Windows
 from daimon.ports import Desktop
 
 
 def assemble() -> Desktop:
-    observer = Observer()
+    observer, sign = Observer(), Sign()
     screen, hands, accessibility, ocr = Screen(), Input(), Accessibility(observer.events), Ocr()
 
     def close() -> None:
         hands.close()
         screen.close()
         observer.close()
+        sign.close()
 
     return Desktop(
         platform="windows",
@@ -41,4 +43,5 @@ def assemble() -> Desktop:
         close=close,
         changes=observer.events.changes,
         pages=accessibility.pages,
+        sign=sign,
     )

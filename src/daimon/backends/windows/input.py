@@ -122,12 +122,7 @@ class Input:
                 events.send([key for key in lifted if key in self._held_modifiers()])
 
     def idle_seconds(self) -> float | None:
-        last = api.sized(api.LASTINPUTINFO)
-        if not api.GetLastInputInfo(byref(last)):
-            return None
-        # The count wraps after 49 days, and an event's time can be slightly ahead of it.
-        elapsed: int = (api.GetTickCount() - last.dwTime + 2**31) % 2**32 - 2**31
-        return max(elapsed, 0) / 1000
+        return session.idle_seconds()
 
     def watch_stop_key(self, pressed: Callable[[], None]) -> None:
         self._stop_keys.append(StopKey(pressed))

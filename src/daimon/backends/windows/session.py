@@ -20,6 +20,15 @@ def use_physical_pixels() -> None:
         api.SetProcessDpiAwareness(c.PROCESS_PER_MONITOR_DPI_AWARE)
 
 
+def idle_seconds() -> float | None:
+    last = api.sized(api.LASTINPUTINFO)
+    if not api.GetLastInputInfo(byref(last)):
+        return None
+    # The count wraps after 49 days, and an event's time can be slightly ahead of it.
+    elapsed: int = (api.GetTickCount() - last.dwTime + 2**31) % 2**32 - 2**31
+    return max(elapsed, 0) / 1000
+
+
 def require_physical_pixels() -> None:
     awareness = api.GetAwarenessFromDpiAwarenessContext(api.GetThreadDpiAwarenessContext())
     if awareness != c.DPI_AWARENESS_PER_MONITOR_AWARE:

@@ -13,6 +13,7 @@ from typing import Any
 from daimon.backends import overlays
 from daimon.backends.windows import api, clicks, handles, processes
 from daimon.backends.windows import constants as c
+from daimon.model import sign
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window, WindowKind
 
@@ -58,10 +59,12 @@ def read_stack() -> list[Window]:
 
 
 def read_window(hwnd: int, front: int | None, ordered: bool) -> Window | None:
-    """None if it is hidden, empty or gone. Unless its depth is known (`ordered`), it covers nothing."""
+    """None if it is hidden, empty, gone or the sign. Unless `ordered`, by depth, it covers nothing."""
     if not api.IsWindowVisible(hwnd):
         return None
     info, kind = handles.info(hwnd), handles.class_name(hwnd)
+    if kind == sign.NAME and info.dwExStyle & clicks.THROUGH == clicks.THROUGH:
+        return None
     iconic = bool(info.dwStyle & c.WS_MINIMIZE)
     drawn = handles.frame(hwnd)
     bounds = _restored_bounds(hwnd) if iconic else drawn or handles.to_rect(info.rcWindow)

@@ -18,7 +18,7 @@ from daimon.backends.linux.x11.drawing import DEPTH, put_image, require_depth, s
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import NoDesktop
 
-TITLE = "Daimon's virtual desktop (view only)"
+TITLE = "Virtual desktop of Daimon (view only)"
 _FRAME_SECONDS = 0.1
 _EXPOSE, _CONFIGURE, _CLIENT_MESSAGE = 12, 22, 33
 

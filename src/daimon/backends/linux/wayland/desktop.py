@@ -7,6 +7,7 @@ from daimon.backends.linux.wayland.clipboard import WaylandClipboard
 from daimon.backends.linux.wayland.compositor import Login
 from daimon.backends.linux.wayland.input import WaylandInput
 from daimon.backends.linux.wayland.screen import WaylandScreen
+from daimon.backends.linux.wayland.sign import WaylandSign
 from daimon.backends.linux.wayland.windows import WaylandWindows
 from daimon.backends.linux.wayland.wire import socket_path
 from daimon.ports import Desktop
@@ -23,6 +24,7 @@ def build() -> Desktop:
         clipboard=WaylandClipboard(lambda: login.compositor().selection),
         accessibility=accessibility,
         surface=f"{__package__}.surface",
+        sign=WaylandSign(login),
         checks=lambda: checks(login),
         close=login.close,
     )

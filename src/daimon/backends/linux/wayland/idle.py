@@ -50,6 +50,15 @@ class Idle:
             return now - ours if ours and now - ours < _LATE_SECONDS else 0.0
         return now - self._since
 
+    def seconds_heard(self) -> float | None:
+        """Does not wait. None if there has been no input since it began to listen."""
+        self._wire.sync()
+        # Input that never rests sends no notification at all.
+        is_restless = self._since is None and time.monotonic() - self._began > timing.LATE
+        if not (self._known and (self._has_heard or is_restless)):
+            return None
+        return 0.0 if self._since is None else time.monotonic() - self._since
+
     def we_acted(self) -> None:
         """To be called once the compositor has handled our input, and so has told of it."""
         self._ours = time.monotonic()

@@ -122,8 +122,12 @@ class Manager:
     def close_window(self, window: Window) -> None:
         raise Unsupported(self.missing)
 
-    def present(self, window: Window) -> None:
-        """Puts the confirmation dialog in the middle of the main display, on top and focused."""
+    def withhold_focus(self) -> bool:
+        """From the dialog that this process is about to open. False if that can't be done."""
+        return False
+
+    def present(self, window: Window, corner: Point) -> None:
+        """Puts the dialog there, on top and on every workspace."""
         raise Unsupported(self.missing)
 
     def watch_stop_key(self, pressed: Callable[[], None]) -> None:

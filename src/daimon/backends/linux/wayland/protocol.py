@@ -8,7 +8,8 @@ _INTERFACES = {
     "wl_display": ("sync:n get_registry:n", "error:uus delete_id:u"),
     "wl_registry": ("bind:usun", "global:usu global_remove:u"),
     "wl_callback": ("", "done:u"),
-    "wl_compositor": ("create_surface:n", ""),
+    "wl_compositor": ("create_surface:n create_region:n", ""),
+    "wl_region": ("", ""),
     "wl_shm": ("create_pool:nhi", ""),
     "wl_shm_pool": ("create_buffer:niiiiu destroy:", ""),
     "wl_buffer": ("destroy:", ""),
@@ -32,6 +33,12 @@ _INTERFACES = {
         "destroy: set_parent:o set_title:s set_app_id:s show_window_menu:ouii move:ou resize:ouu "
         "set_max_size:ii set_min_size:ii",
         "configure:iia close:",
+    ),
+    "zwlr_layer_shell_v1": ("get_layer_surface:noous", ""),
+    "zwlr_layer_surface_v1": (
+        "set_size:uu set_anchor:u set_exclusive_zone:i set_margin:iiii set_keyboard_interactivity:u "
+        "get_popup:o ack_configure:u destroy:",
+        "configure:uuu closed:",
     ),
     "zwlr_screencopy_manager_v1": ("capture_output:nio", ""),
     "zwlr_screencopy_frame_v1": ("copy:o destroy:", "buffer:uuuu flags:u ready:uuu failed:"),

@@ -11,6 +11,7 @@ from daimon.backends.linux.x11.clipboard import X11Clipboard
 from daimon.backends.linux.x11.input import X11Input
 from daimon.backends.linux.x11.screen import X11Screen
 from daimon.backends.linux.x11.shared_input import X11SharedInput
+from daimon.backends.linux.x11.sign import X11Sign
 from daimon.backends.linux.x11.watcher import Watcher
 from daimon.backends.linux.x11.windows import X11Windows
 from daimon.model.changes import Changes
@@ -25,10 +26,12 @@ def desktop_on(display: str) -> Desktop:
     hands = X11Input(display, watcher, windows)
     shared = X11SharedInput(display, hands, windows)
     clipboard = X11Clipboard(display, windows)
+    sign = X11Sign(display)
 
     def close() -> None:
         hands.close()
         shared.close()
+        sign.close()
         clipboard.close()
         watcher.close()
 
@@ -39,6 +42,7 @@ def desktop_on(display: str) -> Desktop:
         input=hands,
         clipboard=clipboard,
         surface=f"{__package__}.surface",
+        sign=sign,
         checks=lambda: x11_checks(display, watcher),
         close=close,
         accessibility=Atspi(changes=changes),

@@ -12,6 +12,7 @@ from xcffib.xproto import EventMask, MapState, WindowClass
 
 from daimon.backends.linux.processes import names_of
 from daimon.backends.linux.x11.connection import Connection, Cookie, answer, numbers_in, pid_in, text_in
+from daimon.model import sign
 from daimon.model.geometry import Rect
 from daimon.model.windows import WindowKind
 
@@ -79,8 +80,8 @@ class Toplevel:
 def read_toplevels(
     link: Connection, tops: Collection[int], known: Mapping[int, Toplevel]
 ) -> dict[int, Toplevel | None]:
-    """None for one that never draws; one that is gone is left out. Subscribes first, to miss no change."""
-    for top in tops:
+    """None for the sign and for one that never draws. One that is gone is left out."""
+    for top in tops:  # first, to miss no change
         link.listen(top, EventMask.PropertyChange | EventMask.SubstructureNotify | EventMask.FocusChange)
     guests = _guests(link, tops)
     for guest in guests.values():
@@ -92,7 +93,7 @@ def read_toplevels(
         outer = facts[top]
         if outer is None:
             continue
-        if outer["attributes"]._class == WindowClass.InputOnly:
+        if outer["attributes"]._class == WindowClass.InputOnly or _is_sign(outer):
             found[top] = None
             continue
         client = guest = guests.get(top, top)
@@ -182,6 +183,11 @@ def _toplevel(
         opaque=_is_opaque(outer) and _is_opaque(inner),
         pings=link.atoms["_NET_WM_PING"] in numbers_in(inner["WM_PROTOCOLS"]),
     )
+
+
+def _is_sign(facts: dict[str, Any]) -> bool:
+    is_inert = facts["attributes"].override_redirect and not facts["input"].rectangles_len
+    return bool(is_inert) and text_in(facts["WM_CLASS"]).startswith(f"{sign.NAME}\0")
 
 
 def _claimed_pid(facts: dict[str, Any]) -> int:

@@ -13,7 +13,14 @@ from daimon.hands.runner import Result, Runner, Step, done
 from daimon.model import timing
 from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role, State
-from daimon.model.errors import DaimonError, Failed, InvalidArguments, Refused, Unsupported, midway
+from daimon.model.errors import (
+    DaimonError,
+    Failed,
+    InvalidArguments,
+    Refused,
+    Unsupported,
+    midway,
+)
 from daimon.model.keys import Chord
 from daimon.model.roles import FILLABLE
 from daimon.policy import places
@@ -99,11 +106,14 @@ class _Entry:
     def enter(self) -> None:
         field, value = self._field, self._stored.value
         self._runner.hands.gate.settings.withhold(value)
+        step = Step(self._action, lambda: self.require_fit(field.aim()), self._send)
         with keys_to_its_window(field, field.spot.lineage[-1], value):
-            self._runner.run(Step(self._action, lambda: self.require_fit(field.aim()), self._send))
+            self._runner.run(replace(step, works_behind=lambda target: not field.in_page))
 
     def _send(self, device: Device, target: Target) -> None:
-        field, entry = self._field, target.lineage[-1]
+        field, entry, sharing = self._field, target.lineage[-1], self._runner.sharing
+        if sharing.in_background and not sharing.is_addressing:
+            return self._set_behind(device, entry)
         field.focus(device, entry)
         select_all(field, entry, device)
         self._require_focus(entry)
@@ -114,6 +124,19 @@ class _Entry:
             self._write(device, entry)
         except DaimonError as error:
             raise midway(error, self._erase(device, entry)) from None
+        return None
+
+    def _set_behind(self, device: Device, entry: Element) -> None:
+        value = self._stored.value
+        with ignoring(Unsupported):
+            device.set_text(entry, value)
+            self._runner.hands.attention.owed_focus[self._field.window.id] = entry
+            try:
+                return self._await_length(entry, len(value))
+            except Failed:
+                device.set_text(entry, "")
+                raise
+        return self._runner.sharing.require_input()
 
     def _write(self, device: Device, entry: Element) -> None:
         value = self._stored.value

@@ -9,7 +9,7 @@ from typing import Any
 from daimon.backends.linux.wayland.channel import Channel
 from daimon.model.errors import Failed
 
-PROTOCOL = 2
+PROTOCOL = 3
 """As in service.js."""
 
 

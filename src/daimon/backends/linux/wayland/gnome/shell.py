@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -113,8 +114,12 @@ class Shell(Manager):
     def close_window(self, window: Window) -> None:
         self.ask("close", window=window.id)
 
-    def present(self, window: Window) -> None:
-        self.ask("present", window=window.id)
+    def withhold_focus(self) -> bool:
+        self.ask("withhold_focus", pid=os.getpid())
+        return True
+
+    def present(self, window: Window, corner: Point) -> None:
+        self.ask("present", window=window.id, corner=nearest(self._outputs.now(), corner).to_layout(corner))
 
     def watch_stop_key(self, pressed: Callable[[], None]) -> None:
         self._stop = pressed

@@ -95,8 +95,8 @@ class KWin(Manager):
     def close_window(self, window: Window) -> None:
         self._ask("close", window.id)
 
-    def present(self, window: Window) -> None:
-        self._ask("present", window.id, self._outputs.now()[0].layout.centre)
+    def present(self, window: Window, corner: Point) -> None:
+        self._ask("present", window.id, window.bounds._replace(x=corner.x, y=corner.y).centre)
 
     def watch_stop_key(self, pressed: Callable[[], None]) -> None:
         self._stop = pressed

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any
 from daimon.backends.bracket import Bracket
 from daimon.backends.linux.processes import names_of
 from daimon.backends.linux.wayland.outputs import Outputs
-from daimon.backends.linux.wayland.parts import Manager
+from daimon.backends.linux.wayland.parts import DIALOG_APP_ID, Manager
 from daimon.backends.linux.wayland.wlroots import ipc, tree
 from daimon.backends.linux.wayland.wlroots.notifications import Notifications
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError, Failed, NoDesktop
-from daimon.model.geometry import Rect
+from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Frame, Window
 
 if TYPE_CHECKING:
@@ -90,11 +90,13 @@ class Sway(Manager):
     def close_window(self, window: Window) -> None:
         self._run(window, "kill")
 
-    def present(self, window: Window) -> None:
-        x, y = self._outputs.now()[0].bounds.centre
-        position = f"move absolute position {x - window.bounds.width // 2} {y - window.bounds.height // 2}"
-        # Focus takes another window out of full screen.
-        self._run(window, "floating enable", "sticky enable", position, "focus")
+    def withhold_focus(self) -> bool:
+        return bool(self._link().ask(ipc.RUN_COMMAND, f'no_focus [app_id="^{DIALOG_APP_ID}$"]')[0]["success"])
+
+    def present(self, window: Window, corner: Point) -> None:
+        self._run(window, "floating enable", "sticky enable", f"move absolute position {corner.x} {corner.y}")
+        # Nothing shows above a window in full screen.
+        self._link().ask(ipc.RUN_COMMAND, "[workspace=__focused__] fullscreen disable")
 
     def watch_stop_key(self, pressed: Callable[[], None]) -> None:
         self._stop = pressed

@@ -11,9 +11,10 @@ import {Client} from './client.js';
 import {Clipboard} from './clipboard.js';
 import {watchPainting} from './painting.js';
 import {Scene, isOpening, windowById} from './scene.js';
+import {showSign} from './sign.js';
 
 // Raised with each change to the messages, here and in link.py.
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 
 // The shell handles input and drawing first.
 const idle = () => new Promise(resolve => {
@@ -42,6 +43,8 @@ export class Service {
         this._clients = new Set();
         // For each client that takes pictures, the scene that it has.
         this._watchers = new Map();
+        // For each client, what is to be taken back when it goes.
+        this._undo = new Map();
         this._stopKey = 0;
         this._requests = this._handlers();
         const display = GLib.path_get_basename(GLib.getenv('WAYLAND_DISPLAY') ?? 'none');
@@ -78,7 +81,9 @@ export class Service {
             maximize: ({window}) => this._maximize(windowById(window)),
             place: ({window, bounds}) => this._place(windowById(window), bounds),
             close: ({window}) => windowById(window).delete(global.display.get_current_time_roundtrip()),
-            present: ({window}) => this._present(windowById(window)),
+            withhold_focus: ({pid}, client) => this._withholdFocus(pid, client),
+            present: ({window, corner}) => this._present(windowById(window), corner),
+            sign: (shown, client) => this._keep(client, shown.text && showSign(this._main, shown)),
             commit: ({text}) => this._commit(text),
             offer: () => this._clipboard.offer(),
             receive: ({type, limit}) => this._clipboard.receive(type, limit),
@@ -96,6 +101,7 @@ export class Service {
 
     _forget(client) {
         this._clients.delete(client);
+        this._keep(client, null);
         if (this._watchers.delete(client) && !this._watchers.size) {
             this._unwatch();
             composite(false);
@@ -105,6 +111,14 @@ export class Service {
             global.display.ungrab_accelerator(this._stopKey);
             this._stopKey = 0;
         }
+    }
+
+    // Takes back what the client had before.
+    _keep(client, undo) {
+        this._undo.get(client)?.();
+        this._undo.delete(client);
+        if (undo)
+            this._undo.set(client, undo);
     }
 
     _watch(client) {
@@ -190,13 +204,27 @@ export class Service {
         window.move_resize_frame(true, ...bounds);
     }
 
-    _present(window) {
-        const {x, y, width, height} = this._main.layoutManager.primaryMonitor;
-        const frame = window.get_frame_rect();
-        window.move_frame(true, x + (width - frame.width) / 2, y + (height - frame.height) / 2);
+    // A new window gets the focus as it is shown. It is given back before the shell takes another key.
+    _withholdFocus(pid, client) {
+        let earlier = global.display.focus_window;
+        const handlers = [
+            global.display.connect('notify::focus-window', ({focus_window: now}) => {
+                earlier = now?.get_pid() === pid ? earlier : now;
+            }),
+            global.display.connect('window-created', (_, window) => {
+                const shown = window.get_pid() === pid && window.connect('shown', () => {
+                    window.disconnect(shown);
+                    earlier?.focus(global.display.get_current_time_roundtrip());
+                });
+            }),
+        ];
+        this._keep(client, () => handlers.forEach(handler => global.display.disconnect(handler)));
+    }
+
+    _present(window, corner) {
+        window.move_frame(true, ...corner);
         window.make_above();
         window.stick();
-        this._activate(window);
     }
 
     // The way in which the on-screen keyboard writes. False if no text field would take it.
