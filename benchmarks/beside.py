@@ -5,6 +5,7 @@ The person pauses only for a step that waits. Prints Markdown, and exits with 1 
 
 import argparse
 import contextlib
+import difflib
 import sys
 from collections import Counter
 from pathlib import Path
@@ -42,7 +43,9 @@ def run(desktop, names, counts):
                 with contextlib.suppress(AssertionError):
                     counts[name, "right"] += wait_for(is_right)
         wait_for(lambda: len(person.typed) >= _CHARACTERS, "the letter", 200)
-        counts["exact"] += person.saved() == person.typed
+        if (saved := person.saved()) != person.typed:
+            print(*difflib.unified_diff(person.typed.split(), saved.split()), file=sys.stderr)
+        counts["exact"] += saved == person.typed
         counts["still"] += not person.pointer_moved
 
 

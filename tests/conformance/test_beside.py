@@ -28,13 +28,12 @@ def behind(server, stage, tool, **arguments):
 
 
 @tree
-def test_fills_clicks_and_menus_stay_behind(stage, l2, other, at_work):
+def test_fills_and_clicks_stay_behind(stage, l2, other, at_work):
     assert behind(l2, stage, "main_fill", label="Name", value="Zoë")["result"]["previous"] == ""
     behind(l2, stage, "main_fill", label="Bold", value="true")
     behind(l2, stage, "main_fill", label="Volume", value="60")
     behind(l2, stage, "main_click", label="Refresh")
-    behind(l2, stage, "main_menu", path=["File", "New"])
-    stage.wait_activated("refresh", "new")
+    stage.wait_activated("refresh")
     assert [stage.value(name) for name in ("name", "bold", "slider")] == ["Zoë", True, 60]
     assert (stage.points(), stage.key_names(), other.windows()["main"]["active"]) == ([], [], True)
 
@@ -43,8 +42,14 @@ def test_fills_clicks_and_menus_stay_behind(stage, l2, other, at_work):
 def test_the_guard_holds_in_the_background(stage, l2, at_work):
     window = {"window_title": stage.title()}
     assert "irreversible" in l2.call("main_click", label="Delete", **window).expect("refused")["reason"]
-    l2.call("main_menu", path=["File", "Delete all"], **window).expect("refused")
     assert stage.activated() == []
+
+
+@pytest.mark.needs("tree", "closed_menus")
+def test_a_menu_is_followed_without_opening_and_under_the_guard(stage, l2, at_work):
+    l2.call("main_menu", path=["File", "Delete all"], window_title=stage.title()).expect("refused")
+    behind(l2, stage, "main_menu", path=["File", "Recent", "First draft"])
+    stage.wait_activated("first")
 
 
 @tree

@@ -96,6 +96,9 @@ class Manager:
         """Whether the process has a window that is listed, but not yet on the screen where the list says."""
         return False
 
+    def keep_drawing(self, window: Window) -> None:
+        """Has a covered window go on drawing for a while, where the compositor would have it rest."""
+
     def oldest_fit(self, output: Output) -> float:
         """By `time.monotonic`, the oldest that a stream's frame may be and still be current."""
         return 0.0

@@ -77,6 +77,8 @@ class WaylandWindows:
     def responds(self, window: Window, seconds: float) -> bool:
         if not window.pid:
             return True
+        if window.behind:
+            self._manager.keep_drawing(window)
         deadline = time.monotonic() + seconds
         wire = self._login.compositor().wire
         if not caught_up(window.pid, wire.path, seconds):

@@ -209,7 +209,16 @@ class Button(Standard):
         """Posted, since it may open a dialog and not return until that closes."""
         if not api.IsWindowEnabled(self.hwnd):
             raise Failed("That button is disabled. Do what enables it first.")
-        api.PostMessageW(self.hwnd, c.BM_CLICK, 0, 0)
+        if api.GetAncestor(self.hwnd, c.GA_ROOT) == api.GetForegroundWindow():
+            api.PostMessageW(self.hwnd, c.BM_CLICK, 0, 0)
+            return
+        # A click would activate its window, so only what follows from one is done.
+        kind = handles.info(self.hwnd).dwStyle & c.BS_TYPEMASK
+        if kind == c.BS_AUTORADIOBUTTON:
+            raise Unsupported(com.UNSUPPORTED)  # only a click clears the others of its group
+        if states := {c.BS_AUTOCHECKBOX: 2, c.BS_AUTO3STATE: 3}.get(kind):
+            handles.send(self.hwnd, c.BM_SETCHECK, (handles.send(self.hwnd, c.BM_GETCHECK) + 1) % states)
+        self._notify(c.BN_CLICKED)
 
     def _transparent(self) -> bool:
         return bool(handles.info(self.hwnd).dwStyle & c.BS_TYPEMASK == c.BS_GROUPBOX)

@@ -21,7 +21,7 @@ from daimon.backends.linux.wayland.parts import Keyboard, Manager, reach
 from daimon.backends.linux.wayland.portal.bus import PATH
 from daimon.backends.linux.wayland.wire import Wire
 from daimon.model.diagnostics import ignoring, swallowed
-from daimon.model.errors import Unsupported
+from daimon.model.errors import Failed, Unsupported
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Frame, Window, WindowKind
 
@@ -85,6 +85,10 @@ class Shell(Manager):
 
     def is_arriving(self, pid: int) -> bool:
         return bool(self.ask("opening", pid=pid))
+
+    def keep_drawing(self, window: Window) -> None:
+        with ignoring(Failed):  # it has closed
+            self.ask("keep_drawing", window=window.id)
 
     def oldest_fit(self, output: Output) -> float:
         painted = max(self._painted.get(output.layout[:2], 0.0), self._changed)

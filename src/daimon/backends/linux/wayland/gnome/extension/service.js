@@ -9,6 +9,7 @@ import Shell from 'gi://Shell';
 
 import {Client} from './client.js';
 import {Clipboard} from './clipboard.js';
+import {Drawing} from './drawing.js';
 import {watchPainting} from './painting.js';
 import {Scene, isOpening, windowById} from './scene.js';
 import {showSign} from './sign.js';
@@ -40,6 +41,7 @@ export class Service {
         this._sources = sources;
         this._scene = new Scene(main, parseInt(config.PACKAGE_VERSION));
         this._clipboard = new Clipboard();
+        this._drawing = new Drawing(main);
         this._clients = new Set();
         // For each client that takes pictures, the scene that it has.
         this._watchers = new Map();
@@ -65,6 +67,7 @@ export class Service {
         GLib.unlink(this._path);
         [...this._clients].forEach(client => client.close());
         this._clipboard.stop();
+        this._drawing.stop();
     }
 
     _handlers() {
@@ -73,6 +76,7 @@ export class Service {
             watch: (_, client) => this._watch(client),
             scene: (_, client) => client.send({scene: this._describe(client).scene}),
             opening: ({pid}) => isOpening(pid),
+            keep_drawing: ({window}) => this._drawing.keep(windowById(window)),
             repaint: () => global.stage.queue_redraw(),
             state: () => this._state(),
             stop_key: () => this._grabStopKey(),
