@@ -30,6 +30,7 @@ from daimon.touch.target import Target
 _SECONDS_TO_ENTER = 10
 _MOST_PIECES = 64
 _MOST_LISTED = 30
+_SHORTEST_KNOWN = 6
 _HAND_OVER = "Or hand the step to the person, with vue_wait(person)."
 _SHOWS = (
     f"That field would show the secret. Name a password field, and hide it if it is revealed. {_HAND_OVER}"
@@ -174,9 +175,12 @@ class _Entry:
             raise Failed("The field did not take the secret: it may be too short for it, or filtered.")
 
     def _erase(self, device: Device, entry: Element) -> str:
-        """A part of a secret would not be known again if the page revealed it. What is left, in words."""
+        """What is left, in words."""
         with ignoring(DaimonError):
-            if self._length(entry):
+            if arrived := self._length(entry):
+                # A shorter start would match ordinary words, and so give itself away.
+                if arrived >= _SHORTEST_KNOWN:
+                    self._runner.hands.gate.settings.withhold(self._stored.value[:arrived])
                 self._require_focus(entry)
                 select_all(self._field, entry, device)
                 device.press_keys(Chord("backspace"))
