@@ -73,7 +73,7 @@ class Scripted:
     def describe(self, transcript):
         self.transcript = transcript
 
-    def take_keyboard(self, is_stray):
+    def take_keyboard(self, is_stray, home):
         self.focused_at.append(self.now)
         self.is_stray = is_stray
 
@@ -144,6 +144,7 @@ def test_where_it_opens_with_the_keyboard_it_opens_in_a_pause():
     [
         ({}, {}, False),  # it would press the very button that is in question
         ({}, {"elsewhere": True}, True),
+        ({}, {"left_window": 7}, True),
         ({"typing_until": 0.5}, {"person_at": 0}, True),
         ({"steps": [(1, [Pointer(1, 1, True)])]}, {"elsewhere": True}, False),
     ],

@@ -121,6 +121,7 @@ def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str, ab
     hands.held.release_all()
     active = hands.surveyor.scene().active
     is_about_it = active is not None and about is not None and active.pid == about.pid
+    theirs = runner.sharing.persons_window
     question = Question(
         tuple((heading, value) for heading, value in facts.items() if value),
         intent,
@@ -130,6 +131,7 @@ def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str, ab
         limit,
         person_at=time.monotonic() - hands.presence.seconds_away,
         elsewhere=active is not None and about is not None and not is_about_it,
+        left_window=theirs.id if is_about_it and theirs and about and theirs.pid != about.pid else 0,
     )
     try:
         answer = hands.desktop.prompt.ask(

@@ -37,3 +37,4 @@ def beside_the_person(runner: Runner, gesture: Callable[[Runner], Result]) -> Re
         if sharing.committed or not runner.call.poll(has_paused, end - time.monotonic()):
             raise Failed(_AT_WORK)
         sharing.in_background, runner.probe.in_front = False, None
+        sharing.persons_window = runner.surveyor.scene().active

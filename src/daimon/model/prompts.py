@@ -32,6 +32,8 @@ class Question:
     """Their last input before that, on the same clock."""
     elsewhere: bool = False
     """The keyboard is in another application than the one that the question is about."""
+    left_window: int = 0
+    """Or else, the id of the window that they worked in until this action waited for them to pause."""
 
 
 class Answer(StrEnum):

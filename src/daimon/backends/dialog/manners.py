@@ -17,7 +17,8 @@ class Manners:
         self._surface, self._question = surface, question
         self._opened = time.monotonic()
         self._person_at = question.person_at
-        self._works_on = question.elsewhere
+        self._home = question.left_window
+        self._works_on = question.elsewhere or bool(self._home)
         """Only then is a key that is no answer sent back: else it could set off what is in question."""
         self._engaged = False
         """They have turned to the dialog."""
@@ -30,12 +31,13 @@ class Manners:
                 self._person_at = max(self._person_at, self._opened)
         elif now - idle > question.asked_at + _LATE_SECONDS:
             self._person_at, self._works_on = now - idle, self._works_on or self.awaits_pause
+            self._home = 0  # they work on wherever the keyboard is now
         return now - self._person_at >= timing.PAUSE and not self._surface.key_held()
 
     def take_keyboard_in_a_pause(self) -> None:
         if self.awaits_pause and self.has_paused():
             self.awaits_pause = False
-            self._surface.take_keyboard(self._is_stray)
+            self._surface.take_keyboard(self._is_stray, self._home)
 
     def note(self, event: Event) -> None:
         match event:

@@ -84,8 +84,8 @@ class Surface(Protocol):
     def describe(self, transcript: Transcript) -> None:
         """Called once, when it is showing."""
 
-    def take_keyboard(self, is_stray: IsStray) -> None:
-        """A key that is stray goes to the window that had the keyboard, which gets that back too."""
+    def take_keyboard(self, is_stray: IsStray, home: int = 0) -> None:
+        """A stray key and the keyboard go to the window with the id `home`, or the one that had it."""
 
     def idle_seconds(self) -> float | None:
         """Since any input on the desktop. None if none has been seen, and there is no telling of earlier."""

@@ -93,8 +93,9 @@ class _Panel:
         )
 
     @pool()
-    def take_keyboard(self, is_stray: IsStray) -> None:
-        self._is_stray = is_stray
+    def take_keyboard(self, is_stray: IsStray, home: int = 0) -> None:
+        # Only the active application can be given the keyboard from here.
+        self._is_stray = (lambda key: False) if home else is_stray
         self._panel.makeKeyWindow()
 
     def idle_seconds(self) -> float | None:

@@ -93,11 +93,11 @@ class _Window:
         self._paint(self._hwnd)
 
     @reported("give the dialog the keyboard")
-    def take_keyboard(self, is_stray: IsStray) -> None:
+    def take_keyboard(self, is_stray: IsStray, home: int = 0) -> None:
         assert self._hwnd
         self._is_stray = is_stray
         if (front := api.GetForegroundWindow()) != self._hwnd:
-            self._earlier = front
+            self._earlier = home or front
         # Escape closes a menu but leaves its bar active, and the next click there would then toggle it shut.
         if owner := handles.thread_info(None).hwndMenuOwner:
             with ignoring(OSError):  # it has closed, or is elevated

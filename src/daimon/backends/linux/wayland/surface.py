@@ -104,9 +104,9 @@ class WaylandSurface:
     def describe(self, transcript: Transcript) -> None:
         self._voice.start(self._title, transcript, self._bounds)
 
-    def take_keyboard(self, is_stray: IsStray) -> None:
+    def take_keyboard(self, is_stray: IsStray, home: int = 0) -> None:
         self._is_stray = is_stray
-        self._note_earlier()
+        self._note_earlier(home)
         with ignoring(Failed):
             for window in self._ours():
                 self._manager.activate(window)
@@ -142,10 +142,11 @@ class WaylandSurface:
     def _ours(self) -> list[Window]:
         return [each for each in self._manager.stack() if each.pid == os.getpid() and not each.minimized]
 
-    def _note_earlier(self) -> None:
+    def _note_earlier(self, home: int = 0) -> None:
         with ignoring(Failed):
-            others = (each for each in self._manager.stack() if each.active and each.pid != os.getpid())
-            self._earlier = next(others, self._earlier)
+            others = (each for each in self._manager.stack() if each.pid != os.getpid())
+            found = next((each for each in others if (each.id == home if home else each.active)), None)
+            self._earlier = found if home else found or self._earlier
 
     def _pass_back(self, window: Window, events: list[Event | tuple[KeyPress, Keystroke]]) -> None:
         """With every key that followed it here."""

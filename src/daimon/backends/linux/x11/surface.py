@@ -68,7 +68,7 @@ class X11Surface:
         self._voice = Voice()
         self._is_stray: IsStray | None = None
         self._replayed: tuple[int, int] | None = None
-        self._earlier_focus = 0
+        self._earlier_focus = self._home = 0
         self._is_grabbing = False
         self._link, self._x, self._core = link, link.x, link.core
         self._window = self._pixmap = self._brush = 0
@@ -94,11 +94,12 @@ class X11Surface:
     def describe(self, transcript: Transcript) -> None:
         self._voice.start(self._title, transcript, self._bounds)
 
-    def take_keyboard(self, is_stray: IsStray) -> None:
+    def take_keyboard(self, is_stray: IsStray, home: int = 0) -> None:
         core = self._core
         if (focus := core.GetInputFocus().reply().focus) == self._window:
             return
-        self._earlier_focus, self._is_stray = focus, is_stray
+        self._earlier_focus, self._is_stray = home or focus, is_stray
+        self._home = home
         # Each key then stops the keyboard until `_route` says where it goes: none is lost or overtaken.
         modes = xproto.GrabMode.Async, xproto.GrabMode.Sync
         core.GrabKey(False, self._window, xproto.ModMask.Any, xproto.Grab.Any, *modes)
@@ -178,6 +179,8 @@ class X11Surface:
             return key
         if is_stray := self._is_stray(key):
             self._focus(self._earlier_focus)
+            if self._home:  # it lies beneath another
+                tell_manager(self._link, self._home, "_NET_ACTIVE_WINDOW", FROM_PAGER)
         self._replayed = None if is_stray else (raw.detail, raw.time)
         self._core.AllowEvents(xproto.Allow.ReplayKeyboard, raw.time)
         self._x.flush()
