@@ -119,3 +119,8 @@ def test_a_drag_is_called_off_when_the_person_moves(stage, l2, person):
     person.press("shift")
     assert "The person began" in call.result(60).expect("error")["reason"]
     assert stage.events("drop") == []
+
+
+def test_the_doctor_says_what_the_desktop_can_tell(rig, l2):
+    (check,) = [each for each in l2.ok("daimon_doctor")["checks"] if each["name"] == "beside you"]
+    assert ("except while" in check["detail"]) == ("sharing" in rig.lacks)

@@ -219,6 +219,9 @@ def test_a_drop_down_is_opened_for_its_options_and_closed_again(app):
     [element] = app.read(box)
     app.port.choose(element, app.port.options(element)[1])
     assert (log, box.children) == (["Jade"], [])
+    box.properties["ProcessId"] = 1  # not the one in front
+    with pytest.raises(Unsupported):
+        app.port.options(element)
 
 
 @pytest.mark.parametrize(

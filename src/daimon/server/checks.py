@@ -38,6 +38,19 @@ def browser_checks(desktop: ReadOnlyDesktop) -> list[Check]:
     return [Check("browsers", False, detail, remedy)] if blind else []
 
 
+def person_checks(desktop: ReadOnlyDesktop) -> list[Check]:
+    """Only the desktop could mend what is lacking here, so none of it fails."""
+    with ignoring(DaimonError):
+        if desktop.input.idle_seconds() is None:
+            detail = "This desktop does not tell when you are at work, so Daimon acts as if you were away."
+        elif desktop.shared_input is None:
+            detail = "Daimon sees when you are at work, except while it is sending input of its own."
+        else:
+            detail = "Daimon tells your input from its own, and stops when you take over."
+        return [Check("beside you", True, detail)]
+    return []
+
+
 def _motor(gate: Gate) -> Check:
     motor = gate.settings.motor()
     if motor.problem:

@@ -25,7 +25,7 @@ from daimon.model.settings import Exclusions, Level
 from daimon.model.system import Check
 from daimon.policy.rule_check import Known
 from daimon.ports import Desktop
-from daimon.server.checks import browser_checks, settings_checks
+from daimon.server.checks import browser_checks, person_checks, settings_checks
 from daimon.server.known import known_here, known_on
 from daimon.store.audit import AuditLog
 from daimon.store.brake import Brake
@@ -119,6 +119,7 @@ class Daimon:
     def checks(self) -> list[Check]:
         try:
             desktop = [*self._opened().checks(), *browser_checks(self._opened())]
+            desktop += person_checks(self._opened())
         except NoDesktop as error:
             desktop = [failed("desktop", error)]
         return [*desktop, *settings_checks(self.gate, AuditLog(self._root), self._known)]

@@ -310,6 +310,7 @@ UIA_PaneControlTypeId = 50033
 UIA_ProgressBarControlTypeId = 50012
 UIA_RadioButtonControlTypeId = 50013
 UIA_RangeValuePatternId = 10003
+UIA_ProcessIdPropertyId = 30002
 UIA_RangeValueValuePropertyId = 30047
 UIA_RuntimeIdPropertyId = 30000
 UIA_ScrollBarControlTypeId = 50014

@@ -387,6 +387,9 @@ class UiaNode(Node):
     def _opened(self) -> Iterator[None]:
         closed = State.COLLAPSED in self._properties.states(self._properties.role())
         if closed:
+            front = handles.pid(api.GetForegroundWindow())
+            if self._element.GetCurrentPropertyValue(c.UIA_ProcessIdPropertyId) not in (None, front):
+                raise Unsupported(com.UNSUPPORTED)  # its list would take the person's keys
             self._pattern("ExpandCollapse").Expand()
         try:
             yield
