@@ -77,6 +77,16 @@ def test_keys_wait_for_a_pause_and_go_to_the_field_that_was_filled(stage, l2, at
     stage.wait_value("search", "pears")
 
 
+@pytest.mark.needs("tree", "sharing")
+def test_an_answer_holds_though_the_person_moves_on(stage, l3, person):
+    person.wait_asked(call := l3.start("main_menu", path=["File", "Delete all"]))
+    with person.typing("shift") as typist:
+        wait_for(lambda: person.press("alt+a") or not person.rig.asking(), "the answer")
+        typist.go_on(8)
+    call.result(60).expect("done")
+    stage.wait_activated("purge")
+
+
 def test_with_no_pause_the_error_says_why(rig, stage, l2, at_work):
     if rig.name != "fake":
         pytest.skip("The wait is long, and the same on every desktop")

@@ -147,9 +147,15 @@ def _ask(runner: "Runner", facts: dict[str, str], picture: bytes, lease: str, ab
         lambda: all(window.title != DIALOG_TITLE for window in hands.surveyor.scene().showing),
         timing.RESPONSE,
     )
+    goes_on = answer in (Answer.ALLOWED, Answer.LEASED) and (is_about_it or about is None)
+    if goes_on and runner.sharing.committed and not runner.sharing.in_background:
+        # Their hand may move on from the button, which would cut short an action that can't start over.
+        call.pause(timing.LATE)
+        call.poll(
+            lambda: not hands.presence.is_at_work, min(timing.LOADING, call.seconds_left - _SECONDS_TO_ACT)
+        )
     scene = hands.surveyor.scene()
     # Otherwise the person may have turned to another window meanwhile, and it is theirs to keep.
-    goes_on = answer in (Answer.ALLOWED, Answer.LEASED) and (is_about_it or about is None)
     if active is not None and scene.by_id(active.id) and (goes_on or scene.active is None):
         with ignoring(Failed, Refused):  # the second look at the target then refuses
             runner.give_back(active)

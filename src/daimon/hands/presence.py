@@ -15,8 +15,8 @@ from daimon.store.input_stamp import InputStamp
 
 _CLOCK_SLACK = 0.03
 _FRESH = 0.005
-_ANSWERING = 2 * timing.LATE
-"""The keys of an answer come up, or its pointer comes to rest, after the window has closed."""
+_ANSWERING = 2 * timing.QUIET
+"""The last of an answer may come just after its window has closed."""
 
 
 class Presence:
