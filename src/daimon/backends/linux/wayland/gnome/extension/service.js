@@ -10,6 +10,7 @@ import Shell from 'gi://Shell';
 import {Client} from './client.js';
 import {Clipboard} from './clipboard.js';
 import {Drawing} from './drawing.js';
+import {withholdFocus} from './focus.js';
 import {watchPainting} from './painting.js';
 import {Scene, isOpening, windowById} from './scene.js';
 import {showSign} from './sign.js';
@@ -85,7 +86,7 @@ export class Service {
             maximize: ({window}) => this._maximize(windowById(window)),
             place: ({window, bounds}) => this._place(windowById(window), bounds),
             close: ({window}) => windowById(window).delete(global.display.get_current_time_roundtrip()),
-            withhold_focus: ({pid}, client) => this._withholdFocus(pid, client),
+            withhold_focus: ({pid}, client) => this._keep(client, withholdFocus(pid)),
             present: ({window, corner}) => this._present(windowById(window), corner),
             sign: (shown, client) => this._keep(client, shown.text && showSign(this._main, shown)),
             commit: ({text}) => this._commit(text),
@@ -206,23 +207,6 @@ export class Service {
         // A client takes a new size when it pleases, and the move would wait with it.
         window.move_frame(true, ...bounds.slice(0, 2));
         window.move_resize_frame(true, ...bounds);
-    }
-
-    // A new window gets the focus as it is shown. It is given back before the shell takes another key.
-    _withholdFocus(pid, client) {
-        let earlier = global.display.focus_window;
-        const handlers = [
-            global.display.connect('notify::focus-window', ({focus_window: now}) => {
-                earlier = now?.get_pid() === pid ? earlier : now;
-            }),
-            global.display.connect('window-created', (_, window) => {
-                const shown = window.get_pid() === pid && window.connect('shown', () => {
-                    window.disconnect(shown);
-                    earlier?.focus(global.display.get_current_time_roundtrip());
-                });
-            }),
-        ];
-        this._keep(client, () => handlers.forEach(handler => global.display.disconnect(handler)));
     }
 
     _present(window, corner) {
