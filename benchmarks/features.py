@@ -113,6 +113,7 @@ class Features:
 
     def sites(self):
         """Last, as a server keeps its stricter rules."""
+        self.seat.link.ok("main_activate", intent="Go on", title="Chromium")
         hosts = [f"bank{number}.example" for number in range(200)]
         with Pages({"/": "<title>Shop</title><button id=go>Refresh</button>"}) as page:
             self.seat.visit(page.address)

@@ -108,31 +108,40 @@ class Wide(OneDisplay):
 
 
 def ocr_4k(rounds):
-    """Four quarters of a screen at scale 1, each with controls and with prose that is nowhere else."""
+    """At scale 1. Each quarter has gtk3-widget-factory and an editor; then the editors fill the screen."""
     words = iter(" ".join(topics[name] for name in sorted(topics)).split())
+    corners = [*itertools.product((0, 1920), (0, 1080))]
+
+    def cold(wanted, tool, **arguments):
+        with scene.serve(rig) as link:
+            link.ok("vue_read", region={"x": 1480, "y": 0, "width": 400, "height": 40})
+            return holding(link, wanted, tool, **arguments)
+
+    def measure(title, count):
+        for editor in editors:
+            editor.do("write", text=" ".join(itertools.islice(words, count)))
+        for what, attempt in {
+            "read": lambda: cold("Refresh", "vue_read"),
+            "find a label": lambda: cold('"found":true', "vue_find", text="Refresh"),
+            "find that a text is absent": lambda: cold('"found":false', "vue_find", text="Wombat quarry"),
+        }.items():
+            seconds = alone(what, attempt, min(rounds, 2), seconds=4)
+            met = verdict(is_figure(seconds) and seconds <= _OCR_GOAL)
+            row(f"OCR of a new 4K screen {title}: {what}", ms(seconds), f"at most {ms(_OCR_GOAL)}", met)
+
     with Wide() as rig, contextlib.ExitStack() as stack:
         scene.still(rig)
         Daimon().prepare(rig)
-        for number, (x, y) in enumerate(itertools.product((0, 1920), (0, 1080))):
-            editor = stack.enter_context(scene.Target(rig, f"notes{number}", x + 1480, y + 20))
-            editor.do("write", text=" ".join(itertools.islice(words, 200)))
+        for x, y in corners:
             program = rig.desktop.run([scene.FACTORY])
             window = scene.find_window(rig, "--all", "--pid", program.pid, "--name", scene.FACTORY)
             rig.tool("xdotool", "windowmove", window, x, y)
-
-        def cold(wanted, tool, **arguments):
-            with scene.serve(rig) as link:
-                link.ok("vue_read", region={"x": 1480, "y": 0, "width": 400, "height": 40})
-                return holding(link, wanted, tool, **arguments)
-
-        for what, attempt in {
-            "read": lambda: cold("Redenbacher", "vue_read"),
-            "find a label": lambda: cold('"found":true', "vue_find", text="Redenbacher"),
-            "find that a text is absent": lambda: cold('"found":false', "vue_find", text="Wombat quarry"),
-        }.items():
-            seconds = alone(what, attempt, min(rounds, 2), seconds=8)
-            met = verdict(is_figure(seconds) and seconds <= _OCR_GOAL)
-            row(f"OCR of a new 4K screen: {what}", ms(seconds), f"at most {ms(_OCR_GOAL)}", met)
+        editors = [stack.enter_context(scene.Target(rig, f"notes{x}-{y}", x + 1480, y)) for x, y in corners]
+        measure("of eight windows", 200)
+        for editor, corner in zip(editors, corners, strict=True):
+            window = scene.find_window(rig, "--name", f"^{editor.name}$")
+            rig.tool("xdotool", "windowmove", window, *corner, "windowsize", "--sync", window, 1900, 1040)
+        measure("of 4,000 words", 1000)
 
 
 def run(names, rounds):
