@@ -108,7 +108,7 @@ class Features:
                 documents.text(documents.report(count)[0])
             )
             with program(self.seat, *OFFICE, file, label="Edit"):
-                read = functools.partial(self.call, tool="touche_read", says="Page 2, paragraph 0")
+                read = functools.partial(self.call, tool="touche_read", says="After the table")
                 yield f"Writer, {count} pages: the first reply of a reading", read
 
     def sites(self):
