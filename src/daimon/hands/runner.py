@@ -34,7 +34,7 @@ from daimon.model.errors import DaimonError, Failed, NotAnswering, Refused, Stal
 from daimon.model.roles import takes_text
 from daimon.model.settings import Level
 from daimon.model.windows import Window
-from daimon.policy.aftermath import Lag
+from daimon.policy.aftermath import AFTER_MOTION, Lag
 from daimon.touch.finder import Missing
 from daimon.touch.reader import name_window
 from daimon.touch.scene import NoWindow
@@ -140,11 +140,14 @@ class Runner:
             elif self.request.level >= Level.L2:
                 hands.attention.turn_to(target.window)
                 hands.attention.owed_focus.pop(target.window.id if target.window else 0, None)
-            sent = time.monotonic()
+            sent, lag = time.monotonic(), step.lag
             try:
                 step.send(self._device, target)
+            except Displaced:
+                lag = _after_motion
+                raise
             finally:
-                hands.settling.sent(target, step.lag(target), page, sent)
+                hands.settling.sent(target, lag(target), page, sent)
                 hands.attention.acted()
         self._allowed = None
         log.debug("%s: a step was judged and sent in %.0f ms", self.request.tool, _ms_since(aimed))
@@ -154,7 +157,7 @@ class Runner:
     def patiently(self, look: Callable[[], Found], seconds: float = 0) -> Found:
         """In a sequence, or just after an action, a target that is missing, blocked or busy is waited for."""
         failures: list[DaimonError] = []
-        began = time.monotonic()
+        due = time.monotonic() + max(seconds, timing.LATE)
 
         def attempt() -> list[Found]:
             try:
@@ -163,9 +166,7 @@ class Runner:
                 log.info("%s waits for its target: %s", self.request.tool, describe(error))
                 failures[:] = [error]
                 self.proceed()
-                is_overdue = isinstance(error, Missing) and time.monotonic() > began + max(
-                    seconds, timing.LATE
-                )
+                is_overdue = isinstance(error, Missing) and time.monotonic() > due
                 if is_overdue and not self.hands.settling.may_bring_more():
                     raise
                 return []
@@ -301,6 +302,10 @@ class Runner:
 def done(action: str, target: Target, **more: object) -> Result:
     """The `result` of an action."""
     return {"action": action, "target": target.summary(), **more}
+
+
+def _after_motion(target: Target) -> Lag:
+    return AFTER_MOTION
 
 
 def _ms_since(moment: float) -> float:

@@ -48,10 +48,16 @@ async def _on_page(page: Node, nodes: list[Node]) -> list[Node]:
     """Some of the latest. The browser's own bars change at every click."""
     for end in range(len(nodes), 0, -_LATEST):
         some = nodes[max(end - _LATEST, 0) : end]
-        lines = await asyncio.gather(*map(ancestry, some))
+        lines = await asyncio.gather(*(_ancestry_in(page, node) for node in some))
         if own := [node for node, line in zip(some, lines, strict=True) if page in line]:
             return own
     return []
+
+
+async def _ancestry_in(page: Node, node: Node) -> list[Node]:
+    """One that was found on the page before is not asked again: it has changed the page, even by going."""
+    known: list[Node] = node.app.recall(("ancestry", node)) or []
+    return known if page in known else await ancestry(node)
 
 
 async def _shows_work(nodes: list[Node]) -> bool:
