@@ -72,7 +72,7 @@ class Link:
         self._server = desktop.run(argv, env=desktop.env | env, cwd=desktop.env["HOME"], **pipes)
         self._unread = bytearray()
         self.process = psutil.Process(self._server.pid)
-        self._request("initialize", _HELLO)
+        self.instructions = self._request("initialize", _HELLO).result.get("instructions", "")
         self._send({"method": "notifications/initialized"})
         listed = self._request("tools/list", {})
         self.tools = listed.result["tools"]
