@@ -30,8 +30,10 @@ from daimon.backends.windows.events import Key, send
 from daimon.backends.windows.painting import paint
 from daimon.backends.windows.stack import dpi, monitor_info
 from daimon.backends.windows.windows import bring_forward
+from daimon.model import timing
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import Failed
+from daimon.model.polling import poll
 from daimon.model.prompts import DIALOG_TITLE
 
 _CLASS = "DaimonDialog"
@@ -150,8 +152,14 @@ class _Window:
             return
         self._events.append(Strayed())
         if api.GetForegroundWindow() == self._earlier or api.SetForegroundWindow(self._earlier):
+            # Until its own thread has taken the activation, no control of it has the focus.
+            poll(self._has_given_back, timing.RESPONSE)
             with ignoring(Failed):
                 send([key, key.released])
+
+    def _has_given_back(self) -> bool:
+        focus = handles.thread_info(None).hwndFocus
+        return bool(focus) and api.GetAncestor(focus, c.GA_ROOT) == self._earlier
 
     def _receive(self, hwnd: int, message: int, wparam: int, lparam: int) -> int:
         if message == c.WM_PAINT:
