@@ -83,7 +83,7 @@ class Device:
                 self._permit()
                 self._sharing.require_input()
             except Exception:
-                cancel_drag(hands, button, origin)
+                cancel_drag(self._ports, button, origin)
                 raise
             hands.button(button, False)
 

@@ -50,7 +50,7 @@ class Hands:
         self.presence: Presence = Presence(
             desktop.input, desktop.shared_input, stamp, lambda: self.held.holds_keys
         )
-        self.held = Held(desktop.input, self._lock, self._may_hold, self.presence.sent)
+        self.held = Held(desktop, self._lock, self._may_hold, self.presence.sent)
         self.attention = Attention(self.presence)
         self.settling = Settling(desktop, surveyor)
         self.menus = Menus()

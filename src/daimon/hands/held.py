@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from daimon.model import timing
 from daimon.model.diagnostics import ignoring
 from daimon.model.errors import DaimonError
 from daimon.model.geometry import Point
 from daimon.model.keys import Chord
 from daimon.model.roles import is_control
-from daimon.ports import Button, Input
+from daimon.ports import Button, Desktop
 from daimon.store.lock import HandsLock
 from daimon.touch.target import Target
 
@@ -18,16 +19,26 @@ HOLD_SECONDS = 10
 _WATCH_SECONDS = 0.05
 
 
-def cancel_drag(device: Input, button: Button, origin: Target) -> None:
+def cancel_drag(desktop: Desktop, button: Button, origin: Target) -> None:
     """Lets go so that nothing is dropped, and the control on which it went down is not clicked."""
+    device = desktop.input
+
+    def catch_up() -> None:
+        """An application that is behind would begin its drag after the key or the release that ends it."""
+        if origin.window and desktop.windows.responds(origin.window, timing.RESPONSE):
+            time.sleep(timing.QUIET / 2)  # it takes motion at its next frame
+            desktop.windows.responds(origin.window, timing.RESPONSE)
+
     try:
         if origin.point and device.pointer() != origin.point:
+            catch_up()
             device.keys(Chord("escape").strokes)
         element = origin.element
         if element and element.bounds and is_control(element) and origin.point:
             device.move(Point(origin.point.x, element.bounds.y - 2))
         elif origin.point:
             device.move(origin.point)
+        catch_up()
     finally:
         device.button(button, False)
 
@@ -43,10 +54,10 @@ class Held:
     """While anything is held, so is the hands lock. `permitted` raises once holding is no longer allowed."""
 
     def __init__(
-        self, device: Input, lock: HandsLock, permitted: Callable[[], None], sent: Callable[[], None]
+        self, desktop: Desktop, lock: HandsLock, permitted: Callable[[], None], sent: Callable[[], None]
     ) -> None:
         self._sent = sent
-        self._device = device
+        self._desktop, self._device = desktop, desktop.input
         self._lock = lock
         self._permitted = permitted
         self._holds: dict[str | None, _Hold] = {}
@@ -110,7 +121,7 @@ class Held:
             elif dropping:
                 self._device.button("left", False)
             else:
-                cancel_drag(self._device, "left", hold.origin)
+                cancel_drag(self._desktop, "left", hold.origin)
         finally:
             self._sent()
             if not self._holds:

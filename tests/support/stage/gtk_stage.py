@@ -175,6 +175,10 @@ class Stage(Behaviour):
         }
 
     def reset(self):
+        # Input from the test before must not count in the next.
+        Gdk.Display.get_default().sync()
+        while Gtk.events_pending() and not self.timers:
+            Gtk.main_iteration()
         while self.timers:
             GLib.source_remove(self.timers.pop())
         self.bar.cancel()
