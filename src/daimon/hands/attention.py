@@ -4,7 +4,7 @@ import math
 import time
 
 from daimon.hands.presence import Presence
-from daimon.model.elements import Element
+from daimon.model.elements import Element, Lineage
 from daimon.model.errors import Refused
 from daimon.model.geometry import Point, Rect
 from daimon.model.windows import Window
@@ -21,6 +21,7 @@ class Attention:
         self._last_action: float | None = None
         self._turned = math.inf
         self._click: tuple[Rect, float] = Rect(0, 0, 0, 0), 0
+        self.last_clicked: Lineage = ()
         self.left_behind = False
         """The last action was done in the background."""
         self.owed_focus: dict[int, Element] = {}
@@ -39,12 +40,13 @@ class Attention:
         """Since Daimon's last action."""
         return math.inf if self._last_action is None else time.monotonic() - self._last_action
 
-    def clicked(self, point: Point) -> None:
+    def clicked(self, point: Point, lineage: Lineage) -> None:
+        self.last_clicked = lineage
         self._click = Rect(*point, 1, 1).grown(_DOUBLE_CLICK_REACH), time.monotonic()
 
-    def seconds_since_click(self, near: Point) -> float:
+    def seconds_since_click(self, near: Point | None = None) -> float:
         place, when = self._click
-        return time.monotonic() - when if place.contains(near) else math.inf
+        return time.monotonic() - when if near is None or place.contains(near) else math.inf
 
     def turn_to(self, window: Window | None) -> None:
         if window is not None and not window.behind:

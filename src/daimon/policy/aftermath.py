@@ -12,7 +12,7 @@ from daimon.model.elements import Lineage, Role
 from daimon.model.keys import MODIFIERS, Chord
 from daimon.model.roles import ITEMS, is_command, nearest, takes_text
 from daimon.model.windows import Window
-from daimon.policy.applications import BROWSERS, belongs_to
+from daimon.policy.applications import BROWSERS, FIREFOXES, belongs_to
 from daimon.policy.chords import is_copy, is_often_taken, only_moves
 from daimon.policy.fields import in_page, is_multiline, is_spreadsheet, writes_into
 
@@ -95,6 +95,14 @@ def deaf_seconds(window: Window | None, lineage: Lineage, idle: float) -> float:
     own_dialog = nearest(lineage, Role.DIALOG) is not None and not in_page(lineage)
     fresh = own_dialog and idle < _WILL_MOVE and window is not None and belongs_to(window, BROWSERS)
     return _PAUSE if fresh else 0
+
+
+def fading_seconds(window: Window | None, lineage: Lineage, before: Lineage, since_click: float) -> float:
+    """A page's list or dialog takes clicks as it fades, and Firefox's hit test sees through it by then."""
+    is_option = before and before[-1].role is Role.LISTITEM
+    popup = nearest(before, Role.DIALOG, Role.MENU) or (is_option and nearest(before, Role.LIST))
+    is_left = popup and in_page(before) and all(each.handle != popup.handle for each in lineage)
+    return max(_PAUSE - since_click, 0) if is_left and window and belongs_to(window, FIREFOXES) else 0
 
 
 def merging_seconds(lineage: Lineage, since_click: float) -> float:

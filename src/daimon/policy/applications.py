@@ -44,9 +44,11 @@ MANAGER_BRANDS = _names("""
     roboform, vaultwarden, google password manager
 """)
 
-BROWSERS = _names("""
+FIREFOXES = _names("firefox, firefox-esr, firefox-bin, librewolf, zen")
+
+BROWSERS = FIREFOXES | _names("""
     chromium, chromium-browser, chrome, google-chrome, brave, brave-browser, msedge, microsoft-edge, edgemac
-    vivaldi, vivaldi-bin, opera, firefox, firefox-esr, firefox-bin, librewolf, safari, epiphany, zen
+    vivaldi, vivaldi-bin, opera, safari, epiphany
 """)
 
 TERMINALS = _names("""

@@ -68,7 +68,7 @@ def click_step(
             return
         _arrive(runner, device, target)
         device.click(target.aimed, button, clicks[:1] if _acts_on_each_click(target) else clicks, modifiers)
-        runner.hands.attention.clicked(target.aimed)
+        runner.hands.attention.clicked(target.aimed, target.lineage)
 
     def verify(target: Target) -> None:
         if runner.sharing.in_background:
@@ -163,7 +163,9 @@ def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
     if target.point is None:
         return target
     merging = aftermath.merging_seconds(target.lineage, attention.seconds_since_click(target.aimed))
-    if seconds := max(deaf, merging):
+    since = attention.seconds_since_click()
+    fading = aftermath.fading_seconds(target.window, target.lineage, attention.last_clicked, since)
+    if seconds := max(deaf, merging, fading):
         log.info("waits %.2f s before a click that would be ignored or doubled", seconds)
         runner.call.pause(seconds)
         target = aim()
