@@ -40,6 +40,14 @@ def test_controls_in_cells_give_their_values(browser, daimon):
     assert whole_text(daimon).splitlines()[1] == "[x] | 2024-03-05 | Bob"
 
 
+def test_controls_of_one_name_are_told_apart_by_their_rows(browser, daimon):
+    rows = (f"<tr><td>{name}<td><button>Edit</button>" for name in ("Bolt", "Nut"))
+    browser.show("<table aria-label=Parts><tr><th>Part<th>Action" + "".join(rows))
+    assert re.search(r'row\n +cell "Nut".*\n +button "Edit"', daimon.ok("touche_tree")["tree"])
+    message = daimon.call("main_click", label="Edit").expect("invalid_arguments")["message"]
+    assert re.findall(r'in row "(\w+)', message) == ["Bolt", "Nut"]
+
+
 def test_a_select_that_a_library_draws_gives_its_choice(browser, daimon):
     sites.widgets(browser, "mui")
     found = wait_for(lambda: daimon.ok("touche_find", label="Size", role="combobox")["elements"])

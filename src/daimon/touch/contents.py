@@ -11,6 +11,7 @@ from daimon.model.roles import COLLECTIONS, TEXT_FIELDS, has_role, nearest
 from daimon.model.spans import Span, parse_span
 from daimon.model.windows import Window
 from daimon.touch import prose, tables
+from daimon.touch.blanks import blanks
 from daimon.touch.gaps import gaps_in
 from daimon.touch.scene import Scene
 from daimon.touch.surveyor import SHOWING, Survey, Surveyor
@@ -119,6 +120,8 @@ class Contents:
         words = prose.flatten(root)
         if not words and root.role is Role.DOCUMENT and not notes:
             notes.append("The application tells of no text there. If some is drawn, use vue_read.")
+        elif root.role is not Role.DOCUMENT and blanks(root):
+            notes.append("A large part of the window is only drawn. Use vue_read or vue_snapshot for that.")
         count = words.count(prose.PAGE_BREAK)
         return _Body(words, tuple(notes), {"pages": count + 1} if count else {})
 

@@ -65,7 +65,7 @@ def find(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -
             in_menu = survey.window.kind is WindowKind.MENU or any(e.role is Role.MENU for e in lineage)
             fit, disabled = max(way - _ADORNED, 0), State.DISABLED in element.states
             inert = not is_control(element) and not is_command(to_target(lineage)[-1])
-            rank = (fit, not in_menu, inert, way == _ADORNED, disabled, way, element.name != label)
+            rank = (fit, not in_menu, inert, way == _ADORNED, disabled, way, label not in ("", element.name))
             if element.handle not in best or rank < best[element.handle].rank:
                 best[element.handle] = Match(survey.window, lineage, rank)
     return sorted(_innermost(list(best.values())) if wanted else best.values(), key=lambda match: match.rank)

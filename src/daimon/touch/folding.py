@@ -63,6 +63,9 @@ def _folded(element: Element, document: Element | None) -> Element:
             return replace(element, handle=Summary(element.handle, f"row {cells}", element), children=())
     inside = element if element.role is Role.DOCUMENT else document
     element = replace(element, children=tuple(_folded(child, inside) for child in element.children))
+    if document and element.role is Role.ROW and len(element.children) > 1 and not element.states & _NOTABLE:
+        # Its check box or its "Delete" belongs to this row and no other.
+        return replace(element, handle=Summary(element.handle, "row"))
     return replace(element, role=Role.GROUP, name="") if document and _only_wraps(element) else element
 
 

@@ -13,7 +13,8 @@ from daimon.model.spans import Span
 from daimon.model.windows import Window
 from daimon.policy.fields import is_multiline
 from daimon.touch import contents, finder, folding, outline
-from daimon.touch.prose import is_paragraph
+from daimon.touch.blanks import blanks
+from daimon.touch.prose import flatten, is_paragraph
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.surveyor import Survey, Surveyor
 from daimon.touch.veil import require_no_secret, require_readable, require_unveiled
@@ -22,6 +23,7 @@ Fields = dict[str, object]
 
 _USE_OCR = "Labels still work: they are found by OCR."
 _MOST_FOUND = 25
+_ROW_WORDS = 40
 
 
 def name_window(scene: Scene, window: Window) -> Fields:
@@ -192,8 +194,16 @@ class Reader:
 
     def _option(self, match: finder.Match) -> str:
         ref = self._surveyor.refs.name(match.window.id, match.element)
+        row = _row_of(match.lineage)
         place = " at {},{}".format(*match.element.bounds.centre) if match.element.bounds else ""
-        return f"{outline.mention(match.element)} [{ref}]{place}"
+        return f"{outline.mention(match.element)} [{ref}]{place}" + (f" in row {row}" if row else "")
+
+
+def _row_of(lineage: Lineage) -> str:
+    """The first words of the table's row that it is in, which tell it from its namesakes."""
+    row = nearest(lineage[:-1], Role.ROW)
+    words = " ".join(flatten(row).split()) if row else ""
+    return outline.quoted(words, _ROW_WORDS) if words else ""
 
 
 def _main_content(survey: Survey, cells: bool) -> Lineage:
@@ -215,5 +225,7 @@ def _main_content(survey: Survey, cells: bool) -> Lineage:
 
     holders = [lineage for lineage in everything if holds_content(lineage[-1])]
     if cells and not holders:
-        raise InvalidArguments("That window shows no table. Read it without a range.")
-    return max(holders, key=prominence, default=everything[0])
+        raise InvalidArguments("That window tells of no table. If it draws one, use vue_read.")
+    largest = max(holders, key=prominence, default=everything[0])
+    is_drawn = any(box.area > prominence(largest)[0] for box in blanks(survey.root))
+    return everything[0] if is_drawn and not cells else largest

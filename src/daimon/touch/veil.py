@@ -56,7 +56,7 @@ def require_no_secret(scene: Scene, lineage: Lineage) -> None:
 def require_readable(scene: Scene, lineage: Lineage) -> None:
     require_no_secret(scene, lineage)
     if _touches_zone(scene, lineage):
-        raise Refused("That reaches into a zone that the person protects. touche_tree shows the rest.")
+        raise Refused("That reaches into a zone that the person protects. vue_read gives the rest.")
 
 
 def veil(scene: Scene, window: Window, element: Element) -> Element | None:
