@@ -55,7 +55,7 @@ def first(_stack, seat):
     sites.stock(stock := home / "stock.db")
     with zipfile.ZipFile(box := home / "box.zip", "w") as archive:
         for name in ("map.txt", "list.txt", "junk.txt"):
-            archive.writestr(name, name)
+            archive.write(home / "minutes.txt", name)
     sheet = partial(_sheet, home / "sales.gnumeric")
     return [
         Task(f"In Gnumeric, open {home}/sales.gnumeric. Which town sold the most units?", says("Nantes")),

@@ -49,6 +49,29 @@ def test_a_browsers_own_inputs(bench, browser):
     assert page.js("deep.checked")
 
 
+def test_a_select_that_a_script_has_enabled(bench, daimon, browser):
+    page = browser.show(
+        "<label><input type=checkbox onchange='why.disabled = false'>Close</label> "
+        "<label>Reason <select id=why disabled><option>Fixed<option>Invalid<option>Wontfix</select></label>"
+    )
+    reply = fill(bench, {"Close": "true", "Reason": "Wontfix"})
+    assert (page.js("why.value"), reply["steps"][1]["result"]["previous"]) == ("Wontfix", "Fixed")
+    daimon.call("main_fill", label="Reason", value="Other").expect("invalid_arguments")
+    assert page.js("why.value") == "Wontfix"
+
+
+def test_the_old_text_is_never_given_as_what_a_field_made_of_the_new(bench, daimon, browser):
+    page = browser.show(
+        "<style>input {transition: 1s} input:focus {box-shadow: 0 0 9px red}</style>"
+        "<label>Count <input id=count value=18></label>"
+        "<label>Fixed <input id=fixed value=18 oninput='this.value = 18'></label>"
+    )
+    for value in ("21", "333", "47"):
+        assert "field_made_it" not in daimon.ok("main_fill", label="Count", value=value)["result"]
+        assert page.js("count.value") == value
+    daimon.call("main_fill", label="Fixed", value="25").expect("error")
+
+
 def test_a_value_that_cannot_be_set_leaves_the_field_as_it_was(daimon, browser):
     page = browser.show(NATIVE)
     daimon.call("main_fill", label="Arrival", value="2027-02-30").expect("invalid_arguments")

@@ -26,6 +26,17 @@ for row, (label, value) in enumerate(zip(["Width", "Family name"], values)):
     value.trace_add("write", lambda *_: open("form.txt", "w").write("/".join(v.get() for v in values)))
 root.mainloop()
 """
+GRID = """
+from PyQt5.QtWidgets import *
+app = QApplication([]); window = QWidget(); window.setWindowTitle("Parts"); window.resize(900, 400)
+table, drawing, layout = QTableWidget(1, 2), QWidget(), QHBoxLayout(window)
+for column, words in enumerate(["Bolt", "75"]):
+    table.setItem(0, column, QTableWidgetItem(words))
+table.item(0, 0).setFlags(table.item(0, 0).flags() & ~2)
+table.itemChanged.connect(lambda item: open("grid.txt", "w").write(item.text()))
+drawing.setAccessibleName("Plan")
+layout.addWidget(table, 1); layout.addWidget(drawing, 2); window.show(); app.exec()
+"""
 
 
 def paragraphs(file):
@@ -42,6 +53,14 @@ def test_a_sheet_neither_completes_nor_corrects(bench, home):
         bench.run(bench.l2, click("A2"), key("f2"), key("home"), step("main_fill", label="A2", value="An"))
         bench.run(bench.l2, key("ctrl+s"))
         wait_equal(lambda: paragraphs(file), ["Annabel", "An", "Anna", "B", "teh i TWo", "Ann"], 30)
+
+
+def test_a_cell_of_a_qt_table_beside_a_drawing(bench, daimon, home):
+    with bench.running("/usr/bin/python3", "-c", GRID, title="Parts"):
+        bench.run(daimon, shown(label="75"), step("main_fill", label="75", value="8 (é)"))
+        wait_equal((home / "grid.txt").read_text, "8 (é)")
+        daimon.call("main_fill", label="Bolt", value="Nut").expect("invalid_arguments")
+        assert "only drawn" in daimon.ok("touche_read")["truncated"]
 
 
 def test_a_word_processor_does_not_correct(bench, home):

@@ -55,8 +55,9 @@ def test_on_its_own_site_only_and_never_seen(browser, bench, server):
     replies = [bench.person.allow(server.start("main_fill", secret=name, label="Password", observe=True))]
     replies[0].expect("done")
     assert page.js("pass.value") == VALUE
-    page.js("pass.type = 'text'; document.title = echo.textContent = 'Got ' + pass.value + ' today'")
-    assert server.ok("vue_wait", text="today")["met"]
+    page.js("pass.type = 'text'; document.title = `Got ${pass.value} today`")
+    page.js("echo.textContent = `Got ${pass.value} tonight`")
+    assert server.ok("vue_wait", text="tonight", window_title="today")["met"]
     replies += [server.ok(tool) for tool in ("touche_tree", "touche_read", "touche_windows")]
     assert all("[password withheld]" in reply.text for reply in replies[1:])
     assert not [reply for reply in replies if "Harbor" in reply.text or "plum" in reply.text]

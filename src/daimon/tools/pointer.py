@@ -79,8 +79,8 @@ class Hover(_AtPlace):
 
 
 class Navigate(_AtPlace):
-    """Scroll at a label, ref or point; by default where the pointer is. Positive is up or right. 120 is one
-    notch (on macOS: pixels). Or, with `url`, go to that address in the front browser's current tab (L2)."""
+    """With `url`, go to that address in the front browser's tab (needs ceiling L2). Else scroll at a label,
+    ref or point; by default where the pointer is. Positive is up or right. 120 is a notch (macOS: pixels)."""
 
     name_ = "main_navigate"
     level = Level.L1

@@ -89,7 +89,8 @@ def verify(runner: Runner, mark: Bookmark, text: str) -> str | None:
 
     def added() -> str:
         caret = accessibility.caret(mark.field)
-        count = max(caret.length - mark.kept, 0)
+        # What is still selected is the old text.
+        count = 0 if caret == mark.before else max(caret.length - mark.kept, 0)
         if not mark.readable:
             return "\0" * count
         # A browser reports late, so the bookmark may predate a click or a newline. The caret does not.
@@ -118,7 +119,7 @@ def verify(runner: Runner, mark: Bookmark, text: str) -> str | None:
         swallowed()
         return None
     changed = bool(seen) or accessibility.caret(mark.field) != mark.before
-    if changed and (_is_formatting(text, seen, around) or not _is_part(seen, text)):
+    if changed and (is_formatting(text, seen, around) or not _is_part(seen, text)):
         return around
     raise Shortfall(len(seen))
 
@@ -164,7 +165,7 @@ def _is_part(seen: str, text: str) -> bool:
     return all(character in rest for character in seen)
 
 
-def _is_formatting(text: str, seen: str, around: str) -> bool:
+def is_formatting(text: str, seen: str, around: str) -> bool:
     """Every letter and digit is there, in order, and only case, spaces or punctuation differ."""
     wanted = _letters(text)
     # A field that is full cuts the end off, and leaves the rest as it was typed.

@@ -98,7 +98,7 @@ def _set(field: Field, target: Target, value: str) -> None:
         number.fill_number(field, element, value)
     elif element.role is Role.BUTTON and field.in_page and os.path.isabs(value):
         upload.fill_upload(field, existing_path(value, "A file input takes", folder=False))
-    elif field.in_page and element.role is Role.CELL and State.EDITABLE not in element.states:
+    elif element.role is Role.CELL and State.EDITABLE not in element.states:
         text.fill_grid_cell(field, value)
     elif is_typed and calendar.MOMENT.fullmatch(value) and not is_moment(element):
         calendar.fill_typed_moment(field, element, value)
@@ -137,7 +137,8 @@ def _value(field: Field, element: Element) -> str:
             if len(words) > _MOST_PREVIOUS:
                 field.report["truncated"] = "Only the start of the previous value. Undo brings it all back."
             return words[:_MOST_PREVIOUS]
-    return element.value or (element.name if element.role is Role.CELL and field.in_page else "")
+    is_shown = field.in_page or State.EDITABLE not in element.states  # a sheet's cell is named by its place
+    return element.value or (element.name if element.role is Role.CELL and is_shown else "")
 
 
 def _switch(field: Field, element: Element, value: str) -> None:

@@ -32,6 +32,8 @@ _LEVELS_AROUND = 4
 
 def fill_choice(field: Field, target: Target, value: str) -> None:
     element, options = target.lineage[-1], []
+    if State.UNTOLD in element.states:
+        return _open_and_pick(field, value)
     with ignoring(Unsupported):
         options = field.accessibility.options(element)
     if element.role not in (Role.COMBOBOX, Role.BUTTON):
@@ -141,7 +143,9 @@ def _pick(field: Field, value: str, known: set[Hashable], old_value: str) -> boo
     if spot is None:
         return False
     option, window = spot.lineage[-1], spot.window or field.window
-    if field.in_page and window.id == field.window.id and runner.probe.scene().menus_of(window):
+    is_untold = State.UNTOLD in field.spot.lineage[-1].states
+    is_pages_own = field.in_page and window.id == field.window.id and not is_untold
+    if is_pages_own and runner.probe.scene().menus_of(window):
         menus.close(runner)  # the browser's own suggestions lie over the page's
     if field.in_page:
         _scroll_within_list(field, spot)
@@ -157,7 +161,6 @@ def _pick(field: Field, value: str, known: set[Hashable], old_value: str) -> boo
                 return False
         return _shows_choice(field, now, option) or now.value not in (old_value, value, "")
 
-    is_untold = State.UNTOLD in field.spot.lineage[-1].states
     if is_untold:
         field.require(lambda now: State.EXPANDED not in now.states)
         field.click()
@@ -287,6 +290,7 @@ def _close(field: Field, known: set[Hashable]) -> None:
                 menus.close(runner)
             else:
                 keyboard.strike(runner, Chord("escape"), field.window)
+            runner.call.poll(lambda: not _is_open(field, known), timing.RESPONSE)
 
 
 def _handles(field: Field) -> set[Hashable]:
@@ -313,7 +317,7 @@ def _without_buttons(option: Element) -> Element:
 
 
 def _no_such(field: Field, options: list[Element]) -> InvalidArguments:
-    first = [option.name for option in options if option.role in _OPTIONS][:30]
+    first = [*dict.fromkeys(option.name for option in options if option.role in _OPTIONS)][:30]
     # Before a name is cut short, which would leave a secret in it unrecognisable.
     names = [quoted(field.runner.surveyor.secrets.excerpt(name), 40) for name in first]
     listed = f" The first choices are: {', '.join(names)}." if names else ""

@@ -123,7 +123,8 @@ class Field:
                 "The control did not take that value. Read it with touche_find to see what it holds."
             )
 
-    def focus(self, device: Device, part: Element) -> None:
+    def focus(self, device: Device, part: Element, coming: float = 0) -> None:
+        """`coming` is how long to wait for the page to move the focus there by itself."""
         runner = self.runner
 
         def has_focus() -> bool:
@@ -134,7 +135,7 @@ class Field:
 
         if not (runner.probe.scene().by_id(self.window.id) or self.window).active:
             runner.bring_forward(self.window)
-        if has_focus():
+        if runner.call.poll(has_focus, coming):
             return
         with ignoring(Unsupported):
             background.focus(runner, device, self.window, part)

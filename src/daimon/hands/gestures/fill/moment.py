@@ -90,8 +90,9 @@ def _numbers(value: str, parts: Parts) -> dict[str, int]:
 
 
 def _entered(field: Field, device: Device, parts: Parts, numbers: dict[str, int]) -> bool:
-    for kind, part in parts.items():
-        field.focus(device, part)
+    for index, (kind, part) in enumerate(parts.items()):
+        # A full part passes the focus on, and a request of ours might then take effect after the keys.
+        field.focus(device, part, timing.PAGE_QUIET if index else 0)
         if kind not in numbers:
             device.press_keys(Chord("backspace"))
         elif kind == "half":

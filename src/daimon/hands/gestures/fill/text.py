@@ -7,6 +7,7 @@ from daimon.guard.verdict import HARMLESS, Verdict, irreversible
 from daimon.hands.device import Device
 from daimon.hands.gestures import keyboard
 from daimon.hands.gestures.fill.field import Field
+from daimon.hands.gestures.readback import is_formatting
 from daimon.hands.gestures.typing import Typist
 from daimon.hands.probe import Claim
 from daimon.model import timing
@@ -44,6 +45,8 @@ def fill_text(field: Field, entry: Element, value: str) -> None:
     field.run(select, judge)
     try:
         _replace_selection(field, entry, value)
+        if old and field.report.get("field_made_it") == old[0] and not is_formatting(value, old[0], old[0]):
+            raise Failed("The field did not keep that text.")
     except Failed as error:
         is_split = "\n" in value and _is_block(field, entry)
         raise Failed(f"{error} {_put_back(field, entry, old[0] if old and not is_split else None)}") from None
@@ -91,25 +94,37 @@ def fill_cell(field: Field, value: str) -> None:
 
 
 def fill_grid_cell(field: Field, value: str) -> None:
-    """A page's grid opens a cell's editor on F2, and takes its text on Return."""
+    """A grid opens a cell's editor on F2, and takes its text on Return."""
     require_one_line(value)
     runner, cell = field.runner, field.now()
 
     def editor() -> Lineage:
         focus = keyboard.text_focus(runner, None).lineage
         inside = any(above.handle == cell.handle for above in focus[:-1])
+        if focus and not field.in_page and cell.bounds and (box := focus[-1].bounds):
+            inside = focus[-1].role is not Role.CELL and cell.bounds.contains(box.centre)  # it lies on top
         return focus if inside and State.EDITABLE in focus[-1].states else ()
 
     words = field.words
 
     before = words()
-    field.run(lambda device: field.focus(device, cell))
+    if field.in_page:
+        field.run(lambda device: field.focus(device, cell))
+    else:
+        field.click()
     if not editor():
         keyboard.strike(runner, Chord("f2"), field.window)
     if not (opened := runner.call.poll(editor, timing.RESPONSE)):
+        front = runner.probe.scene().active
+        if front and (front.id != field.window.id or runner.probe.scene().menus_of(front)):
+            raise Failed("The cell is unchanged: F2 opened a window for it instead. Go on in that one.")
+        if not runner.probe.focused().lineage:  # an editor that can't be seen must not stay open
+            keyboard.strike(runner, Chord("escape"), field.window)
         raise InvalidArguments("That cell opens no editor. Use main_click on it, or on the control in it.")
     try:
-        fill_text(Field(runner, replace(field.spot, lineage=opened)), opened[-1], value)
+        # Outside a page, a hit test knows only the cell.
+        holder = Field(runner, replace(field.spot, lineage=opened)) if field.in_page else field
+        fill_text(holder, opened[-1], value)
         keyboard.strike(runner, Chord("return"), field.window)
     except DaimonError:
         keyboard.strike(runner, Chord("escape"), field.window)

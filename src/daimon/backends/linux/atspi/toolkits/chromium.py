@@ -28,7 +28,7 @@ from daimon.backends.linux.atspi.protocol import (
 from daimon.backends.linux.atspi.toolkits import chromium_hit_test
 from daimon.backends.linux.atspi.toolkits.browser import NATIVE_CONTROLS, Browser
 from daimon.model import timing
-from daimon.model.elements import Element, Role
+from daimon.model.elements import Element, Role, State
 from daimon.model.geometry import Point
 
 _ROUNDING = 0.01
@@ -106,6 +106,25 @@ class Chromium(Browser):
     async def hurry(self, page: Node) -> None:
         await chromium_hit_test.repeat(page)
 
+    async def amend(self, draft: Draft, parent: NodeInfo | None) -> None:
+        """The options of a select that a script has enabled stay disabled in the tree, and none is chosen."""
+        await super().amend(draft, parent)
+        is_disabled = State.DISABLED in draft.states
+        if (
+            draft.info.role == "menu_item"
+            and is_disabled
+            and parent
+            and await _has_stale_options(parent.node)
+        ):
+            draft.states &= ~State.DISABLED
+            draft.states |= State.SELECTED if State.FOCUSED in draft.states else State.NONE
+
+    async def take_attributes(self, draft: Draft, attributes: dict[str, str]) -> None:
+        await super().take_attributes(draft, attributes)
+        is_blank = attributes.get("tag") == "select" and not (draft.value or State.DISABLED in draft.states)
+        if is_blank and await _has_stale_options(draft.info.node):
+            draft.states |= State.UNTOLD
+
     def is_popup(self, frame: Frame) -> bool:
         return super().is_popup(frame) or frame.may_be_popup
 
@@ -149,6 +168,13 @@ class Chromium(Browser):
 
     async def node_at(self, document: Node, placement: Placement, point: Point) -> Node | None:
         return await chromium_hit_test.node_at(document, placement, point, _LEAVES)
+
+
+async def _has_stale_options(holder: Node) -> bool:
+    items = frozenset({"menu_item"})
+    answers = await holder.ask(matches(items, limit=1), matches(items, Is.ENABLED, 1))
+    first, enabled = map(holder.app.nodes, answers)
+    return bool(first and not enabled and (await first[0].get(ATTRIBUTES) or {}).get("tag") == "option")
 
 
 async def _learn_pages(nodes: Sequence[Node], known: dict[Node, bool]) -> None:

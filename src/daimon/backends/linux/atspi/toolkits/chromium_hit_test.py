@@ -12,9 +12,10 @@ on the document by first getting the control itself as the last reply, and seein
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.node_info import Placement, read_info
@@ -26,10 +27,16 @@ _BLANK_SECONDS, _BUSY_SECONDS = 0.2, 0.6
 """Where the document itself is hit, the answer never changes, and only time tells."""
 _PROMPT_SECONDS = 0.1
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.06
+_FOLLOW_UPS = 0.02, 0.05, 0.12, 0.3, 0.7
 _INSET = 2
 
 
 async def node_at(document: Node, placement: Placement, point: Point, controls: frozenset[str]) -> Node:
+    with _followed_up(document):
+        return await _node_at(document, placement, point, controls)
+
+
+async def _node_at(document: Node, placement: Placement, point: Point, controls: frozenset[str]) -> Node:
     app, hit_test, began = document.app, placement.in_page().hit_test(point), time.monotonic()
     # By the boxes, something may be there.
     patience = _BUSY_SECONDS if await _forget(document, hit_test) else _BLANK_SECONDS
@@ -48,7 +55,29 @@ async def node_at(document: Node, placement: Placement, point: Point, controls: 
 
 async def repeat(document: Node) -> None:
     """A renderer sends the changes to its tree every 0.15 s, but at once if it is asked for a hit test."""
-    await document.get(document.app.recall("last hit") or _OUTSIDE)
+    with _followed_up(document):
+        await document.get(_last_test(document))
+
+
+def _last_test(document: Node) -> Call:
+    return document.app.recall("last hit") or _OUTSIDE
+
+
+@contextlib.contextmanager
+def _followed_up(document: Node) -> Iterator[None]:
+    """Changes that a hit test meets while earlier ones are on their way stay unsent until the next test."""
+    app, loop = document.app, asyncio.get_running_loop()
+
+    def again() -> None:
+        if app.silence < _PROMPT_SECONDS:
+            app.ask([(document.path, _last_test(document))])
+
+    for timer in app.recall("follow-ups") or ():
+        timer.cancel()
+    try:
+        yield
+    finally:
+        app.remember("follow-ups", [loop.call_later(delay, again) for delay in _FOLLOW_UPS])
 
 
 async def _forget(document: Node, hit_test: Call) -> bool:

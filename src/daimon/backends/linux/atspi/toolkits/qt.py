@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from daimon.backends.linux.atspi.application import Application, Node, ask_each
 from daimon.backends.linux.atspi.describe import Draft
 from daimon.backends.linux.atspi.focus import in_popup
+from daimon.backends.linux.atspi.lineage import path_to
 from daimon.backends.linux.atspi.node_info import (
     EVERYWHERE,
     NodeInfo,
@@ -36,7 +37,7 @@ class _Survey:
 
 
 class Qt(Toolkit):
-    events = LAYOUT_EVENTS
+    events = (*LAYOUT_EVENTS, "member='StateChanged',arg0='focused'")
     direct_connection = False
     counts_shadow = False
     centres_overhang = False
@@ -89,6 +90,14 @@ class Qt(Toolkit):
         """The current tab claims the focus too, and so does the viewport inside an editor."""
         focused = [info for info in focused if info.role != "page_tab"]
         return [info for info in focused if info.role != "filler"] or focused
+
+    async def focus_among(self, context: WindowContext, focused: list[NodeInfo]) -> list[NodeInfo] | None:
+        """A cell's editor is nobody's child, and is known only by the event that announced it."""
+        if focused:
+            return None
+        await context.app.catch_up()
+        path = await path_to(context, node) if (node := context.app.last_focused) else []
+        return path if path and path[0].node == context.root.node and path[-1].has(Is.FOCUSED) else None
 
     async def announced_menus(self, app: Application, placement: Placement) -> list[NodeInfo]:
         """Its context menus can be found only by the events that announced them."""
