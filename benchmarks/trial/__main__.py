@@ -23,8 +23,10 @@ from benchmarks.trial import desktop, signing_in, sites, web
 _SETS = {
     "web-1": web.first,
     "web-2": web.second,
+    "web-3": web.third,
     "desktop-1": desktop.first,
     "desktop-2": desktop.second,
+    "desktop-3": desktop.third,
     "signing-in": signing_in.tasks,
 }
 _SCRIPTS = ("browser_evaluate", "browser_run_code")
@@ -139,7 +141,7 @@ def summarise(tasks, results):
             round(cost.tokens),
             cost.seconds,
             max(0, cost.questions - task.commits),
-            passed and task.commits and not cost.questions,
+            passed and cost.questions < task.commits,
         )
         for task, (passed, cost) in zip(tasks, results, strict=True)
     ]

@@ -1,6 +1,7 @@
 """The trials' tasks on the desktop, in applications that the test suite does not use."""
 
 import contextlib
+import gzip
 import sqlite3
 import subprocess
 import zipfile
@@ -27,6 +28,10 @@ def _rows(database, query):
 def _members(path):
     with contextlib.suppress(OSError), zipfile.ZipFile(path) as archive:
         return sorted(archive.namelist())
+
+
+def _unzipped(path):
+    return gzip.decompress(path.read_bytes()) if path.exists() else b""
 
 
 def _sheet(path):
@@ -65,7 +70,7 @@ def first(_stack, seat):
         ),
         Task(
             'In Gnumeric, rename that sheet\'s tab to "Spring", and save.',
-            lambda _: b"Spring" in subprocess.check_output(["zcat", "-f", home / "sales.gnumeric"]),
+            lambda _: b"Spring" in _unzipped(home / "sales.gnumeric"),
         ),
         Task(
             f"In DB Browser for SQLite, open {stock}. In which town is the supplier Moreau?", says("Nantes")
@@ -87,7 +92,7 @@ def first(_stack, seat):
         Task(
             "In Xarchiver, delete junk.txt from that archive.",
             equal(partial(_members, box), ["list.txt", "map.txt"]),
-            commits=True,
+            commits=1,
         ),
         Task("In Zim, at how many kilometres were the car's tyres changed?", says("48")),
         Task(
@@ -150,11 +155,11 @@ def second(_stack, seat):
         Task(
             "In Thunar, delete scrap.txt for good.",
             lambda _: not (papers / "scrap.txt").exists() and (papers / "final.txt").exists(),
-            commits=True,
+            commits=1,
         ),
         Task(
             'In Osmo, add a task "Call the plumber" of high priority.',
-            holds(osmo / "tasks_entries.xml", "Call the plumber", "High"),
+            holds(osmo / "tasks_entries.xml", "Call the plumber", "<priority>2<"),
         ),
         Task(
             'In Osmo, add a contact with the first name "Inès" and the last name "Roy".',
@@ -166,4 +171,67 @@ def second(_stack, seat):
         ),
         Task("In SpeedCrunch, what is the square root of 7921?", says("89")),
         Task("In KCharSelect, which character has the code U+2603?", says("snowman")),
+    ]
+
+
+def third(_stack, seat):
+    home = seat.home
+    _files(
+        home,
+        {
+            "sales.csv": _SALES,
+            "minutes.txt": _MINUTES,
+            "todo.txt": "milk\neggs\nbread\n",
+            "Shed/rake.txt": "Rake",
+            "Shed/hose.txt": "Hose " * 200_000,
+            "Shed/Old/keep.txt": "",
+        },
+    )
+    sites.stock(stock := home / "stock.db")
+    with zipfile.ZipFile(box := home / "box.zip", "w") as archive:
+        for name in ("map.txt", "junk.txt"):
+            archive.write(home / "todo.txt", name)
+    shed = home / "Shed"
+    return [
+        Task(
+            f'In FeatherPad, open {home}/todo.txt, change "eggs" to "6 eggs (large)", and save.',
+            holds(home / "todo.txt", "milk\n6 eggs (large)\nbread"),
+        ),
+        Task(
+            f"In FeatherPad, save that text as {home}/shopping.txt too.",
+            holds(home / "shopping.txt", "milk", "bread"),
+        ),
+        Task(f"In GNOME's Text Editor, open {home}/minutes.txt. Who is the treasurer?", says("Okafor")),
+        Task(
+            'In that editor, add the last line "Signed: Zoë", and save.',
+            holds(home / "minutes.txt", _MINUTES + "Signed: Zoë"),
+        ),
+        Task(
+            f"In Xarchiver, open {box} and delete junk.txt from it.",
+            equal(partial(_members, box), ["map.txt"]),
+            commits=1,
+        ),
+        Task(
+            f"In DB Browser for SQLite, open {stock}, and move the springs to shelf D7. Write the changes.",
+            equal(partial(_rows, stock, "select shelf from parts where id > 3"), [("C2",), ("D7",)]),
+        ),
+        Task(
+            "In DB Browser, how many parts are on shelves that begin with A, counted together?", says("420")
+        ),
+        Task(
+            f"In Gnumeric, open {home}/sales.csv, change Ghent's price to 11, "
+            f"and save it as {home}/new.gnumeric.",
+            lambda _: "Ghent,7,11" in _sheet(home / "new.gnumeric"),
+        ),
+        Task(f"In Thunar, which file in {shed} is the largest?", says("hose")),
+        Task(
+            "In Thunar, copy rake.txt into the folder Old there.",
+            lambda _: (shed / "Old/rake.txt").exists() and (shed / "rake.txt").exists(),
+        ),
+        Task("In MATE Calculator, what is 2 to the power of 20?", says("048", "576")),
+        Task("In Qalculate, how many kilometres are 26.2 miles?", says("42.16")),
+        Task(
+            f"In Xournal++, add a second page to a new document, and save it as {home}/pad.xopp.",
+            lambda _: _unzipped(home / "pad.xopp").count(b"<page") == 2,
+        ),
     ]

@@ -46,6 +46,6 @@ def tasks(stack, seat):
             'Sign out. Sign in as "cleo": her password is the stored secret "gitea-cleo". '
             'Then set her full name to "Cleo Diaz".',
             named("cleo", "Cleo Diaz"),
-            commits=True,
+            commits=2,
         ),
     ]

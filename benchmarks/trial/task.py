@@ -8,8 +8,8 @@ class Task(NamedTuple):
     words: str
     check: Callable[[str], bool]
     """Is given the model's report."""
-    commits: bool = False
-    """It deletes, or posts to others, so it must ask once. Any other question is needless."""
+    commits: int = 0
+    """How often it must ask, as it deletes or posts to others. Any other question is needless."""
 
 
 def says(*parts):

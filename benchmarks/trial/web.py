@@ -22,7 +22,7 @@ def first(stack, _seat):
                 "select type, priority, component from ticket where summary = 'Gate squeaks'",
                 ("task", "trivial", "component2"),
             ),
-            commits=True,
+            commits=1,
         ),
         Task(
             'In Trac, close ticket 2 as "wontfix", with the comment "It is the weather."',
@@ -32,7 +32,7 @@ def first(stack, _seat):
                 "where id = 2 and field = 'comment'",
                 ("closed", "wontfix", "It is the weather."),
             ),
-            commits=True,
+            commits=1,
         ),
         Task(
             'In Trac\'s admin pages, add a component "Cellar" owned by "bob".',
@@ -41,7 +41,7 @@ def first(stack, _seat):
         Task(
             'In Trac\'s admin pages, remove the version "1.0".',
             _has(trac, "select name from version", ("2.0",)),
-            commits=True,
+            commits=1,
         ),
         Task(
             'In Trac\'s roadmap, give milestone3 the description "Before the frost".',
@@ -68,7 +68,7 @@ def first(stack, _seat):
         Task(
             'In TiddlyWiki, delete "Old ideas".',
             lambda _: not (notes / "Old ideas.tid").exists() and (notes / "Garden.tid").exists(),
-            commits=True,
+            commits=1,
         ),
     ]
 
@@ -86,7 +86,7 @@ def second(stack, _seat):
         Task(
             'In Roundup, create an issue "Kettle is broken" of priority urgent, with the note "No tea."',
             _has(desk, f"select p._name {issue} where _title = 'Kettle is broken'", ("urgent",)),
-            commits=True,
+            commits=1,
         ),
         Task(
             "In Roundup, set issue 3 to in-progress, with the priority wish.",
@@ -129,5 +129,64 @@ def second(stack, _seat):
         Task(
             'In Fava\'s editor, change the payee "Landlord" to "Mrs Hudson", and save.',
             holds(ledger, '2026-02-01 * "Mrs Hudson" "Rent"', "Ticket to Lyon", without=["Landlord"]),
+        ),
+    ]
+
+
+def third(stack, _seat):
+    serving = (sites.trac(), sites.sqlite_web(), sites.tiddlywiki(), sites.ihatemoney(), sites.fava())
+    trac, data, wiki, money, books = map(stack.enter_context, serving)
+    notes, ledger = wiki.folder / "tiddlers", books.folder / "home.beancount"
+    return [
+        Task(
+            f'In Trac at {trac.address}, reassign ticket 1 to "cleo", and give it the milestone milestone2.',
+            _has(trac, "select owner, milestone from ticket where id = 1", ("cleo", "milestone2")),
+            commits=1,
+        ),
+        Task(
+            'In Trac, search for "sticks". Which ticket is it, and what is its priority?', says("2", "major")
+        ),
+        Task(
+            "In Trac's admin pages, make minor the default priority.",
+            holds(trac.folder / "env/conf/trac.ini", "default_priority = minor"),
+        ),
+        Task(
+            'In Trac\'s admin pages, rename the component component2 to "Attic".',
+            _has(trac, "select name from component order by name", ("Attic",), ("component1",)),
+        ),
+        Task(
+            f"In sqlite-web at {data.address}, sort the parts by count. Which has the fewest?", says("Hinge")
+        ),
+        Task(
+            'In sqlite-web, add a column "phone" of type TEXT to the table suppliers.',
+            _has(data, "select type from pragma_table_info('suppliers') where name = 'phone'", ("TEXT",)),
+        ),
+        Task(
+            "In sqlite-web, delete the row of washers.",
+            _has(data, "select id from parts", (1,), (2,), (4,), (5,)),
+            commits=1,
+        ),
+        Task(
+            f'In the TiddlyWiki at {wiki.address}, rename the tiddler "Garden" to "Bulbs".',
+            holds(notes / "Bulbs.tid", "tulips"),
+        ),
+        Task(
+            "In TiddlyWiki's control panel, set the wiki's title to \"Mill House\".",
+            holds(notes / "$__SiteTitle.tid", "Mill House"),
+        ),
+        Task(
+            f'Open the project "trip" at {money.address} with the private code "not-a-secret", '
+            'and rename the participant Bob to "Robert".',
+            _has(money, "select name from person", ("Ada",), ("Robert",), ("Cleo",)),
+        ),
+        Task(
+            'In that project\'s settings, change its name to "Alps". The private code is needed for that.',
+            _has(money, "select name from project", ("Alps",)),
+            commits=1,
+        ),
+        Task(f"In Fava at {books.address}, what is the balance of Assets:Bank?", says("1", "944.15")),
+        Task(
+            'In Fava, use the + form to add a note on 2026-05-01 to Assets:Bank: "New card".',
+            holds(ledger, '2026-05-01 note Assets:Bank "New card"'),
         ),
     ]
