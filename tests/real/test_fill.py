@@ -154,6 +154,12 @@ def test_a_field_answers_only_to_its_own_caption(bench, browser):
     ]
 
 
+def test_a_field_answers_to_the_header_of_its_row(bench, browser):
+    page = browser.show("<table><tr><th>Title<td><input id=a><tr><th>Status<td><input id=b></table>")
+    fill(bench, {"Title": "Kettle", "Status": "Open"})
+    assert page.js("[a.value, b.value]") == ["Kettle", "Open"]
+
+
 def test_a_slider_with_no_role_is_set_by_the_number_beside_it(daimon, browser):
     page = browser.show(KNOB, sites.libraries())
     daimon.ok("main_fill", label="Price", value="1250")
@@ -165,5 +171,6 @@ def test_a_file_is_an_upload(bench, browser, home):
     paper.write_text("words")
     bench.refused(step("main_fill", label="Paper", value=str(paper)))
     assert page.js("paper.files.length") == 0
-    bench.person.allow(bench.l3.start("main_fill", label="Paper", value=str(paper))).expect("done")
+    reply = bench.person.allow(bench.l3.start("main_fill", label="Paper", value=str(paper))).expect("done")
+    assert reply["result"]["confirmed"] is True
     assert page.js("paper.files[0].text()") == "words"

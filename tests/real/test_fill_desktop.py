@@ -9,7 +9,7 @@ from tests.guard.test_office import SHEET
 from tests.real import documents
 from tests.real.test_fill import CODE
 from tests.support.applications import site, thunderbird
-from tests.support.waiting import wait_equal
+from tests.support.waiting import wait_equal, wait_for
 
 OFFICE = ("env", "SAL_USE_VCLPLUGIN=gtk3", "soffice", "--norestore", "--nologo")
 LETTER = """<?xml version="1.0"?><office:document office:version="1.3"
@@ -37,6 +37,18 @@ table.itemChanged.connect(lambda item: open("grid.txt", "w").write(item.text()))
 drawing.setAccessibleName("Plan")
 layout.addWidget(table, 1); layout.addWidget(drawing, 2); window.show(); app.exec()
 """
+SUMS = """
+from PyQt5.QtWidgets import *
+class Line(QPlainTextEdit):
+    def keyPressEvent(self, event):
+        if event.text() != "\\r":
+            return super().keyPressEvent(event)
+        name = QInputDialog.getText(self, "Keep", "Enter the new name:")[0]
+        open("sum.txt", "w").write(name + "=" + self.toPlainText())
+app = QApplication([]); window = QMainWindow(); window.setWindowTitle("Sums")
+line = Line(); line.setFixedSize(400, 30); window.setCentralWidget(line)
+window.show(); app.exec()
+"""
 
 
 def paragraphs(file):
@@ -61,6 +73,14 @@ def test_a_cell_of_a_qt_table_beside_a_drawing(bench, daimon, home):
         wait_equal((home / "grid.txt").read_text, "8 (é)")
         daimon.call("main_fill", label="Bolt", value="Nut").expect("invalid_arguments")
         assert "only drawn" in daimon.ok("touche_read")["truncated"]
+
+
+def test_a_calculators_line_is_entered_and_a_dialogs_only_field_needs_no_whole_label(bench, home):
+    with bench.running("/usr/bin/python3", "-c", SUMS, title="Sums"):
+        name = step("main_fill", label="Name", value="root")
+        bench.run(bench.l2, shown(role="textbox"), write("sqrt(4)\n"), name, click("OK"))
+        wait_for((home / "sum.txt").exists)
+        wait_equal((home / "sum.txt").read_text, "root=sqrt(4)")
 
 
 def test_a_word_processor_does_not_correct(bench, home):

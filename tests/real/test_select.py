@@ -21,6 +21,16 @@ def test_words_in_a_page_in_view_or_not(daimon, browser):
     assert page.js("String(getSelection())") == "below lies"
 
 
+def test_words_in_a_code_editor(bench, browser):
+    page = sites.widgets(browser, "codemirror")
+    code = 'pay("Landlord", 950)\\nkeep(1)\\npay("Landlord", 20)'
+    page.js(f"view.dispatch({{changes: {{from: 0, insert: '{code}'}}}})")
+    second = step("main_select", label="Code", text="Landlord", occurrence=2)
+    across = step("main_select", label="Code", text='lord", 9')
+    bench.run(bench.l2, shown(text="keep"), second, write("Baker"), across, write("X"))
+    wait_equal(lambda: page.js("state()"), 'pay("LandX50)\nkeep(1)\npay("Baker", 20)')
+
+
 @pytest.mark.parametrize(("drop", "order"), [("before", "WDLS"), ("after", "DWLS")])
 def test_dropping_beside_a_target(daimon, browser, drop, order):
     page = sites.widgets(browser, "sortable")

@@ -29,7 +29,7 @@ def beside_the_person(runner: Runner, gesture: Callable[[Runner], Result]) -> Re
         if runner.hands.attention.person_came():
             runner.hands.guard.keyboard.note_person()
         with ignoring(InputNeeded):
-            result = gesture(runner)
+            result = gesture(runner) | ({"confirmed": True} if runner.confirmed else {})
             return result | {"background": True} if sharing.in_background and sharing.committed else result
         log.info("%s waits for the person to pause", runner.request.tool)
         if sharing.committed:

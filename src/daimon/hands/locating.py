@@ -8,14 +8,14 @@ from daimon.model import timing
 from daimon.model.aim import is_web
 from daimon.model.diagnostics import ignoring, swallowed
 from daimon.model.elements import Lineage, Role, State
-from daimon.model.errors import InputNeeded, InvalidArguments, NoTree, OcrUnavailable, StaleRef
+from daimon.model.errors import DaimonError, InputNeeded, InvalidArguments, NoTree, OcrUnavailable, StaleRef
 from daimon.model.geometry import Point, Rect
 from daimon.model.labels import fold, unadorned
 from daimon.model.roles import WHOLES, is_control, parse_role
 from daimon.model.windows import Window
 from daimon.touch import front
 from daimon.touch.blanks import blanks
-from daimon.touch.finder import Missing, among_words, find
+from daimon.touch.finder import Missing, among_words, find, only_field
 from daimon.touch.outline import quoted
 from daimon.touch.scene import Scene, WindowQuery
 from daimon.touch.veil import require_unveiled
@@ -137,10 +137,13 @@ def _search(runner: Runner, scene: Scene, window: Window, address: Address) -> t
             with ignoring(Missing):
                 match = runner.hands.reader.choose(surveys, address.label, roles, by_start=True)
                 return match.window, match.lineage
+            if address.among and (only := only_field(surveys[-1], address.label)):
+                return only.window, only.lineage
             if not roles and (text := among_words(surveys, address.label)):
                 return text.window, text.lineage
             _explain_modal(runner, scene, window, address.label, roles, missing)
-            raise _NotInTree(str(missing), window, [] if roles else blanks(surveys[-1].root)) from None
+            message = f"{missing}{_elsewhere(runner, scene, window, address.label, roles)}"
+            raise _NotInTree(message, window, [] if roles else blanks(surveys[-1].root)) from None
         lineage = runner.desktop.accessibility.lineage(window, further[0])
         require_unveiled(scene, window, lineage)
         return window, lineage
@@ -177,6 +180,16 @@ def _explain_modal(
             require_unblocked(scene, owner)
         except Blocked as blocked:
             raise Blocked(f"{blocked} In the dialog: {missing}") from None
+
+
+def _elsewhere(runner: Runner, scene: Scene, window: Window, label: str, roles: Roles) -> str:
+    """A dialog of the window's that has lost the focus is easily taken to be in front."""
+    for dialog in scene.listed:
+        if dialog.owner == window.id and not dialog.minimized and dialog.id not in scene.protected:
+            with ignoring(DaimonError):
+                if any(match.whole for match in find([runner.surveyor.survey(scene, dialog)], label, roles)):
+                    return f" The window {quoted(scene.title_of(dialog))} has one: name it by window_title."
+    return ""
 
 
 def _read_blanks(runner: Runner, scene: Scene, missing: _NotInTree, label: str) -> Spot:

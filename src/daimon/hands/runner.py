@@ -99,6 +99,8 @@ class Runner:
         self.probe = Probe(hands.surveyor, hands.desktop.windows, hands.eyes)
         self.focus: Mapping[str, object] | None = None
         """The window that was brought forward, if any."""
+        self.confirmed = False
+        """The person was asked, and allowed it."""
         self._device, self._journal = device, journal
         self._recorded: tuple[Mapping[str, str], str] = {}, ""
         self._foreseen: tuple[object, Verdict] | None = None
@@ -258,6 +260,7 @@ class Runner:
         elif not (self._is_answered(target, verdict) or answers.use(target, verdict)):
             self._journal.note(*self._recorded, "asked")
             asking.confirm(self, target, worked, step.action, verdict)
+            self.confirmed = True
             target = self.probe.named(self._unchanged(step, target, verdict))
             self._declared = HARMLESS  # said once for the whole call
             self._foreseen = (target.window and target.window.id, verdict) if verdict.ahead else None

@@ -30,7 +30,9 @@ def is_display(element: Element) -> bool:
 
 
 def is_search(field: Element) -> bool:
-    return State.SEARCH in field.states or (takes_text(field) and words.is_search(field.name))
+    return State.SEARCH in field.states or (
+        takes_text(field) and words.is_search(field.name or field.description)
+    )
 
 
 def is_plain_field(focus: Lineage) -> bool:

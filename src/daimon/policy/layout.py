@@ -72,4 +72,4 @@ def _holds_choices(element: Element) -> bool:
 
 
 def _is_caption(element: Element) -> bool:
-    return element.role is Role.TEXT and 0 < len(element.name.strip()) <= 60
+    return element.role in (Role.TEXT, Role.HEADER) and 0 < len(element.name.strip()) <= 60

@@ -9,7 +9,7 @@ from daimon.model.aim import is_web
 from daimon.model.elements import Element, Lineage, Role, State, lineages
 from daimon.model.errors import InvalidArguments
 from daimon.model.labels import fold, unadorned
-from daimon.model.roles import COMMANDS, CONTROLS, is_command, is_control, to_target
+from daimon.model.roles import COMMANDS, CONTROLS, TEXT_FIELDS, is_command, is_control, to_target
 from daimon.model.windows import Window, WindowKind
 from daimon.policy.layout import captions
 from daimon.touch.prose import is_paragraph
@@ -81,6 +81,17 @@ def among_words(surveys: Sequence[Survey], label: str) -> Match | None:
         if f" {fold(match.element.name)} ".count(words) == 1
     ]
     return found[0] if len(found) == 1 else None
+
+
+def only_field(survey: Survey, label: str) -> Match | None:
+    """A dialog's one text field answers to the end of its label, as "File name" does to "Name"."""
+    fields = [path for path in lineages(survey.root) if path[-1].role in TEXT_FIELDS]
+    if survey.window.kind is not WindowKind.DIALOG or len(fields) != 1:
+        return None
+    field = fields[0][-1]
+    name = field.name or captions(survey.root.walk()).get(field.handle, "")
+    ends_so = unadorned(fold(name)).endswith(f" {unadorned(fold(label))}")
+    return Match(survey.window, fields[0], (1,)) if ends_so else None
 
 
 def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> list[Element]:

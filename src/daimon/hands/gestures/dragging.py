@@ -3,6 +3,7 @@
 import itertools
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from daimon.guard.verdict import Verdict
@@ -39,12 +40,17 @@ def drag(
     require_native(keys, runner.desktop.platform)
     origins: list[Target] = []
 
+    def has_moved(one: Target) -> bool:
+        now = aiming.target_at(runner, Spot(one.point))
+        # A label that OCR found lies in a part of which the tree says nothing.
+        return replace(now, ocr_text=one.ocr_text or now.ocr_text).identity != one.identity
+
     def aim() -> Target:
         origin, target = aiming.control_at(runner, start), aiming.target_at(runner, end)
         # Reaching one end may have scrolled the other away.
-        if end.point is None and aiming.target_at(runner, Spot(origin.point)).identity != origin.identity:
+        if end.point is None and has_moved(origin):
             origin = aiming.control_at(runner, start)
-            if aiming.target_at(runner, Spot(target.point)).identity != target.identity:
+            if has_moved(target):
                 raise Blocked("The two ends do not show at once. Drag in stages, or make the window larger.")
         if drop != "on":
             target = aiming.target_at(runner, Spot(_beside(origin, target, drop), target.window))

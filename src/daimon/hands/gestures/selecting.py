@@ -100,8 +100,13 @@ def _holder(runner: Runner, where: Address, span: Span) -> Target:
 
 def _extend(runner: Runner, device: Device, target: Target, wanted: str, head: str) -> bool:
     """Accessibility selects within one element. Keys go on from there, and never further than is missing."""
-    holder, seen = target.lineage[-1], head
-    if not runner.call.poll(lambda: _bare(_selection(runner, holder)) == head, timing.RESPONSE):
+    holder = target.lineage[-1]
+
+    def start() -> str:
+        return now if head.startswith(now := _bare(_selection(runner, holder))) else ""
+
+    runner.call.poll(lambda: start() == head, timing.LATE)
+    if not (seen := runner.call.poll(start, timing.RESPONSE)):
         return False
     while seen != wanted and wanted.startswith(seen):
         runner.probe.require_in_place(target)

@@ -38,6 +38,7 @@ _LONG = 64
 _LONG_ENOUGH_TO_PASTE = 400
 _FIRST_CHUNK, _LARGEST_CHUNK = 24, 200
 _CHUNK_SECONDS = 0.15
+_TWO_LINES = 48
 
 
 def typeable(text: str) -> str:
@@ -143,6 +144,10 @@ class Typist:
         """Then it goes in as one piece, unless its newlines or tabs are meant as keys."""
         field, text = target.element, self._text
         if field is None or target.is_terminal or not is_multiline(field) or _TAB_KEY.search(text):
+            return False
+        # A calculator's or a console's input is an editor one line high, whose line is entered by Return.
+        is_entered = text.find("\n") == len(text) - 1 and field.bounds and field.bounds.height < _TWO_LINES
+        if is_entered and not _corrects(target):
             return False
         if is_in_cell(target.lineage) or not (_REWRITTEN.search(text) or _corrects(target)):
             return False

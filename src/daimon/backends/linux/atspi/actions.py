@@ -118,14 +118,23 @@ async def set_text(info: NodeInfo, words: str) -> None:
 
 
 async def select_words(info: NodeInfo, words: str, earlier: int, run: int | None) -> None:
-    """`run` numbers the stretch between its children in which to count."""
+    """`run` numbers the stretch between its children in which to count.
+
+    In a page's editor, it selects only as far as the words lie in one node.
+    """
     node = info.node
     await require(node, "Text", "This element has no text to select.")
     own = await text.raw(node, 0, 1 << 24)
+    is_editor = info.toolkit.nested_text and info.has(Is.EDITABLE) and run is None and EMBEDDED in own
+    own = await text.with_children(node, 1 << 24) if is_editor else own
     start = sum(len(part) + 1 for part in own.split(EMBEDDED)[: run or 0]) - 1
     for _ in range(earlier + 1):
         if (start := own.find(words, start + 1)) < 0:
             raise Failed("The text has changed. Read it again.")
+    if is_editor:
+        node, start = await text.innermost(node, max(start, 0))
+        own = await text.raw(node, 0, 1 << 24)
+        words = words[: len(own[start:].partition(EMBEDDED)[0])]
     ends = (own[:end] for end in (start, start + len(words)))
     first, last = (len(e.encode("utf-16-le")) // 2 if info.toolkit.utf16_offsets else len(e) for e in ends)
     # Placing the caret drops any other selection, and scrolls there.

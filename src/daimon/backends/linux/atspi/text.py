@@ -129,6 +129,18 @@ async def with_children(node: Node, most: int, depth: int = 0) -> str:
     return "".join(piece for _, piece in await _pieces(node, most, depth))
 
 
+async def innermost(node: Node, offset: int, depth: int = 0) -> tuple[Node, int]:
+    """Which node has that character of `with_children` as its own, and where."""
+    for index, (child, piece) in enumerate(await _pieces(node, 1 << 24, depth)):
+        if offset < len(piece):
+            if child is None:
+                return node, index
+            is_block = index > 0 and role_name(await child.get(ROLE)) in _BLOCKS
+            return await innermost(child, max(offset - is_block, 0), depth + 1)
+        offset -= len(piece)
+    return node, 0
+
+
 async def _caret_among_children(node: Node, native: Caret) -> Caret:
     """In an editable part of a page, a whole paragraph counts as one character of its parent."""
     pieces = await _pieces(node, 1 << 24, 0)
