@@ -152,7 +152,7 @@ from werkzeug.security import generate_password_hash as hashed
 app = create_app()
 with app.app_context():
     db.session.add(Project(id="trip", name="Trip", password=hashed("not-a-secret"), default_currency="XXX",
-                           contact_email="ada@daimon.invalid"))
+                           contact_email="ada@example.com"))
     db.session.add_all(Person(name=name, project_id="trip") for name in ("Ada", "Bob", "Cleo"))
     db.session.commit()
 app.run("127.0.0.1", int(__import__("sys").argv[1]))"""

@@ -48,6 +48,17 @@ def test_controls_of_one_name_are_told_apart_by_their_rows(browser, daimon):
     assert re.findall(r'in row "(\w+)', message) == ["Bolt", "Nut"]
 
 
+def test_changes_are_folded_as_the_tree_is(browser, daimon):
+    browser.show(
+        "<table aria-label=Stock><tr><th>Part<th>Count<tr><td>Bolt<td id=count>3</table><ul id=more></ul>"
+        "<button onclick=\"count.textContent = 4; more.innerHTML = '<li><a href=#>Undo</a>'\">"
+        "+ Add one</button>"
+    )
+    changes = daimon.ok("main_click", label="Add one", observe=True)["changes"]
+    assert 'row "Bolt" "4"' in changes["values"]
+    assert re.fullmatch(r' *link "Undo" \[e\d+\]', changes["new"])
+
+
 def test_a_select_that_a_library_draws_gives_its_choice(browser, daimon):
     sites.widgets(browser, "mui")
     found = wait_for(lambda: daimon.ok("touche_find", label="Size", role="combobox")["elements"])

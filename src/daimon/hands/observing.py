@@ -1,7 +1,7 @@
 """Waits for the screen to settle after an action, and tells what changed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from daimon.model import stopwatch
@@ -12,7 +12,7 @@ from daimon.model.errors import DaimonError, Failed
 from daimon.model.geometry import Rect
 from daimon.model.windows import Window
 from daimon.sight.waiting import settle
-from daimon.touch import front, outline, readings
+from daimon.touch import folding, front, outline, readings
 from daimon.touch.blanks import blanks
 from daimon.touch.changes import ROOM, between
 from daimon.touch.scene import Scene, WindowQuery
@@ -55,7 +55,10 @@ def _observe(hands: "Hands") -> Observation:
         if window:
             with readings.collecting():
                 surveys = hands.surveyor.survey_with_menus(scene, window)
-            lines, mute = outline.unique_lines(surveys), blanks(surveys[-1].root)
+            mute, root = blanks(surveys[-1].root), surveys[-1].root
+            if folding.is_browser(window, root):
+                surveys = [*surveys[:-1], replace(surveys[-1], root=folding.folded(window, root))]
+            lines = outline.unique_lines(surveys)
     tiles: dict[Rect, int] = {}
     if (lines is None or mute) and not front.assumed():
         with ignoring(Failed):

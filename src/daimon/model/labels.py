@@ -35,7 +35,7 @@ def unadorned(folded: str) -> str:
     Nor the spaces that a browser puts around a styled word, as in "( reload needed )".
     """
     folded = folded.replace(" ,", ",").replace(" )", ")").replace("( ", "(").replace(" .", ".")
-    start, end = 0, len(folded)
+    start, end = 2 if folded.startswith("+ ") and folded[2:3].isalpha() else 0, len(folded)
     while start < end and _is_ornament(folded[start]):
         start += 1
     while start < end and _is_ornament(folded[end - 1]):

@@ -13,7 +13,7 @@ Take a vue_snapshot only when text will not do.
 2. Do the whole job in one main_sequence, by label, ending with a reading step if you need a result. \
 A dialog's usual labels (Name, Save, OK) work unseen: a wrong one fails safely and lists the right ones.
 `done` means delivered, and typed text is read back, so don't look again just to check. \
-observe:true adds what changed.
+observe:true adds what changed, such as a form's complaint: use it on a last Save.
 Tools default to the front window, but vue_* to the whole display; window_title takes part of a title. \
 While the person works, actions on a named window are done behind theirs, or wait for a pause. \
 `intent` is a short line for the log.

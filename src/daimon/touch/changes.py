@@ -7,7 +7,7 @@ from daimon.model.elements import Element, Role, State
 from daimon.model.roles import FIELDS
 from daimon.policy.applications import BROWSERS, belongs_to
 from daimon.touch.folding import FEW_TOOLS
-from daimon.touch.outline import Lines
+from daimon.touch.outline import Lines, Summary
 from daimon.touch.refs import Refs
 
 ROOM = 3500
@@ -47,7 +47,8 @@ def between(before: Lines, after: Lines, refs: Refs, *, only_focus: bool) -> dic
 
 
 def _content(element: Element) -> Hashable:
-    return element.name, element.value, element.states | State.FOCUSED | State.MORE
+    words = element.handle.words if isinstance(element.handle, Summary) else element.name
+    return words, element.value, element.states | State.FOCUSED | State.MORE
 
 
 def _flipped(was: Element | None, now: Element) -> State:

@@ -12,6 +12,7 @@ from daimon.model.labels import fold, unadorned
 from daimon.model.roles import COMMANDS, CONTROLS, TEXT_FIELDS, is_command, is_control, to_target
 from daimon.model.windows import Window, WindowKind
 from daimon.policy.layout import captions
+from daimon.touch.folding import browser_frame, is_browser
 from daimon.touch.prose import is_paragraph
 from daimon.touch.surveyor import Survey
 
@@ -19,6 +20,7 @@ _NAME, _CAPTION, _TOOLTIP, _CONTENT, _ADORNED, _START, _PART = range(7)
 _SHORTCUT = re.compile(r" [(\[](?:f\d\d?|esc|escape|(?:ctrl|strg|alt|shift|cmd)\+\S+)[)\]]$")
 """As in the tooltip "Replace all (F10)", folded."""
 _SET_OFF = re.compile(r"[,:;] | [^\w\s&+/]| \d+$")
+_BIAS = 0.2
 _FRAMES = frozenset({Role.WINDOW, Role.MENU, Role.MENUBAR})
 
 
@@ -95,6 +97,8 @@ def only_field(survey: Survey, label: str) -> Match | None:
 
 
 def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role] | None) -> list[Element]:
+    """A button is likelier to be meant than a text, and the page than its browser."""
+    frame = {e.handle for s in surveys if is_browser(s.window, s.root) for e in browser_frame(s.root)}
     named = {
         (element.role, _label(element)): element
         for survey in surveys
@@ -106,7 +110,8 @@ def nearest_labels(surveys: Sequence[Survey], label: str, roles: frozenset[Role]
     wanted = fold(label)[:80]
 
     def likeness(element: Element) -> float:
-        return SequenceMatcher(None, wanted, fold(_label(element))[:80]).ratio()
+        bias = (element.role is Role.BUTTON) + (State.DEFAULT in element.states) - (element.handle in frame)
+        return SequenceMatcher(None, wanted, fold(_label(element))[:80]).ratio() + _BIAS * bias
 
     return sorted(named.values(), key=likeness, reverse=True)[:5]
 

@@ -97,6 +97,8 @@ class Settling:
 
     def sent(self, target: Target, lag: Lag | None, page: PageActivity | None, when: float) -> None:
         window = target.scene.active if target.in_menu else target.window
+        if page and self._last.page and page.page != self._last.page.page:
+            self._far_reaching = -math.inf  # the page that it was to bring is in use already
         self._last = _Input(when, target, window, lag or NO_LAG, page)
         if lag is not None and lag.seconds:
             self._focus_move = replace(self._last, time=time.monotonic())

@@ -12,7 +12,7 @@ from daimon.model.diagnostics import ignoring
 from daimon.model.elements import Element, Role
 from daimon.model.errors import Failed, InvalidArguments, Refused, StaleRef
 from daimon.model.hosts import host_of
-from daimon.model.labels import fold
+from daimon.model.labels import fold, unadorned
 from daimon.model.roles import is_control
 from daimon.model.system import Application
 from daimon.model.windows import Window
@@ -112,7 +112,7 @@ def _named(applications: Sequence[Application], name: str) -> Application:
     tests = (
         lambda app: fold(app.name) == wanted or app.id.casefold() == name.casefold(),
         lambda app: not {wanted, wanted.replace(" ", "-")}.isdisjoint(map(fold, spellings(*app.names))),
-        lambda app: f" {wanted} " in f" {fold(app.name)} ",
+        lambda app: f" {wanted} " in f" {fold(app.name)} " or wanted == unadorned(fold(app.name)),
         lambda app: f" {fold(app.id.removesuffix('.desktop')).replace('.', ' ')}".endswith(f" {wanted}"),
     )
     for test in tests:

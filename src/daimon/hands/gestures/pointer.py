@@ -54,7 +54,7 @@ def click_step(
     plain = button == "left" and not double and not modifiers
 
     def look() -> Target:
-        target = _reachable(runner, aim)
+        target = _reachable(runner, aim, begins_double=len(clicks) > 1)
         copying.require_safe_click(runner.hands, target, button)
         return target
 
@@ -152,7 +152,7 @@ def _acts_on_each_click(target: Target) -> bool:
     return target.element is not None and is_command(target.element)
 
 
-def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
+def _reachable(runner: Runner, aim: Callable[[], Target], *, begins_double: bool) -> Target:
     """Clears away what would swallow a click that the hit test lets through."""
     target = aim()
     if _would_only_dismiss(target):
@@ -162,8 +162,9 @@ def _reachable(runner: Runner, aim: Callable[[], Target]) -> Target:
     deaf = aftermath.deaf_seconds(target.window, target.lineage, attention.seconds_idle)
     if target.point is None:
         return target
-    merging = aftermath.merging_seconds(target.lineage, attention.seconds_since_click(target.aimed))
-    since = attention.seconds_since_click()
+    since, since_here = attention.seconds_since_click(), attention.seconds_since_click(target.aimed)
+    # GTK miscounts a double click that closely follows a click elsewhere.
+    merging = aftermath.merging_seconds(target.lineage, since if begins_double else since_here)
     fading = aftermath.fading_seconds(target.window, target.lineage, attention.last_clicked, since)
     if seconds := max(deaf, merging, fading):
         log.info("waits %.2f s before a click that would be ignored or doubled", seconds)
