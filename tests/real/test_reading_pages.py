@@ -50,7 +50,8 @@ def test_controls_of_one_name_are_told_apart_by_their_rows(browser, daimon):
 
 def test_changes_are_folded_as_the_tree_is(browser, daimon):
     browser.show(
-        "<table aria-label=Stock><tr><th>Part<th>Count<tr><td>Bolt<td id=count>3</table><ul id=more></ul>"
+        "<table aria-label=Stock><tr><th>Part<th>Count<tr><td>Bolt<td id=count>3</table>"
+        "<ul id=more style='list-style: none'></ul>"
         "<button onclick=\"count.textContent = 4; more.innerHTML = '<li><a href=#>Undo</a>'\">"
         "+ Add one</button>"
     )

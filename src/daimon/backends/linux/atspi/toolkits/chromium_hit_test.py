@@ -82,13 +82,15 @@ def _followed_up(document: Node) -> Iterator[None]:
 
 async def _forget(document: Node, hit_test: Call) -> bool:
     """Makes the document the last reply. Whether the answer was anything else before."""
-    was_other = False
+    tries = 0
     async for _ in _attempts(math.inf):  # a page that is stuck runs into the port's own deadline
-        answer, _outside = await document.ask(hit_test, _OUTSIDE)
-        if document.app.node(answer) in (document, None):
+        if tries and tries % 2 == 0:
+            # The reply from a frame takes a longer way, and would always be the last.
+            await document.get(_OUTSIDE)
+        elif document.app.node((await document.ask(hit_test, _OUTSIDE))[0]) in (document, None):
             break
-        was_other = True
-    return was_other
+        tries += 1
+    return tries > 0
 
 
 async def _other_than(known: Node, document: Node, hit_test: Call, seconds: float) -> Node | None:
