@@ -33,6 +33,7 @@ class Scene:
 
 CHROMIUM = (
     "chromium --no-sandbox --no-first-run --disable-gpu --force-renderer-accessibility --start-maximized "
+    "--password-store=basic "
     "--disable-background-networking --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND' about:blank"
 )
 KEY_NAMES = (

@@ -48,7 +48,6 @@ def page(rig, link, rounds):
     command = CHROMIUM.replace("--start-maximized", "--window-position=0,0 --window-size=1400,1000")
     browser = rig.desktop.run(shlex.split(command.replace("about:blank", path.as_uri())))
     window = scene.find_window(rig, "--name", "^Entries")
-    rig.tool("xdotool", "windowactivate", "--sync", window)
     wait_for(lambda: "Entry 1" in link.call("touche_tree").text, "the page's tree", 60)
     clicks = []
 

@@ -171,6 +171,17 @@ def test_qt_answers_pings_too(ports, start):
     assert ports.windows.responds(label, 15)
 
 
+def test_input_is_refused_while_another_applications_prompt_holds_it(ports, stage, enter):
+    target, painter = window(ports, title=stage.title()), enter(Painter())
+    prompt = painter.window(Rect(1200, 100, 300, 200))
+    wait_for(lambda: ports.windows.stack()[0].id == prompt)
+    ports.input.check(target)
+    wait_for(lambda: painter.grab_keyboard(prompt))
+    with pytest.raises(Failed, match="a prompt holds"):
+        ports.input.check(target)
+    ports.input.check(ports.windows.stack()[0])
+
+
 def test_input_is_refused_under_a_screen_locker_but_not_under_a_menu(ports, stage, enter):
     stage.do("menu", widget="file")
     window(ports, kind=WindowKind.MENU)

@@ -270,6 +270,7 @@ class Settling:
             return _Busy("showing progress")
         # A click gives its own control the focus, which says nothing of what the command does.
         moved = now.focused is not None and not (commands and any(e.handle == now.focused for e in lineage))
+        moved |= window.title != last.window.title
         if now.changed < last.time and not moved and len(scene.menus) <= len(last.target.scene.menus):
             command = lineage[-1].handle if commands and lineage else None
             if last.age < (timing.LATE if command and command == self._idle_command else lag.effect):

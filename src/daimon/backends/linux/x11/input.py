@@ -63,7 +63,8 @@ class X11Input:
 
     def check(self, window: Window | None) -> None:
         self._channel.call(lambda hands: hands.link.sync())
-        if self._watcher.call(_is_locked):
+        is_grabbed = self._watcher.call(lambda view: view.scene.keyboard_grabbed())
+        if is_grabbed and (self._watcher.call(_is_locked) or self._is_under_prompt(window)):
             raise Failed(
                 "The screen is locked, or a prompt holds the keyboard. Ask the person to deal with it."
             )
@@ -160,6 +161,14 @@ class X11Input:
                 self._guard(self._touched.state())
         self._channel.close()
 
+    def _is_under_prompt(self, window: Window | None) -> bool:
+        """With no menu or drag to explain a grab, it is the front application's, as for a password."""
+        showing = [each for each in self._windows.stack() if not each.minimized]
+        if window is None or self._touched.buttons or any(each.kind is WindowKind.MENU for each in showing):
+            return False
+        top = next((each for each in showing if each.kind in (WindowKind.NORMAL, WindowKind.DIALOG)), window)
+        return window.kind in (WindowKind.NORMAL, WindowKind.DIALOG) and top.pid != window.pid
+
     def _type_some(self, text: str, window: Window | None, listener: int | None) -> int:
         def job(hands: _Hands) -> int:
             pings = [ping_request(hands.link, listener, token) for token in answers] if listener else []
@@ -239,8 +248,6 @@ def _xim_runs(link: Connection) -> bool:
 
 def _is_locked(view: Tracker) -> bool:
     """A locker covers the whole screen, round the window manager, and takes the keyboard."""
-    if not view.scene.keyboard_grabbed():
-        return False
     view.refresh()
     size = view.link.core.GetGeometry(view.link.root).reply()
     covered = sum(
