@@ -1,13 +1,18 @@
 """Captures, and above all that the stack and the trail account for every secret pixel in them."""
 
 import itertools
+import os
+import signal
+import time
 
 import numpy as np
 import pytest
 from xcffib.xproto import Atom
 
+from daimon.backends.linux.processes import is_stopped, is_working
 from daimon.backends.linux.x11 import root_windows
 from daimon.backends.linux.x11.connection import Connection
+from daimon.backends.linux.x11.pixels import Pixels
 from daimon.model.geometry import Rect
 from tests.support.stage.layout import PATCHES
 from tests.support.waiting import wait_for
@@ -141,6 +146,27 @@ def test_a_stopped_compositor_keeps_the_trail_alive(ports, painter, compose, ent
         assert fresh.screen.capture(fresh.screen.displays()[0], AREA).stack is None
         shot = Shot(ports)
         assert (shot.secret.any(), shot.leaked) == (True, 0)
+    until_clear(ports)
+
+
+def test_a_compositor_that_wakes_during_a_capture_has_not_drawn_yet(ports, painter, compose, monkeypatch):
+    compositor, read = compose(), Pixels.read
+    secret = painter.window(Rect(300, 300, 200, 200), SECRET, title="Vault", popup=True)
+    wait_for(lambda: Shot(ports).secret.any())
+
+    def read_and_wake(pixels, area):
+        old = read(pixels, area)
+        os.kill(compositor.pid, signal.SIGCONT)
+        wait_for(lambda: not is_stopped(compositor.pid) and not is_working(compositor.pid))
+        return old
+
+    with stopped(compositor.pid):
+        painter.destroy(secret)
+        time.sleep(1)  # longer than any lag of a compositor that runs
+        monkeypatch.setattr(Pixels, "read", read_and_wake)
+        shot = Shot(ports)
+        monkeypatch.undo()
+    assert (shot.secret.any(), shot.leaked) == (True, 0)
     until_clear(ports)
 
 

@@ -42,6 +42,7 @@ class Compositor:
         # picom and its kin take opacity from their own settings, which no property shows.
         self._plain = "xcompmgr" in names_of(self._pid)
         self._marks = [_Mark(None, _EVERYWHERE, now, now)]
+        self._stopped = False
         self._animating_until = self._covered_until = 0.0
         self._damages = link.extension(xcffib.damage.key)
         self._damages.QueryVersion(1, 1).reply()
@@ -107,12 +108,17 @@ class Compositor:
                 mark.repainted = now
 
     def expire(self, now: float) -> None:
-        over = [mark for mark in self._marks if _is_over(mark, now)]
-        if over and not is_stopped(self._pid):
+        was_stopped, self._stopped = self._stopped, self.busy and is_stopped(self._pid)
+        if was_stopped and not self._stopped:
+            # Its lag and its fades begin only now.
+            self._marks = [replace(mark, made=now, repainted=now) for mark in self._marks]
+        over = [] if self._stopped else [mark for mark in self._marks if _is_over(mark, now)]
+        if over and is_working(self._pid):
             # One that waits for a processor hasn't drawn what it was told.
-            late = is_working(self._pid)
-            gone = {id(mark) for mark in over if not late or now - mark.made > _LONGEST_FADE_SECONDS}
-            self._marks = [mark for mark in self._marks if id(mark) not in gone]
+            for mark in over:
+                mark.repainted = now
+        if over:
+            self._marks = [mark for mark in self._marks if not _is_over(mark, now)]
         self._watch_repaints(self.busy)
 
     def close(self) -> None:

@@ -81,6 +81,14 @@ class Tracker:
         return self.scene.changed or self._settings_changed
 
     def refresh(self) -> None:
+        self._catch_up()
+        now = time.monotonic()
+        if self._leftovers:
+            self._leftovers.expire({window.id for window in _drawn(self.windows).values()}, now)
+        if self._compositor:
+            self._compositor.expire(now)
+
+    def _catch_up(self) -> None:
         """One round trip if nothing has changed: every event so far arrives ahead of its reply."""
         focus = self.link.core.GetInputFocus().reply().focus
         changed = self.read_events()
@@ -96,10 +104,7 @@ class Tracker:
         now = time.monotonic()
         if changed:
             self._remember(before, self._visitors(visits, before, old_tops), redirected, now)
-        if self._leftovers:
-            self._leftovers.expire({window.id for window in _drawn(self.windows).values()}, now)
         if self._compositor:
-            self._compositor.expire(now)
             was_covered, self._covered = self._covered, self._shell_has_keys()
             if was_covered and not self._covered:
                 self._compositor.uncovered(now)
@@ -118,7 +123,8 @@ class Tracker:
     def capture(self, area: Rect) -> Frame:
         with self.link.grabbed():
             pixels = self.pixels.read(area)
-            self.refresh()
+            # Nothing expires here: the pixels are already read, and a grab makes a busy program look idle.
+            self._catch_up()
         stack, now = tuple(self.stack()), time.monotonic()
         if self._compositor is None:
             return Frame(pixels, stack, tuple(self._leftovers.showing(stack)))
