@@ -4,8 +4,10 @@ import dataclasses
 
 import pytest
 
+from daimon.backends import tree_rules
 from daimon.backends.linux.atspi import Atspi
 from daimon.model.elements import Role, State, Walk
+from daimon.model.errors import NoTree
 from daimon.model.geometry import Point
 from daimon.model.windows import WindowKind
 from tests.atspi.bench import eventually, names
@@ -202,3 +204,22 @@ def test_a_toolkit_that_scales_itself(bench, name):
         assert "Delete" in names(bench.port.at(scaled.window, button.bounds.centre))
         bench.click(button)
         wait_for(lambda: any(line.endswith("Delete") for line in scaled.lines))
+
+
+def test_a_window_that_is_empty_for_a_moment_still_has_a_tree(bench, port, monkeypatch):
+    lacks_tree = tree_rules.lacks_tree
+    with bench.script("gtk3.py") as app:
+
+        def back_once_missed(parts):
+            if missed := lacks_tree(parts):
+                app.do("window.get_child().show(); window.get_titlebar().show()")
+            return missed
+
+        app.do("window.get_child().hide(); window.get_titlebar().hide()")
+        with monkeypatch.context() as patch:
+            patch.setattr(tree_rules, "lacks_tree", back_once_missed)
+            port.tree(app.window, None, Walk(5, 5000))
+        app.find("Delete")
+        app.do("window.get_child().hide(); window.get_titlebar().hide()")
+        with pytest.raises(NoTree):
+            port.tree(app.window, None, Walk(5, 5000))

@@ -28,6 +28,7 @@ from daimon.backends.linux.atspi.secrets import SOUGHT_ROLES, secret_boxes
 from daimon.backends.linux.atspi.sentences import Run
 from daimon.backends.linux.atspi.walk import Walker
 from daimon.backends.linux.loop import Loop
+from daimon.model import timing
 from daimon.model.changes import Changes, PageActivity
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Caret, Element, Lineage, Role, Tree, Walk, Wanted
@@ -318,10 +319,18 @@ class Atspi:
         top = tree.root
         if root and isinstance(root.handle, sheets.Cell):
             return Tree(replace(top, handle=root.handle), tree.cut)
-        whole_window = path[-1] is context.root and not tree.cut and not context.popup
-        if whole_window and tree_rules.lacks_tree(islice(top.walk(), 1, None)):
+        if path[-1] is not context.root or tree.cut or context.popup:
+            return tree
+        key, is_described = ("described", window.id), not tree_rules.lacks_tree(islice(top.walk(), 1, None))
+        was_described = context.app.recall(key)
+        context.app.remember(key, is_described)
+        if is_described:
+            return tree
+        if not was_described:
             raise no_tree(tree_rules.UNDESCRIBED)
-        return tree
+        # A window that had a tree is more likely being redrawn than without one.
+        await asyncio.sleep(timing.LATE)
+        return await self._tree(window, root, walk)
 
     async def _secrets(self, window: Window, wanted: Wanted | None, seconds: float) -> list[Rect] | None:
         try:
