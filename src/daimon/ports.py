@@ -123,6 +123,17 @@ class SharedInput(SharedInputReader, Protocol):
         """
 
 
+class FocusLockReader(Protocol):
+    def is_offered(self) -> bool: ...
+
+
+class FocusLock(FocusLockReader, Protocol):
+    """For a desktop that gives the keyboard to any window that opens, and can't queue the person's input."""
+
+    def hold(self, window: Window, seconds: float) -> None:
+        """Windows that its application opens stay behind for so long, or until a window is activated."""
+
+
 class AccessibilityReader(Protocol):
     """Raises `NoTree` for a window without one, `NotAnswering` when frozen, `StaleRef` for a lost element.
 
@@ -296,6 +307,8 @@ class ReadOnlyDesktop(Protocol):
     @property
     def shared_input(self) -> SharedInputReader | None: ...
     @property
+    def focus_lock(self) -> FocusLockReader | None: ...
+    @property
     def login(self) -> Mapping[str, str] | None: ...
 
 
@@ -320,6 +333,7 @@ class Desktop:
     """Wakes the core's waits. Where nothing is announced, they look again at growing intervals."""
     pages: Pages = lambda window, since: None
     shared_input: SharedInput | None = None
+    focus_lock: FocusLock | None = None
     sign: Sign | None = None
     login: Mapping[str, str] | None = None
     """On a private desktop, the environment of the person's own login, where their key store is."""

@@ -28,31 +28,32 @@ def behind(server, stage, tool, **arguments):
 
 
 @tree
-def test_fills_and_clicks_stay_behind(stage, l2, other, at_work):
+def test_fills_and_clicks_stay_behind(rig, stage, l2, other, at_work):
     assert behind(l2, stage, "main_fill", label="Name", value="Zoë")["result"]["previous"] == ""
     behind(l2, stage, "main_fill", label="Bold", value="true")
     behind(l2, stage, "main_fill", label="Volume", value="60")
-    behind(l2, stage, "main_click", label="Refresh")
-    stage.wait_activated("refresh")
+    if "commands" not in rig.lacks:
+        behind(l2, stage, "main_click", label="Refresh")
+        stage.wait_activated("refresh")
     assert [stage.value(name) for name in ("name", "bold", "slider")] == ["Zoë", True, 60]
     assert (stage.points(), stage.key_names(), other.windows()["main"]["active"]) == ([], [], True)
 
 
-@tree
+@pytest.mark.needs("tree", "press", "commands")
 def test_the_guard_holds_in_the_background(stage, l2, at_work):
     window = {"window_title": stage.title()}
     assert "irreversible" in l2.call("main_click", label="Delete", **window).expect("refused")["reason"]
     assert stage.activated() == []
 
 
-@pytest.mark.needs("tree", "closed_menus")
+@pytest.mark.needs("tree", "closed_menus", "commands")
 def test_a_menu_is_followed_without_opening_and_under_the_guard(stage, l2, at_work):
     l2.call("main_menu", path=["File", "Delete all"], window_title=stage.title()).expect("refused")
     behind(l2, stage, "main_menu", path=["File", "Recent", "First draft"])
     stage.wait_activated("first")
 
 
-@tree
+@pytest.mark.needs("tree", "press", "commands")
 def test_a_sequence_stays_with_its_window_and_the_next_call_must_name_one(stage, l2, at_work):
     steps = [
         {"tool": "main_fill", "arguments": {"label": "Name", "value": "Ada", "window_title": stage.title()}},
@@ -101,7 +102,19 @@ def test_another_servers_input_is_not_the_persons(stage, l2, l4, other):
     stage.wait_active()
 
 
-@pytest.mark.needs("sharing")
+@tree
+def test_a_button_waits_where_its_window_would_take_the_keys(rig, stage, l2, at_work):
+    if "commands" not in rig.lacks:
+        pytest.skip("It is pressed in the background here")
+    call = l2.start("main_click", label="About", window_title=stage.title())
+    at_work.go_on(10)
+    assert (call.done(), stage.activated()) == (False, [])
+    at_work.pause()
+    assert "background" not in call.result(60).expect("done")["result"]
+    stage.wait_shown("notice")
+
+
+@pytest.mark.needs("holding")
 def test_a_window_that_opens_takes_no_keys(stage, l2, other, at_work):
     behind(l2, stage, "main_click", label="About")
     stage.wait_shown("notice")

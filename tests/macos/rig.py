@@ -50,7 +50,7 @@ class MacRig(Rig):
     name = platform = "macos"
     displays = _displays()
     # AppKit's controls always have a tree.
-    lacks = frozenset({"sharing", "treeless"})
+    lacks = frozenset({"sharing", "holding", "treeless"})
 
     def __enter__(self):
         assert os.environ.get("CI"), "These tests take over the desktop. Set CI=1 to allow that."

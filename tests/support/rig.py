@@ -28,6 +28,8 @@ LACKS = {
     "launch": "The rig installs no application named Launched.",
     "idle": "The person's input can't be told from none.",
     "sharing": "The person's input can't be queued, nor told from Daimon's while that is being sent.",
+    "holding": "A window that opens can't be kept from the person's keys.",
+    "commands": "So a button or a menu's command waits until the person pauses.",
     "closed_menus": "An item can't be pressed while its menu is closed.",
     "stop_key": "There are no global hotkeys.",
     "ping": "A frozen application can't be told from a live one before input is sent.",

@@ -16,7 +16,7 @@ from daimon.model.errors import Refused
 
 SOURCE = Path(daimon.__file__).parent
 CORE = ("tools", "hands", "guard", "sight", "touch", "policy", "store", "model")
-ACTING = {"Desktop", "Input", "SharedInput", "Windows", "Accessibility", "Clipboard", "Launcher"}
+ACTING = {"Desktop", "Input", "SharedInput", "FocusLock", "Windows", "Accessibility", "Clipboard", "Launcher"}
 PRIVATE = {"_ports", "_allowed", "_device", "_press_keys", "_press_button", "_drop"}
 
 

@@ -115,7 +115,7 @@ class WaylandRig(Rig):
 class SwayRig(WaylandRig):
     name = "sway"
     kind = Sway
-    lacks = frozenset({"sharing", "popups", "covering", "wander"})
+    lacks = frozenset({"sharing", "holding", "commands", "popups", "covering", "wander"})
 
     def seat_person(self):
         with self.inside():
@@ -267,7 +267,7 @@ class KWinRig(WaylandRig):
     kind = KWin
     # Its displays all have one size, and this version's portal does not say which is which.
     outputs = ((1280, 800, 1),)
-    lacks = frozenset({"sharing", "covering", "calling_off", "wander"})
+    lacks = frozenset({"sharing", "holding", "commands", "covering", "calling_off", "wander"})
 
     def __init__(self, outputs=None, **options):
         super().__init__(outputs, animations=bool(outputs), **options)

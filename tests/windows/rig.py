@@ -51,7 +51,7 @@ class WindowsRig(Rig):
     name = platform = "windows"
     displays = _displays()
     # Standard controls always have a tree.
-    lacks = frozenset({"sharing", "closed_menus", "treeless", "tracking", *["ocr"] * UNDER_WINE})
+    lacks = frozenset({"sharing", "holding", "closed_menus", "treeless", "tracking", *["ocr"] * UNDER_WINE})
 
     def __enter__(self):
         assert UNDER_WINE or os.environ.get("CI"), (

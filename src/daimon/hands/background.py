@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _PRESSED = frozenset(
     {Role.BUTTON, Role.TOGGLE, Role.LINK, Role.CHECKBOX, Role.RADIO, Role.MENUITEM, Role.TAB}
 )
+_SWITCHES = frozenset({Role.TOGGLE, Role.CHECKBOX, Role.RADIO, Role.TAB})
 _OPENS_LIST = State.SUBMENU | State.COLLAPSED | State.EXPANDED
 _BUTTON_SECONDS = 2 * timing.QUIET
 """Qt shows a button as down for 0.1 s before it acts."""
@@ -40,7 +41,16 @@ def can_press(runner: "Runner", target: Target) -> bool:
         opens_list = element.states & (State.SUBMENU if element.role is Role.TOGGLE else _OPENS_LIST)
         pressed = element.role in _PRESSED and not opens_list
     acts = State.PRESSABLE in element.states or is_web(lineage) or element.role is Role.TAB
-    return pressed and acts and (runner.desktop.shared_input is not None or not _asks_more(element))
+    return pressed and acts and not _risks_keys(runner, target)
+
+
+def _risks_keys(runner: "Runner", target: Target) -> bool:
+    """Whether it may open a window that this desktop would give the person's keys to."""
+    element, lock = target.lineage[-1], runner.desktop.focus_lock
+    if runner.desktop.shared_input is not None or (lock and lock.is_offered()):
+        return False
+    # Many commands open a window with no "…" to say so.
+    return _asks_more(element) or bool(lock and element.role not in _SWITCHES and not is_web(target.lineage))
 
 
 def press(runner: "Runner", device: Device, target: Target) -> None:
@@ -92,7 +102,7 @@ def _keeping_focus(
 ) -> Iterator[None]:
     """A window that the application opens may take the keyboard, which is given back.
 
-    Where the desktop can, the person's input waits meanwhile, so that none of it goes there.
+    Where the desktop can, the person's input waits meanwhile, or that window is kept from the focus.
     """
     surveyor = runner.surveyor
     assert window
@@ -101,6 +111,7 @@ def _keeping_focus(
         theirs, end = before.active, time.monotonic() + timing.RESPONSE
         runner.sharing.persons_window = theirs
         runner.sharing.require_apart(window)
+        device.lock_focus(window, timing.PENDING)
         yield
 
         def opened() -> list[Window]:

@@ -145,6 +145,10 @@ class Device:
                 raise
             yield
 
+    def lock_focus(self, window: Window, seconds: float) -> None:
+        if (lock := self._allowed.focus_lock) and lock.is_offered():
+            lock.hold(window, seconds)
+
     def hold_keys(self, chord: Chord) -> None:
         with self._real_input():
             self._held._press_keys(chord)

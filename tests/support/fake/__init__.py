@@ -52,7 +52,7 @@ class StagePipes:
 class FakeRig(Rig):
     name = "fake"
     displays = DISPLAYS
-    lacks = frozenset({"sharing", "ocr", "signals", "surface", "thawing"})
+    lacks = frozenset({"sharing", "holding", "ocr", "signals", "surface", "thawing"})
 
     def __enter__(self):
         self.world = World()

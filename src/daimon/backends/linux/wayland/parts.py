@@ -83,6 +83,7 @@ class Manager:
     notch = 1
     """A notch of the wheel, in the steps of its portal."""
 
+    locks_focus = False
     relays: Relays = ()
     """What the portal's input passes in turn. Each answers in order, so an answer shows it has passed."""
 
@@ -128,6 +129,9 @@ class Manager:
     def withhold_focus(self) -> bool:
         """From the dialog that this process is about to open. False if that can't be done."""
         return False
+
+    def lock_focus(self, pid: int, seconds: float) -> None:
+        raise Unsupported(self.missing)
 
     def present(self, window: Window, corner: Point) -> None:
         """Puts the dialog there, on top and on every workspace."""

@@ -9,7 +9,7 @@ from typing import Any
 from daimon.backends.linux.wayland.channel import Channel
 from daimon.model.errors import Failed
 
-PROTOCOL = 3
+PROTOCOL = 4
 """As in service.js."""
 
 

@@ -40,6 +40,7 @@ class Shell(Manager):
         "GNOME Shell tells where windows are only to Daimon's extension, which is off, out of date or not "
         f"installed. If the screen is locked, unlock it. Otherwise: {EXTENSION_REMEDY}"
     )
+    locks_focus = True
     relays = (
         ("org.freedesktop.impl.portal.desktop.gnome", PATH, "org.freedesktop.impl.portal.RemoteDesktop"),
         (
@@ -121,6 +122,9 @@ class Shell(Manager):
     def withhold_focus(self) -> bool:
         self.ask("withhold_focus", pid=os.getpid())
         return True
+
+    def lock_focus(self, pid: int, seconds: float) -> None:
+        self.ask("lock_focus", pid=pid, seconds=seconds)
 
     def present(self, window: Window, corner: Point) -> None:
         self.ask("present", window=window.id, corner=nearest(self._outputs.now(), corner).to_layout(corner))

@@ -10,13 +10,13 @@ import Shell from 'gi://Shell';
 import {Client} from './client.js';
 import {Clipboard} from './clipboard.js';
 import {Drawing} from './drawing.js';
-import {withholdFocus} from './focus.js';
+import {FocusLock, withholdFocus} from './focus.js';
 import {watchPainting} from './painting.js';
 import {Scene, isOpening, windowById} from './scene.js';
 import {showSign} from './sign.js';
 
 // Raised with each change to the messages, here and in link.py.
-const PROTOCOL = 3;
+const PROTOCOL = 4;
 
 // The shell handles input and drawing first.
 const idle = () => new Promise(resolve => {
@@ -43,6 +43,7 @@ export class Service {
         this._scene = new Scene(main, parseInt(config.PACKAGE_VERSION));
         this._clipboard = new Clipboard();
         this._drawing = new Drawing(main);
+        this._focusLock = new FocusLock();
         this._clients = new Set();
         // For each client that takes pictures, the scene that it has.
         this._watchers = new Map();
@@ -69,6 +70,7 @@ export class Service {
         [...this._clients].forEach(client => client.close());
         this._clipboard.stop();
         this._drawing.stop();
+        this._focusLock.stop();
     }
 
     _handlers() {
@@ -87,6 +89,7 @@ export class Service {
             place: ({window, bounds}) => this._place(windowById(window), bounds),
             close: ({window}) => windowById(window).delete(global.display.get_current_time_roundtrip()),
             withhold_focus: ({pid}, client) => this._keep(client, withholdFocus(pid)),
+            lock_focus: ({pid, seconds}) => this._focusLock.hold(pid, seconds),
             present: ({window, corner}) => this._present(windowById(window), corner),
             sign: (shown, client) => this._keep(client, shown.text && showSign(this._main, shown)),
             commit: ({text}) => this._commit(text),
@@ -193,6 +196,7 @@ export class Service {
     }
 
     _activate(window) {
+        this._focusLock.release();
         this._main.panel.menuManager.activeMenu?.close();
         this._main.activateWindow(window, global.display.get_current_time_roundtrip());
     }
