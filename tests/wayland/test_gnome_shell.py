@@ -164,3 +164,13 @@ def test_scale_two_where_the_shell_counts_in_pixels(kind, enter):
     assert bounds_of(server.ok("touche_probe", **stage.at("refresh"))) == stage.rect("refresh")
     server.ok("main_click", **stage.at("canvas"))
     wait_equal(stage.points, [stage.rect("canvas").centre])
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_a_new_window_gets_the_focus_unless_that_is_locked(rig, stage, enter, locked):
+    (editor := enter(Stage(rig, "Editor"))).show()
+    with rig.inside(), contextlib.closing(Login()) as login:
+        login.compositor().manager.lock_focus(stage.pid, 60 * locked)
+    stage.do("show", window="notice")
+    rig.content(stage.title("notice"))
+    wait_equal(rig.focused, editor.title() if locked else stage.title("notice"))
