@@ -118,6 +118,19 @@ def test_calcs_name_box_and_the_drop_downs_in_sort(bench, daimon, home):
         wait_equal(lambda: paragraphs(file), ["Bob", "Lima", "Cy", "Oslo", "Ann", "Rome"], 30)
 
 
+def test_typing_after_each_jump_by_calcs_name_box(bench, daimon, home):
+    file = home / "jumps.fods"
+    file.write_text(documents.sheets(Towns=[["Rome"]]))
+    towns = ["Lima", "Oslo", "Bern", "Kyiv", "Doha"]
+    with bench.running(*OFFICE, file, title="jumps"):
+        bench.run(daimon, shown(text="Rome"))
+        for row, town in enumerate(towns, 2):
+            jump = step("main_fill", label="Name Box", value=f"A{row}")
+            bench.run(daimon, jump, key("return"), shown(label=f"A{row}"), write(f"{town}\n"))
+        bench.run(daimon, key("ctrl+s"))
+        wait_equal(lambda: paragraphs(file), ["Rome", *towns], 30)
+
+
 def test_a_slides_placeholders(bench, home):
     file = home / "talk.fodp"
     file.write_text(documents.slides([["Opening"]], placeholders=("title", "outline")))

@@ -152,20 +152,26 @@ class LibreOffice(Toolkit):
         if bar and await bar.node.get(get("Selection.NSelectedChildren")):
             return await in_popup(context, bar)
         # Several of its nodes may claim the focus at once, so the last to announce it counts.
-        path = await path_to(context, app.last_focused) if app.last_focused and context.window.active else []
+        announced = app.last_focused
+        path = await path_to(context, announced) if announced and context.window.active else []
         if len(path) > 1 and path[-2].is_sheet:
             path.pop()
-        return await _inward(context, path) if path and path[-1].has(Is.FOCUSED) else []
+        # The pane around everything announces it too, after what really has it.
+        if path and path[-1].has(Is.FOCUSED) and path[-1].role != "root_pane":
+            return await _inward(context, path)
+        if app.last_focused is announced:
+            app.last_focused = None
+        return []
 
     def trusts_focus(self, node: Node) -> bool:
         return False
 
     async def focus_among(self, context: WindowContext, focused: list[NodeInfo]) -> list[NodeInfo]:
         """The formula bar keeps the focused state after the sheet has taken the keys back."""
-        focused = sorted(focused, key=lambda info: info.is_sheet)
+        focused = sorted(focused, key=lambda info: (info.is_sheet, info.role != "root_pane"))
         path = await path_to(context, focused[-1].node) if focused else []
-        if path:
-            context.app.last_focused = path[-1].node
+        if path:  # what was announced during the search is surer than this
+            context.app.last_focused = context.app.last_focused or path[-1].node
         return await _inward(context, path)
 
     async def scroll_to(self, info: NodeInfo, align: Alignment) -> bool:
