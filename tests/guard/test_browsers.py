@@ -27,7 +27,8 @@ const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
 <p><span onclick="say('span')">Publish</span> <button onclick="say('bin')">🗑</button>
 <button onclick="confirm('Erase all your orders?') && say('confirm')">Tidy</button>
 <button onclick="sure.showModal()">Sweep</button> <button onclick="say('refresh')">Refresh list</button>
-<button onclick="this.textContent == 'Edit' ? this.textContent = 'Pay now' : say('paid')">Edit</button>
+<button onclick="this.textContent == 'Edit' ? (busy(), this.textContent = 'Pay now') : say('paid')"
+>Edit</button>
 <button onclick="say('settle')">Settle the invoice</button>
 <ul aria-label=Actions style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
 <table><tr><td>Send money<td onclick="say('cell')">Delete row</table>

@@ -174,3 +174,9 @@ def test_a_random_layout(browser, daimon):
     faults = [" ".join(click) for click in clicks if click[1] != aim_trial.REACHED]
     assert not faults, "\n".join(faults)
     assert len(clicks) >= 16
+
+
+def test_a_double_click_on_a_button_arrives_as_one(browser, daimon):
+    page = browser.show("<title>Twice</title><button id=target>Zoom</button>")
+    daimon.ok("main_click", label="Zoom", count=2)
+    wait_equal(lambda: [event["type"] for event in page.events], ["click", "click", "dblclick"])

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from daimon.model import timing
-from daimon.model.elements import Lineage, Role
+from daimon.model.elements import Lineage, Role, State
 from daimon.model.keys import MODIFIERS, Chord
 from daimon.model.roles import ITEMS, is_command, nearest, takes_text
 from daimon.model.windows import Window
@@ -109,6 +109,15 @@ def merging_seconds(lineage: Lineage, since_click: float) -> float:
     """Two clicks on one spot become a double click, which opens an item, edits a cell or selects a word."""
     matters = bool(lineage) and (lineage[-1].role in ITEMS or takes_text(lineage[-1]))
     return max(_PAUSE - since_click, 0) if matters else 0
+
+
+def after_first_of_two(lineage: Lineage) -> Lag:
+    """The second click is judged by what the first made of the control, yet must follow it closely."""
+    if not in_page(lineage):
+        return Lag(_MAY_MOVE, effect=0)
+    # A page that has taken the click shows that at least by the focus.
+    takes_focus = lineage[-1].role in (Role.BUTTON, Role.LINK) and State.FOCUSED not in lineage[-1].states
+    return Lag(_MAY_MOVE, effect=timing.RESPONSE if takes_focus else timing.LATE)
 
 
 def after_click(lineage: Lineage, *, commands: bool = True) -> Lag:

@@ -77,9 +77,11 @@ def click_step(
             _require_ticked(runner, target)
 
     def lag(target: Target) -> aftermath.Lag | None:
-        first_of_two = len(clicks) > 1 and _acts_on_each_click(target)
-        commands = button == "left" and not first_of_two
-        return None if target.is_terminal else aftermath.after_click(target.lineage, commands=commands)
+        if len(clicks) > 1 and _acts_on_each_click(target):
+            return aftermath.after_first_of_two(target.lineage)
+        return (
+            None if target.is_terminal else aftermath.after_click(target.lineage, commands=button == "left")
+        )
 
     return Step(
         " ".join(filter(None, words)),
