@@ -211,6 +211,8 @@ def _read(runner: Runner, scene: Scene, window: Window | None, label: str, area:
                 raise InputNeeded  # its pixels may be covered
         framing = eyes.framing_of(area or (place.content if place else eyes.displays()[0].bounds))
         found = eyes.read(framing, label).find(label)
+        if window and len((now := runner.probe.scene()).menus_of(window)) != len(scene.menus_of(window)):
+            return _read(runner, now, window, label, area)  # the pixels are newer than the list of windows
         hits = [hit for hit in found.hits if place is None or scene.at(hit.bounds.centre) == place]
         if len(hits) == 1:
             return Spot(hits[0].bounds.centre, place)
