@@ -6,6 +6,12 @@
     request.open("POST", path, false);
     request.send(JSON.stringify(value));
   };
+  // Firefox drops keys during a synchronous request, so this is for whatever keys may follow at once.
+  const send = (path, value) => {
+    const body = JSON.stringify(value);
+    // A beacon outlives the page, but is refused past 64 kB.
+    navigator.sendBeacon(path, body) || fetch(path, {method: "POST", body});
+  };
   window.report = value => post("/_report", value ?? null);
   for (const type of ["click", "dblclick", "contextmenu", "change", "submit"]) {
     addEventListener(type, event => {
@@ -13,9 +19,9 @@
       const target = event.composedPath()[0];
       const value = ["checkbox", "radio"].includes(target.type) ? target.checked : target.value;
       const seen = {type, id: target.closest?.("[id]")?.id ?? null, tag: target.localName, value};
-      // Firefox drops keys during a synchronous request, and these change at each key.
+      // These change at each key.
       const byKeys = type === "change" && /^(range|date|time|number)/.test(target.type);
-      byKeys ? navigator.sendBeacon("/_event", JSON.stringify(seen)) : post("/_event", seen);
+      (byKeys ? send : post)("/_event", seen);
     }, true);
   }
   if (window !== top) return;
@@ -26,9 +32,9 @@
     orders.onmessage = async message => {
       const {number, code} = JSON.parse(message.data);
       try {
-        post("/_answer", {number, value: await (0, eval)(code) ?? null});
+        send("/_answer", {number, value: await (0, eval)(code) ?? null});
       } catch (error) {
-        post("/_answer", {number, error: String(error)});
+        send("/_answer", {number, error: String(error)});
       }
     };
   });

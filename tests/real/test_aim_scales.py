@@ -8,7 +8,7 @@ from tests.support.waiting import wait_equal, wait_for
 
 GRID = """<title>Grid</title><style>button { width: 70px; height: 30px } iframe { height: 60px }</style>
 <script>for (let n = 0; n < 40; n++) document.write(`<button id=b${n} onclick=++count.value>B${n}</button>`)
-</script><p><iframe srcdoc="<button>Other</button><button onclick='parent.report(++parent.count.value)'>Framed
+</script><p><iframe srcdoc="<button>Other</button><button onclick='++parent.count.value'>Framed
 </button>"></iframe><input type=password id=secret aria-label=Secret><output id=count>0</output>
 <div style="height: 3000px"></div><button id=far>Far</button>"""
 SCALES = {
@@ -32,7 +32,8 @@ def test_a_scaled_page_is_placed_and_clicked(bench, daimon, name, scale, flags):
 
         daimon.ok("main_click", label="B17")
         daimon.ok("main_click", label="Framed")
-        wait_equal(lambda: page.reports, [2])
+        # Not by a report: Firefox would drop the key that follows, while it sends one.
+        wait_equal(lambda: page.js("count.value"), "2")
         bench.rig.press("ctrl+equal")
         wait_for(lambda: page.js("devicePixelRatio") > ratio, "the page to be zoomed")
         daimon.ok("main_sequence", steps=[{"tool": "main_click", "arguments": {"label": "B25"}}])
