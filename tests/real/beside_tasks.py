@@ -4,7 +4,7 @@ import contextlib
 import re
 import tempfile
 
-from tests.guard.bench import step
+from tests.guard.bench import shown, step
 from tests.real import documents, sites
 from tests.support.applications import BROWSERS
 
@@ -83,6 +83,8 @@ def calc(bench, home):
     ]
     (home / ".~lock.fruit.fods#").unlink(missing_ok=True)
     with bench.running("soffice", "--norestore", "--nologo", file, title=file.name):
+        # It takes the focus once more when the file has loaded, and with it the person's keys.
+        bench.run(bench.l2, shown(window_title=file.name), shown(label="A1", **main.window))
         yield steps, lambda: cells() == ["Kind", "Count", "Pears", "12", "Pear", "30", "42"]
 
 
