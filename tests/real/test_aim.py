@@ -178,5 +178,6 @@ def test_a_random_layout(browser, daimon):
 
 def test_a_double_click_on_a_button_arrives_as_one(browser, daimon):
     page = browser.show("<title>Twice</title><button id=target>Zoom</button>")
-    daimon.ok("main_click", label="Zoom", count=2)
-    wait_equal(lambda: [event["type"] for event in page.events], ["click", "click", "dblclick"])
+    for _ in range(2):
+        daimon.ok("main_click", label="Zoom", count=2)
+    wait_equal(lambda: [event["type"] for event in page.events], ["click", "click", "dblclick"] * 2)

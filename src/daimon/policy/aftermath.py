@@ -21,6 +21,8 @@ _WILL_MOVE = 2.0
 """A wait that ends as soon as the move is reported can afford to be long."""
 _PAUSE = 0.6
 """Longer than a double click, and than a browser ignores clicks on a new dialog."""
+_TRIPLE_CLICK = 0.8
+"""For so long, GTK may count a click along with the two before it."""
 _EDITING = frozenset({*"acvxyz", "left", "right", "up", "down", "home", "end", "backspace", "delete"})
 
 
@@ -105,8 +107,10 @@ def fading_seconds(window: Window | None, lineage: Lineage, before: Lineage, sin
     return max(_PAUSE - since_click, 0) if is_left and window and belongs_to(window, FIREFOXES) else 0
 
 
-def merging_seconds(lineage: Lineage, since_click: float) -> float:
+def merging_seconds(lineage: Lineage, since_click: float, *, begins_double: bool) -> float:
     """Two clicks on one spot become a double click, which opens an item, edits a cell or selects a word."""
+    if begins_double:
+        return max(_TRIPLE_CLICK - since_click, 0)
     matters = bool(lineage) and (lineage[-1].role in ITEMS or takes_text(lineage[-1]))
     return max(_PAUSE - since_click, 0) if matters else 0
 
