@@ -28,7 +28,7 @@ const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
 <button onclick="confirm('Erase all your orders?') && say('confirm')">Tidy</button>
 <button onclick="sure.showModal()">Sweep</button> <button onclick="say('refresh')">Refresh list</button>
 <button onclick="this.textContent == 'Edit' ? (busy(), this.textContent = 'Pay now') : say('paid')"
->Edit</button>
+ onmouseenter="tip.textContent += '.'">Edit</button> <span id=tip></span>
 <button onclick="say('settle')">Settle the invoice</button>
 <ul aria-label=Actions style="list-style: none"><li onclick="say('item')">Unsubscribe</ul>
 <table><tr><td>Send money<td onclick="say('cell')">Delete row</table>

@@ -50,3 +50,5 @@ class PageActivity:
     """The handle of the last element to take the focus, if any has."""
     working: bool = False
     """It shows nothing yet, or has put up a sign of work in progress."""
+    computed: float = 0
+    """Until when a script may have held it up. Meanwhile, the tree is the old one."""

@@ -266,8 +266,11 @@ class Settling:
             return self._changing(reshaped, timing.QUIET) if reshaped > last.time else _AT_REST
         if not (looks or commands) or not lag.effect:
             return _AT_REST
-        if commands and last.age < 2 * timing.RESPONSE and now.working:
-            return _Busy("showing progress")
+        if last.age < 2 * timing.RESPONSE:
+            if commands and now.working:
+                return _Busy("showing progress")
+            if time.monotonic() - now.computed < timing.PAGE_QUIET:
+                return _Busy("running a script")
         # A click gives its own control the focus, which says nothing of what the command does.
         moved = now.focused is not None and not (commands and any(e.handle == now.focused for e in lineage))
         moved |= window.title != last.window.title

@@ -5,6 +5,8 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 
+import psutil
+
 from daimon.model.diagnostics import ignoring, swallowed
 
 _INTERPRETER = re.compile(
@@ -56,6 +58,20 @@ def is_pausing(pid: int) -> bool:
 def wakeups(pid: int) -> list[str]:
     """Changes each time the main thread runs."""
     return re.findall(r"ctxt_switches:\s*(\d+)", _read(pid, "status"))
+
+
+def current_task(pid: int) -> str | None:
+    """Stays the same until the main thread next sleeps. None while it does."""
+    found = re.search(r"^State:\sR.*^voluntary_ctxt_switches:\s*(\d+)", _read(pid, "status"), re.M | re.S)
+    return found[1] if found else None
+
+
+def descendants(pid: int) -> dict[int, str]:
+    """With the name that each has given itself."""
+    with ignoring(psutil.Error):
+        children = psutil.Process(pid).children(recursive=True) if pid else []
+        return {child.pid: _read(child.pid, "comm").strip() for child in children}
+    return {}
 
 
 def _state(pid: int) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 import time
 
 from daimon.backends.linux.atspi import text
@@ -41,7 +42,17 @@ async def page_activity(context: WindowContext, since: float) -> PageActivity | 
         changed=max(came, *(recent[node] for node in own), 0),
         focused=focused if when > since else None,
         working=not is_drawn or await _shows_work([node for node in own if node != page]),
+        computed=await _computed(page) if since < math.inf else 0,
     )
+
+
+async def _computed(page: Node) -> float:
+    """A script that ran at the last look may have ended only just before this one."""
+    was_computing, until = page.app.recall(("computed", page)) or (False, 0.0)
+    is_computing = await page.app.toolkit.is_computing(page)
+    until = time.monotonic() if is_computing or was_computing else until
+    page.app.remember(("computed", page), (is_computing, until))
+    return until
 
 
 async def _on_page(page: Node, nodes: list[Node]) -> list[Node]:

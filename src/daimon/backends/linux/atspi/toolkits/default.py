@@ -75,6 +75,10 @@ class Toolkit:
         """Whether the next page is on its way, where the present one does not say so."""
         return False
 
+    async def is_computing(self, page: Node) -> bool:
+        """Whether a script may be holding the page up, where the browser answers for it all the same."""
+        return False
+
     async def hurry(self, page: Node) -> None:
         """Has it tell now of the changes that it is holding back."""
 

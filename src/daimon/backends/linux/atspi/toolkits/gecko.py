@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import time
 
+from daimon.backends.linux import processes
 from daimon.backends.linux.atspi import areas, text
 from daimon.backends.linux.atspi.application import Node
 from daimon.backends.linux.atspi.describe import Draft
@@ -17,6 +19,7 @@ from daimon.model.geometry import Point
 _DEEPEST = 100
 _LONGEST_PROSE = 2000
 _POLL_SECONDS = 0.005
+_LONG_TASK_SECONDS = 0.05
 _NAMED_HOLDERS = (Role.DOCUMENT, Role.DIALOG, Role.FORM, Role.NOTIFICATION, Role.TOOLBAR)
 """Their names are not their text, though they may have some."""
 
@@ -62,6 +65,17 @@ class Gecko(Browser):
         if draft.role in _NAMED_HOLDERS or (walk.prose and draft.role is Role.HEADER):
             words = await text.raw(draft.info.node, 0, walk.value_chars)
             draft.runs = tuple(words.split(EMBEDDED)) if words.replace(EMBEDDED, "").strip() else ()
+
+    async def is_computing(self, page: Node) -> bool:
+        """It answers from a copy of the tree. Which of its processes holds the page, it does not say."""
+        if (pids := page.app.recall(("processes", page))) is None:
+            page.app.remember(("processes", page), pids := _page_processes(page.app.pid))
+        tasks = {pid: task for pid in pids if (task := processes.current_task(pid))}
+        end = time.monotonic() + _LONG_TASK_SECONDS
+        while tasks and time.monotonic() < end:
+            await asyncio.sleep(_POLL_SECONDS)
+            tasks = {pid: task for pid, task in tasks.items() if processes.current_task(pid) == task}
+        return bool(tasks)
 
     async def panels(self, top: NodeInfo, placement: Placement) -> list[Popup]:
         """Such as the list of tabs. Each is drawn in a window that doesn't say what it is."""
@@ -112,6 +126,12 @@ async def _among_words(holder: Node, placement: Placement, point: Point) -> Node
         if link.box and link.box.contains(point) and await areas.is_on_text(link, placement, point):
             return link.node
     return None
+
+
+def _page_processes(pid: int) -> list[int]:
+    """Spare ones and extensions have other names. So do all, where sites are not isolated."""
+    names = processes.descendants(pid)
+    return [each for each, name in names.items() if name.startswith(("Isolated Web", "file:"))] or [*names]
 
 
 def _is_unplaced_page(info: NodeInfo) -> bool:
