@@ -1,5 +1,8 @@
 """GTK 4 and Qt. The conformance suite takes the same routes through GTK 3."""
 
+import concurrent.futures
+
+import psutil
 import pytest
 
 from tests.guard.bench import Scripted, click, key, menu, route_tests, shown, write
@@ -50,4 +53,25 @@ def test_a_question_that_changes_is_not_answered(bench, app):
     text = "'Delete 9 files permanently?'"
     app.do(f"box.setText({text})" if app.toolkit == "qt" else f"dialogs[0].props.text = {text}")
     assert "changed" in bench.person.allow(call).expect("refused")["reason"]
+    assert app.effects() == seen
+
+
+def test_a_key_that_a_slow_registry_holds_up_is_waited_for(bench, app):
+    """Qt offers each key to the registry, and acts on it after the answer or 0.1 s."""
+    app.reset(bench.l2)
+    seen = app.effects()
+    bench.run(bench.l2, key("tab"))
+    registry = next(
+        process
+        for process in psutil.process_iter(["name", "environ"])
+        if process.info["name"].startswith("at-spi2-registr")
+        and (process.info["environ"] or {}).get("HOME") == bench.rig.env["HOME"]
+    )
+    registry.suspend()
+    try:
+        call = bench.start(bench.l2, write("\t "))
+        concurrent.futures.wait([call], 0.3)
+    finally:
+        registry.resume()
+    call.result().expect("refused")
     assert app.effects() == seen

@@ -19,6 +19,7 @@ from daimon.backends.linux.atspi.protocol import (
     NAME,
     NULL_PATH,
     PREFIX,
+    REGISTRY,
     ROLE,
     ROOT_PATH,
     Call,
@@ -116,6 +117,11 @@ class Application:
     async def catch_up(self) -> None:
         """Returns once every event that it sent before now has arrived."""
         await self.ask([(ROOT_PATH, ROLE)], self._bus)
+
+    async def await_registry(self) -> None:
+        """Returns once the registry has answered all that the application has asked it."""
+        await self.catch_up()
+        await self._bus.send(REGISTRY, [(ROOT_PATH, ROLE)])
 
     async def action_connection(self) -> Connection | None:
         """A direct connection that is free for an action, where the application offers them."""

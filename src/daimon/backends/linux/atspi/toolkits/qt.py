@@ -83,6 +83,8 @@ class Qt(Toolkit):
 
     async def focus_despite_states(self, context: WindowContext, wayland: bool) -> list[NodeInfo]:
         """It leaves the focused state where it was while a menu is open."""
+        # It offers each key to the registry before it acts on it, and answers pings meanwhile.
+        await context.app.await_registry()
         menus = await self.announced_menus(context.app, context.placement)
         return await in_popup(context, menus[-1]) if menus else []
 
