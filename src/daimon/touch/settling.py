@@ -71,7 +71,7 @@ class Settling:
         self._last = self._focus_move = self._page_settled = self._windows_settled = _Input()
         self._idle_command: object = None
         """The last that showed no effect in all the time that it was given."""
-        self._last_look = 0.0
+        self._last_look = self._seen_leaving = 0.0
         self._far_reaching = time.monotonic()
         """When something last happened that may bring new elements seconds later. At first, who knows."""
 
@@ -248,9 +248,14 @@ class Settling:
         if window is None or (scene.active and not last.target.scene.by_id(scene.active.id)):
             return _AT_REST
         now = self._activity(window, last.time)
-        if now is None:
-            return _Busy("not there yet") if last.age < 2 * timing.RESPONSE else _AT_REST
         if _is_leaving(last.page, now):
+            self._seen_leaving = time.monotonic()
+            return _Busy("being left")
+        # Between two pages there is none, or an empty one, however late the next has come.
+        is_between = self._seen_leaving > max(last.time, time.monotonic() - 2 * timing.RESPONSE)
+        if now is None:
+            return _Busy("not there yet") if is_between or last.age < 2 * timing.RESPONSE else _AT_REST
+        if is_between and now.working and now.page == last.page.page:
             return _Busy("being left")
         if now.page != last.page.page:
             # Some pages never stop loading, and some never stop changing. One that does both is still coming.
