@@ -22,7 +22,8 @@ LINGER_SECONDS = 4.0
 """It bridges the time that a model takes to think."""
 _ASIDE_SECONDS = 0.25
 """Captures come in bursts."""
-_LEAVING_SECONDS = 1.0
+_LEAVING_SECONDS = 3.0
+"""Enough for a busy compositor. It is spent in full only once, on a frozen server."""
 _WATCH_SECONDS = 0.02
 _COLOUR_SLACK, _LEAST_SHARE = 3, 0.4
 _BY_COMMAND = "An assistant is acting. To stop it, run: daimon stop"
