@@ -225,12 +225,15 @@ def test_positions_are_true_while_a_resize_is_yet_to_be_laid_out(app, change):
 
 
 def test_a_layer_that_gtk_4_no_longer_draws_is_left_out(bench):
-    """As in libadwaita's stack of views."""
     with bench.script("gtk4.py") as app:
+        app.do("gi.require_version('Adw', '1'); from gi.repository import Adw; Adw.init()")
         app.do("under, over = column(button('Under')), column(button('Over'))")
-        app.do("layers = column(under, over); layers.set_layout_manager(Gtk.BinLayout())")
-        app.do("spare.append(layers)")
+        app.do("layers = Adw.ViewStack(); layers.add(under); layers.add(over); spare.append(layers)")
+        wait_for(lambda: app.value("under.get_width()"))
         assert app.find("Under").bounds
-        assert app.find("Over").bounds
-        app.do("under.set_child_visible(False)")
+        app.do("layers.set_visible_child(over)")
+        wait_for(lambda: app.value("over.get_width()"))
+        assert {"Under", "Over"} & set(names(app.elements())) == {"Over"}
+        bench.rig.tool("xdotool", "windowsize", app.window.id, 600, 800)
+        wait_for(lambda: app.value("over.get_width() > under.get_width()"))
         assert {"Under", "Over"} & set(names(app.elements())) == {"Over"}

@@ -87,13 +87,14 @@ class Gtk4(Toolkit):
         self, child: NodeInfo, siblings: list[NodeInfo], parent: NodeInfo, placement: Placement
     ) -> bool:
         """A stack may list what is on its pages as its own children, one on top of the other."""
-        boxes = [other.box for other in siblings if other is not child and other.box]
-        if not child.box or not any(
-            box.contains(child.box.centre) or child.box.contains(box.centre) for box in boxes
-        ):
+        if not (own := child.box):
             return False
-        # libadwaita's stack has no pages in between, but gives each child all of its own room.
-        is_layer = child.box == parent.box and child.box in boxes
+        boxes = [other.box for other in siblings if other is not child and other.box]
+        if not (stacked := [box for box in boxes if box.contains(own.centre) or own.contains(box.centre)]):
+            return False
+        # libadwaita's stack has no pages in between, but gives each child the same corner and size.
+        # Either is enough: a hidden one keeps its old size, and the stack may move while it is read.
+        is_layer = any(box[:2] == own[:2] or box[2:] == own[2:] for box in stacked)
         on_a_page = is_layer or await child.node.follow(PARENT) != parent.node
         return on_a_page and not await self.is_drawn(child, placement)
 
