@@ -3,6 +3,7 @@
 import numpy as np
 
 from daimon.model.geometry import Rect
+from tests.support.waiting import wait_for
 
 TINT = (0x3A, 0x2A, 0x5C)
 
@@ -38,6 +39,22 @@ def cut(snapshot, rect):
 
 def is_flat(pixels, colour):
     return bool(np.all(pixels == colour))
+
+
+def answered(take):
+    """The first snapshot from `take()` for which no application was too busy to say where its secrets are."""
+
+    def attempt():
+        snapshot = take()
+        return snapshot["coord_space"]["secret_rects_available"] and snapshot
+
+    return wait_for(attempt, "every application to answer")
+
+
+def menu_item(stage, widget):
+    """Where it is. On Wayland, GTK shows a menu one round trip before it learns the menu's place."""
+    stage.rect(widget)
+    return stage.rect(widget)
 
 
 def listed(server, title):

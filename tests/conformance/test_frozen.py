@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.conformance.helpers import TINT, assert_untouched, cut, is_flat
+from tests.conformance.helpers import TINT, assert_untouched, cut, is_flat, menu_item
 from tests.support.waiting import wait_for
 
 # Far above the 3 s that are promised, so that a busy machine can't fail it, and far below any hang.
@@ -26,7 +26,7 @@ def test_no_input_is_sent_to_it_then_or_later(stage, l2):
 @pytest.mark.needs("ping", "thawing", "tree")
 def test_a_click_is_judged_by_the_menu_that_opens_meanwhile(rig, stage, l2):
     l2.ok("main_click", **stage.at("file"))
-    item = stage.at("purge")
+    item = menu_item(stage, "purge").centre._asdict()
     stage.reset()
     l2.ok("main_click", **stage.at("canvas"))  # or the next would be the second of a double click
     menu = stage.rect("file").centre

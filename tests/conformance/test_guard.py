@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.conformance.helpers import TINT, assert_untouched, between, shortcut
+from tests.conformance.helpers import TINT, assert_untouched, between, menu_item, shortcut
 from tests.support.client import Server
 from tests.support.stage import Stage
 from tests.support.waiting import wait_equal, wait_for
@@ -143,7 +143,7 @@ def test_each_repeat_is_judged(stage, l2):
 @tree
 def test_an_item_of_an_open_menu(stage, servers, l2, person):
     l2.ok("main_click", **stage.at("file"))
-    item = stage.at("purge")
+    item = menu_item(stage, "purge").centre._asdict()
     l2.call("main_click", **item).expect("refused")
     # Once a menu has closed under the pointer, GTK highlights nothing in it until the pointer has left it.
     for point in (item, stage.at("canvas"), item):
@@ -154,7 +154,7 @@ def test_an_item_of_an_open_menu(stage, servers, l2, person):
     stage.reset()
     l3 = servers.at("L3", stage)
     l3.ok("main_click", **stage.at("file"))
-    person.allow(l3.start("main_click", **stage.at("purge"))).expect("done")
+    person.allow(l3.start("main_click", **menu_item(stage, "purge").centre._asdict())).expect("done")
     stage.wait_activated("purge")
 
 
@@ -202,7 +202,9 @@ def test_the_dialog_is_hidden_from_sight_which_still_answers(rig, stage, l3, l4,
         snapshots = (server.ok("vue_snapshot", display=display.index) for display in rig.displays)
         return sum(int((snapshot.pixels == TINT).all(axis=2).sum()) for snapshot in snapshots)
 
-    before = tinted(l3)
+    # The dialog of the test before stays tinted for a moment after it has closed.
+    field = stage.rect("password").area
+    (before,) = wait_for(lambda: (count := tinted(l3)) < field and [count], "only the password to be tinted")
     call = l3.start("main_click", **stage.at("delete"))
     person.wait_asked(call)
     for server in (l3, l4):

@@ -3,7 +3,16 @@
 import pytest
 
 from daimon.model.geometry import Rect
-from tests.conformance.helpers import TINT, assert_untouched, between, cut, is_flat, shortcut
+from tests.conformance.helpers import (
+    TINT,
+    answered,
+    assert_untouched,
+    between,
+    cut,
+    is_flat,
+    menu_item,
+    shortcut,
+)
 from tests.support.client import Server
 from tests.support.stage.layout import PATCHES, SECRET_COLOUR
 from tests.support.waiting import wait_for
@@ -96,7 +105,7 @@ def test_it_is_tinted_through_a_window_above(rig, stage, vault, l2):
 def test_its_whole_display_is_tinted_while_its_menu_is_open(vault, l4, person):
     vault.show()
     person.click(**vault.at("keys"))
-    last = vault.at("key11")
+    last = menu_item(vault, "key11").centre._asdict()
     assert is_flat(l4.ok("vue_snapshot").pixels, TINT)
     l4.call("main_click", **last).expect("refused")
     assert vault.activated() == []
@@ -106,7 +115,7 @@ def test_its_whole_display_is_tinted_while_its_menu_is_open(vault, l4, person):
 def test_its_menu_is_tinted_too(stage, vault, l4, person):
     vault.show()
     person.click(**vault.at("keys"))
-    last = vault.rect("key11")
+    last = menu_item(vault, "key11")
     assert not vault.content().contains(last.centre)
     wait_for(lambda: is_flat(cut(settled(l4, stage, max_width=0), last.grown(-2)), TINT), "the menu")
     l4.call("main_click", **last.centre._asdict()).expect("refused")
@@ -182,7 +191,7 @@ def test_it_is_refused_as_a_target(stage, vault, l4):
 
 def test_a_password_field_is_tinted_and_never_read(stage, l4):
     stage.do("set", widget="password", value="correct horse")
-    snapshot = settled(l4, stage, max_width=0)
+    snapshot = answered(lambda: settled(l4, stage, max_width=0))
     assert snapshot["coord_space"]["secret_rects_available"] is True
     assert is_flat(cut(snapshot, stage.rect("password").grown(-6)), TINT)
     assert not (cut(snapshot, stage.rect("name")) == TINT).all(axis=2).any()
