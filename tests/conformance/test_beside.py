@@ -17,6 +17,7 @@ def at_work(l2, other, person):
     other.focus("secret")
     other.do("set", widget="secret", value="")
     with person.typing("q") as typist:
+        wait_for(lambda: other.value("secret"), "the first key to arrive")
         yield typist
     other.wait_value("secret", "q" * typist.count)
 

@@ -108,7 +108,8 @@ def test_the_stop_key_halts_typing_midway(rig, stage, servers, person, enter):
     wait_for(lambda: person.press("ctrl+alt+shift+s") or call.done(), "typing to stop")
     call.result().expect("refused", "error")
     assert len(stage.key_names()) < 90_000
-    assert server.ok("main_ceiling")["stopped"] is True
+    # Any key of the person's may end the call, before the whole chord has been heard.
+    wait_for(lambda: server.ok("main_ceiling")["stopped"] is True, "the brake")
 
 
 def test_a_cancelled_call_stops_typing(stage, l2):

@@ -65,6 +65,7 @@ def test_caps_lock_changes_nothing_and_stays_on(rig, stage, l2):
 
     toggle()
     try:
+        wait_for(lambda: rig.platform != "linux" or "capslock" in stage.key_names("key_up"), "the lock")
         l2.ok("main_type", text="Hello 12")
         stage.wait_value("name", "Hello 12")
         rig.press("q")
