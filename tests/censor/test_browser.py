@@ -10,7 +10,7 @@ from tests.support.applications import site
 from tests.support.client import Server
 from tests.support.waiting import wait_for
 
-# The space bar starts and ends the scrolling.
+# The space bar starts and ends the scrolling. T goes to the top in one step, where Home glides.
 PAGE = f"""<title>Plain page</title><style>input{{background:{HUE};border:0}}</style>
 <body style="height:3000px"><p>First words<p style="margin-top:200px">Last words
 <table aria-label=Accounts><tr><th>Site<th>Key<tr><td>Mail<td><input type=password value={WORD}></table>
@@ -18,6 +18,7 @@ PAGE = f"""<title>Plain page</title><style>input{{background:{HUE};border:0}}</s
 <h2 style="margin-top:300px;background:{HUE};width:200px;height:60px">Tangerine</h2></a>
 <script>let timer, step = 0
 onkeydown = event => {{
+  if (event.key == "t") scrollTo(0, 0)
   if (event.key != " ") return
   event.preventDefault()
   timer = timer ? clearInterval(timer) : setInterval(() => scrollTo(0, Math.abs(++step * 7 % 400 - 200)), 16)
@@ -103,6 +104,7 @@ class TestWithATree:
             assert WORD not in server.call("touche_tree").text.lower()
 
     def test_a_password_in_a_table_gives_not_even_its_length(self, server):
+        assert server.ok("vue_wait", role="password")["met"]
         field = bounds_of(server.ok("touche_find", role="password")["elements"][0])
         assert tinted(part(shot(server), field)) == 1
         assert server.ok("touche_read", label="Accounts", range="A2:B2")["rows"] == [["Mail", ""]]
@@ -111,14 +113,17 @@ class TestWithATree:
             assert not any(sign in server.ok(tool, **arguments).text for sign in ("•", WORD))
 
     def test_a_password_field_is_tinted_while_the_page_scrolls(self, rig, server):
+        places = set()
+
+        def has_moved():
+            assert hued(shot(server)) == 0
+            places.add(int((screen(rig)[:, 200] == (255, 0, 255)).all(axis=1).argmax()))
+            return len(places) > 1
+
         rig.click(900, 600)
         rig.press("space")
         try:
-            places = set()
-            for _ in range(2):
-                assert hued(shot(server)) == 0
-                places.add(int((screen(rig)[:, 200] == (255, 0, 255)).all(axis=1).argmax()))
-            assert len(places) > 1
+            wait_for(has_moved, "the field to move", 30)
         finally:
             rig.press("space")
         for key in ("Home", "Down"):
@@ -127,7 +132,7 @@ class TestWithATree:
         wait_for(lambda: "last words" in text_in(shot(server), Rect(50, 190, 400, 400)), "the page to show")
 
     def test_a_page_that_reaches_into_a_zone_is_read_without_it(self, rig, server, enter):
-        rig.press("Home")
+        rig.press("t")
         assert server.ok("vue_wait", text="First words")["met"]
         words = bounds_of(server.ok("touche_find", label="First words")["elements"][0])
         zoned = enter(Server(rig, exclusions={"regions": [words._replace(width=30)._asdict()]}))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.censor.markers import WORD, hued, part, text_in, tinted
+from tests.conformance.helpers import answered
 from tests.support.client import Server
 from tests.support.stage import Stage
 
@@ -109,7 +110,7 @@ def test_no_tool_shows_a_field_in_a_zone_or_of_a_secret_role(stage, vault, enter
         if tool == "main_mouse_down":
             server.call("main_mouse_up", **field.centre._asdict())
     stage.do("set", widget="name", value=WORD)
-    pixels = server.ok("vue_snapshot", max_width=0).pixels
+    pixels = answered(lambda: server.ok("vue_snapshot", max_width=0)).pixels
     assert tinted(part(pixels, field._replace(width=80).grown(-2))) == 1
     assert "refresh" in text_in(pixels, stage.rect("refresh").grown(-3))
     assert server.ok("touche_read", label="Squares", range="A3:B3")["rows"][0][0].startswith("Row")

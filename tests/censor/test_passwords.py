@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.censor.markers import WORD, hued, part, running, screen, tinted, window
+from tests.conformance.helpers import answered
 from tests.support.client import Server
 from tests.support.waiting import wait_for
 from tests.x11.helpers import stopped
@@ -40,9 +41,10 @@ def test_a_password_field_never_shows(rig, server, enter, toolkit):
         shot()
 
     rig.press("F3")
-    assert len({real().tobytes() for _ in range(3) if shot()}) > 1
+    pictures = {real().tobytes() for _ in range(3) if shot()}
+    wait_for(lambda: len(pictures) > 1 or (shot() and pictures.add(real().tobytes())), "it to scroll")
     rig.press("F3")
-    wait_for(lambda: 0 < tinted(shot().pixels) < 0.3, "the window to show again")
+    wait_for(lambda: 0 < tinted(answered(shot).pixels) < 0.3, "the window to show again")
 
     with stopped(program.pid):
         frozen = shot()
