@@ -1,5 +1,6 @@
 """The virtual desktop is private, and leaves nothing behind."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -43,6 +44,13 @@ def is_alive(process):
         return False
 
 
+def names_of(processes):
+    """Some only help the desktop to start, and may have ended."""
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            yield process.name()
+
+
 def files_of(env):
     number = env["DISPLAY"][1:]
     return [
@@ -62,7 +70,7 @@ def test_nothing_is_left(ending):
     with subprocess.Popen([sys.executable, "-c", OWNER], start_new_session=True, **pipes) as owner:
         env, pids = json.loads(owner.stdout.readline())
         processes = {*psutil.Process(owner.pid).children(recursive=True), *map(psutil.Process, pids)}
-        assert {"Xvfb", "openbox", "dbus-daemon"} <= {process.name() for process in processes}
+        assert {"Xvfb", "openbox", "dbus-daemon"} <= set(names_of(processes))
         assert len(files_of(env)) >= 2
         if ending == "kill":
             owner.kill()
