@@ -7,6 +7,7 @@ import xcffib.shape
 from xcffib.xproto import CW, RECTANGLE, Atom, ConfigWindow, StackMode
 
 from daimon.backends import open_desktop
+from daimon.backends.linux.processes import is_stopped
 from daimon.model.keys import parse_chord
 from tests.support.waiting import wait_for
 
@@ -24,6 +25,7 @@ def connected():
 def stopped(pid):
     os.kill(pid, signal.SIGSTOP)
     try:
+        wait_for(lambda: is_stopped(pid), "the process to stop")
         yield
     finally:
         os.kill(pid, signal.SIGCONT)

@@ -243,6 +243,8 @@ def test_closing_lets_go(inside, stage, server):
         ports.input.keys([("shift", True)])
         ports.input.move(stage.rect("canvas").centre)
         ports.input.button("left", True)
+        # Until the window manager has passed the press on, a release would wait behind it.
+        wait_for(lambda: stage.events("press"), "the press")
         assert state(server) == 0x101
     assert state(server) == 0
 

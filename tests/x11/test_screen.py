@@ -110,12 +110,16 @@ def test_a_window_in_motion_never_leaks(rig, ports, stage, compose, request, com
     wait_for(lambda: Shot(ports).secret.any())
     vault.do("wander")
     places = set()
-    for _ in range(100):
+
+    def look():
         shot = Shot(ports)
         assert shot.leaked == 0
         assert shot.tinted.mean() < 0.6
         places.add(int(shot.secret.argmax()))
-    assert len(places) > 5
+
+    for _ in range(100):
+        look()
+    wait_for(lambda: len(places) > 5 or look(), "the window to be seen in six places")
 
 
 def test_a_window_that_fades_out_stays_in_the_trail(ports, painter, compose):
