@@ -66,9 +66,23 @@ def is_showing(rig, title):
 
 def turn_to(rig, title):
     if rig.name == "x11":
-        rig.tool("xdotool", "windowactivate", "--sync", rig.window_named(title))
+        window = rig.window_named(title)
+        # It opens refusing the focus, and a request that comes meanwhile is dropped.
+        wait_for(lambda: "input focus: True" in rig.tool("xprop", "-id", window, "WM_HINTS"), "its hint")
+        rig.tool("xdotool", "windowactivate", "--sync", window)
     else:
         rig.focus(title)
+
+
+def type_a_line(rig):
+    """In one burst: after a pause the dialog would have the keyboard, and Return would answer it."""
+    if rig.name == "x11":
+        rig.tool("xdotool", "key", "--delay", 0, "a", "shift+b", "Return")
+    else:
+        a, b, end = ([(key, True), (key, False)] for key in ("a", "b", "return"))
+        with rig.setting_up():
+            rig.keys([*a, ("shift", True), *b, ("shift", False), *end])
+    return "aB\n"
 
 
 def test_a_question_takes_no_key_from_the_person(rig, stage, ask, speech):
@@ -77,9 +91,7 @@ def test_a_question_takes_no_key_from_the_person(rig, stage, ask, speech):
 
     def write():
         nonlocal typed
-        for key, text in (("a", "a"), ("shift+b", "B"), ("return", "\n")):
-            rig.press(key)
-            typed += text
+        typed += type_a_line(rig)
 
     wait_for(lambda: write() or is_showing(rig, "Daimon confirmation"), "the dialog")
     write()
