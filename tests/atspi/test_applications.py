@@ -38,7 +38,7 @@ def test_mousepad_and_its_file_chooser(bench, port, tmp_path):
         port.press(save)
         dialog = app.dialog()
         name = app.find("Name:", Role.TEXTBOX, dialog)
-        assert port.focus(dialog)[0].role is Role.DIALOG
+        assert app.focused("Name:", dialog)[0].role is Role.DIALOG
         port.insert_text(name, str(tmp_path / "note.txt"))
         bench.keys("End")
         button = app.find("Save", Role.BUTTON, dialog)

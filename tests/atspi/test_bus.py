@@ -9,7 +9,7 @@ from daimon.backends.linux.atspi import Atspi
 from daimon.backends.linux.atspi.application import Application
 from daimon.model.elements import Walk
 from daimon.model.errors import NoAccessibility, NoTree, StaleRef
-from tests.support.waiting import wait_for
+from tests.support.waiting import wait_equal, wait_for
 
 
 def status(rig, name):
@@ -50,18 +50,23 @@ def test_no_bus(bench, monkeypatch, tmp_path):
     port.close()
 
 
-def restart_bus(rig):
+def launcher_pid(rig):
     where = ("--session", "--print-reply", "--dest=org.freedesktop.DBus", "/org/freedesktop/DBus")
-    owner = rig.tool(
-        "dbus-send", *where, "org.freedesktop.DBus.GetConnectionUnixProcessID", "string:org.a11y.Bus"
-    )
-    launcher = psutil.Process(int(owner.split()[-1]))
+    call = ("org.freedesktop.DBus.GetConnectionUnixProcessID", "string:org.a11y.Bus")
+    answer = rig.tool("dbus-send", *where, *call, check=False)
+    return int(answer.split()[-1]) if answer else None
+
+
+def restart_bus(rig):
+    launcher = psutil.Process(wait_for(lambda: launcher_pid(rig), "the launcher"))
     program, daemons = launcher.exe(), launcher.children()
     launcher.terminate()
     wait_for(
         lambda: not any(each.is_running() and each.status() != "zombie" for each in (launcher, *daemons))
     )
-    rig.desktop.run([program, "--launch-immediately", "--a11y=0"])
+    successor = rig.desktop.run([program, "--launch-immediately", "--a11y=0"])
+    # Until it has the name, a call would start a second launcher on the same socket.
+    wait_equal(lambda: launcher_pid(rig), successor.pid)
 
 
 def test_a_restarted_bus(bench, rig, port):

@@ -130,6 +130,7 @@ def test_a_page_of_3000_nodes_gives_what_shows(app, bench, port, tmp_path):
     bench.keys("ctrl+l")
     app.focused("Address and search bar")
     bench.rig.tool("xdotool", "type", "--delay", 0, f"{page.as_uri()}#p500")
+    wait_for(lambda: app.find("Address and search bar").value.endswith("#p500"), "the whole address")
     assert State.SEARCH in port.focus(app.window)[-1].states
     bench.keys("Return")
     app.find("link 505")

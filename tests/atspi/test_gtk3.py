@@ -98,6 +98,7 @@ def test_choices_and_numbers(app, port):
 
 def test_a_popover_covers_what_lies_beneath(app, bench, port):
     bench.click(app.find("Extras"))
+    wait_for(lambda: app.value("more.get_popover().get_child().get_allocated_width()") > 1, "its layout")
     burn = app.find("Burn")
     assert port.at(app.window, burn.bounds.centre)[-1].name == "Burn"
     bench.keys("Escape")

@@ -113,6 +113,7 @@ tabs.append_page(button("On first"), Gtk.Label(label="First"))
 tabs.append_page(column(button("On second"), Gtk.Entry(visibility=False)), Gtk.Label(label="Second"))
 more = Gtk.MenuButton(label="Extras", popover=Gtk.Popover(child=button("Burn")))
 more.get_popover().get_child().show()
+more.get_popover().set_transitions_enabled(False)  # it would slide by more than half its button
 
 store = Gtk.ListStore(str, str)
 for number in range(10_000):
