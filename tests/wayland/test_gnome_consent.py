@@ -32,6 +32,12 @@ def answered(rig, how, call):
     return reply
 
 
+def portal_has_a_session(rig):
+    where = ("-d", "org.freedesktop.portal.Desktop", "-o", "/org/freedesktop/portal/desktop/session")
+    listing = rig.desktop.tool("gdbus", "introspect", "--session", "--xml", *where)
+    return "<node name=" in listing
+
+
 def test_each_answer(rig, server, stage):
     def snapshot(display=0):
         return server.call("vue_snapshot", display=display)
@@ -59,7 +65,10 @@ def test_each_answer(rig, server, stage):
     rig.desktop.eval(STOP_SHARING)
     assert "Try again" in wait_for(lambda: (got := snapshot()).is_error and got)["message"]
     answered(rig, "all", snapshot).expect("ok")
+    assert portal_has_a_session(rig)
     rig.desktop.eval(STOP_SHARING)
+    # Until the portal has heard of it, it accepts input and drops it.
+    wait_for(lambda: not portal_has_a_session(rig), "the portal to end the session")
     assert "Try again" in click().expect("error").text
     assert stage.activated() == ["refresh"]
 

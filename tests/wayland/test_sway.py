@@ -34,6 +34,14 @@ def shows_the_patches(server, stage):
     return all(shown) and snapshot
 
 
+def stage_then_vault(rig, enter):
+    """sway lists a window, and gives it the focus, only once it has drawn. Returns the stage."""
+    stage = enter(Stage(rig))
+    rig.content(stage.title())
+    rig.content(enter(Stage(rig, "Vault", secret=True)).title())
+    return stage
+
+
 @pytest.mark.parametrize("transform", ["90", "180", "270", "flipped", "flipped-90", "flipped-270"])
 def test_a_turned_output_is_seen_upright(rig, server, stage, transform):
     rig.desktop.command(f"output HEADLESS-1 transform {transform}")
@@ -52,9 +60,16 @@ def test_nothing_leaks_while_a_protected_window_moves(rig, server, stage, enter)
     vault = enter(Stage(rig, "Vault", secret=True))
     rig.place(vault, 1100, 100)
     stage.show()
+
+    def in_motion():
+        before = rig.content(vault.title())
+        snapshot = server.ok("vue_snapshot")
+        has_moved = rig.content(vault.title()) != before
+        assert leaked(snapshot) == 0
+        return has_moved and snapshot
+
     with rig.wander(vault):
-        snapshots = [server.ok("vue_snapshot") for _ in range(6)]
-    assert [leaked(snapshot) for snapshot in snapshots] == [0] * 6
+        snapshots = [wait_for(in_motion, "the window to move") for _ in range(6)]
     assert "unstable" in {snapshot["censored_reason"] for snapshot in snapshots}
     wait_for(lambda: shows_the_patches(server, stage), "a calm screen")
 
@@ -72,8 +87,7 @@ def test_an_output_that_is_added_is_listed(kind, enter):
 def test_a_tiled_window_is_tinted_with_its_title(kind, enter, layout):
     rig = enter(kind(OUTPUTS, settings="client.unfocused #ff00ff #ff00ff #ff00ff\n"))
     server = enter(Server(rig, exclusions={"apps": ["vault"]}))
-    stage, _ = enter(Stage(rig)), enter(Stage(rig, "Vault", secret=True))
-    rig.content("Vault main")
+    stage = stage_then_vault(rig, enter)
     rig.desktop.command(f"[title=main] floating disable; layout {layout}")
     stage.show()
     snapshot = wait_for(lambda: shows_the_patches(server, stage), "the stage")
@@ -133,8 +147,7 @@ def test_a_bar_that_names_a_protected_window_is_tinted(kind, enter):
     rig = enter(kind(OUTPUTS, settings=f"{Sway.settings}{bar}colors {{\nstatusline #ff00ff\n}}\n}}"))
     plain, guarded = enter(Server(rig)), enter(Server(rig, exclusions={"apps": ["vault"]}))
     strip = {"region": {"x": 0, "y": 1050, "width": 1920, "height": 30}, "max_width": 0}
-    stage, _ = enter(Stage(rig)), enter(Stage(rig, "Vault", secret=True))
-    stage.show()
+    stage_then_vault(rig, enter).show()
     wait_for(lambda: leaked(plain.ok("vue_snapshot", **strip)), "the bar")
     shown = wait_for(lambda: not all_tint(got := guarded.ok("vue_snapshot", **strip)) and got, "the rest")
     assert leaked(shown) == 0
