@@ -165,31 +165,22 @@ class _Collector:
         return replace(collection, children=kept, total=total)
 
     def _step(self, collection: Element, drawn: list[Element], down: bool) -> list[Element]:
-        """Brings the farthest row to the near edge. Gives the rows that are then drawn, if they differ.
+        """Brings the farthest row to the near edge. Gives the rows that are then drawn, if they differ."""
+        self._scroll_to(drawn[-1] if down else drawn[0], "top" if down else "bottom")
 
-        A look during which rows were replaced has holes, so unless its numbers vouch for it, two must agree.
-        """
-        align: Alignment = "top" if down else "bottom"
-        self._scroll_to(drawn[-1] if down else drawn[0], align)
-        looks = [drawn]
-
-        def changed() -> bool:
-            looks.append(_body_rows(self._look(collection)))
-            return _keys(looks[-1]) != _keys(drawn)
+        def moved() -> list[Element]:
+            """Two looks must agree: one during which rows are replaced has blanks and wrong numbers."""
+            rows = drawn
+            for _ in range(_MOST_LOOKS):
+                before, rows = rows, _body_rows(self._look(collection))
+                if _keys(rows) == _keys(drawn):
+                    return []
+                if _keys(rows) == _keys(before) and [*map(_number, rows)] == [*map(_number, before)]:
+                    break
+            return rows
 
         # One slow look may use up the wait.
-        if not self._await(changed) and not changed():
-            return []
-        numbers = [row.number for row in looks[-1]]
-        if len(numbers) >= len(drawn) and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
-            widths = {len(prose.cells_of(row)) for row in (*drawn, *looks[-1])}
-            if len(widths) == 1 and all(map(_mark, looks[-1])):
-                return looks[-1]
-        del looks[:-1]
-        while changed() and _keys(looks[-1]) != _keys(looks[-2]):
-            if len(looks) > _MOST_LOOKS:
-                break
-        return looks[-1] if _keys(looks[-1]) != _keys(drawn) else []
+        return self._await(moved) or moved()
 
     def _return(self, collection: Element, rows: list[Element], drawn: list[Element], top: int) -> None:
         while drawn and self._runner.call.seconds_left > 4 * timing.RESPONSE:
