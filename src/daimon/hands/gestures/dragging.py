@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -66,11 +66,15 @@ def drag(
         origin = origins[0]
         runner.probe.require_in_place(origin)
         runner.desktop.input.check(origin.window)
-        with device.dragging(origin, button, keys):
-            _travel(device, [origin.aimed, *via, target.aimed])
-            # Pressing may have opened a menu, or raised a window, over the place that was judged.
+
+        def catch_up() -> None:
             if origin.window is not None:
                 runner.probe.settled(origin.window)
+
+        with device.dragging(origin, button, keys):
+            _travel(device, [origin.aimed, *via, target.aimed], catch_up)
+            # Pressing may have opened a menu, or raised a window, over the place that was judged.
+            catch_up()
             now = runner.probe.place(target.aimed).window
             if (now and now.id) != (target.window and target.window.id):
                 raise Failed(
@@ -125,12 +129,14 @@ def _beside(origin: Target, target: Target, drop: str) -> Point:
     return Point(place, point.y) if across else Point(point.x, place)
 
 
-def _travel(device: Device, stops: Sequence[Point]) -> None:
+def _travel(device: Device, stops: Sequence[Point], catch_up: Callable[[], None] = lambda: None) -> None:
     """Toolkits start a drag only after real motion, and find the drop target from later motion."""
     if len(set(stops)) == 1:
         return
     steps = max(_STEPS // (len(stops) - 1), 2)
-    for start, end in itertools.pairwise(stops):
+    for leg, (start, end) in enumerate(itertools.pairwise(stops)):
+        if leg:
+            catch_up()  # an application that lags merges motions, and would cut the corner
         for step in range(1, steps + 1):
             device.move(Point(*(a + round((b - a) * step / steps) for a, b in zip(start, end, strict=True))))
             time.sleep(_STEP_SECONDS)
