@@ -59,16 +59,17 @@ class Person:
     def allow(self, call):
         """Returns the call's reply."""
         # The dialog ignores this for its first half second.
-        return self._answer(call, "cmd+a" if self.rig.platform == "macos" else "alt+a")
+        return self._answer(call, "cmd+a" if self.rig.platform == "macos" else "alt+a", 0.6)
 
     def deny(self, call, key="escape"):
-        return self._answer(call, key)
+        # It works at once. A second press, as a slow dialog closes, would reach the application.
+        return self._answer(call, key, 10)
 
-    def _answer(self, call, chord):
+    def _answer(self, call, chord, patience):
         self.wait_asked(call)
-        for _ in range(50):
+        for _ in range(int(30 / patience)):
             self.rig.press(chord)
-            if self._closes_within(0.6):
+            if self._closes_within(patience):
                 return call.result(60)
         raise AssertionError(f"The dialog ignores {chord}")
 
