@@ -1,5 +1,6 @@
 """A server on the loopback for a test's own pages, which records what they receive."""
 
+import collections
 import contextlib
 import itertools
 import json
@@ -18,7 +19,8 @@ RECORDER = f"<script>{Path(__file__).with_name('recorder.js').read_text()}</scri
 class Pages:
     """`routes` maps a path to HTML, a file, or a function of the query or form that returns either.
 
-    A path that ends in a slash may map to a folder.
+    A path that ends in a slash may map to a folder. A page's events and reports come late, but in order,
+    and before the answer to any later `js`.
     """
 
     def __init__(self, routes):
@@ -30,12 +32,15 @@ class Pages:
         self.posts = []
         """Each form that was posted, as `(path, fields)`."""
         self._answers = {}
+        self._early = {}
+        self._taken = collections.Counter()
+        self._taking = threading.Lock()
         self._numbers = itertools.count()
         self._orders = None
         self._closed = threading.Event()
 
     def __enter__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.pages = self
         self.address = f"http://127.0.0.1:{self._server.server_port}/"
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
@@ -60,6 +65,17 @@ class Pages:
         assert "error" not in answer, f"{code}: {answer['error']}"
         return answer["value"]
 
+    def _take(self, message):
+        sender = message["sender"]
+        with self._taking:
+            self._early[sender, message["place"]] = message
+            while due := self._early.pop((sender, self._taken[sender]), None):
+                self._taken[sender] += 1
+                if due["kind"] == "answer":
+                    self._answers[due["value"]["number"]] = due["value"]
+                else:
+                    (self.events if due["kind"] == "event" else self.reports).append(due.get("value"))
+
     def _find(self, path):
         for route, folder in self.routes.items():
             if isinstance(folder, Path) and route.endswith("/") and path.startswith(route):
@@ -67,6 +83,10 @@ class Pages:
                 if ".." not in file.parts and file.is_file():
                     return self.routes.get(path, file)
         return self.routes.get(path)
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64  # a connection that finds the queue full is tried again only a second later
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -89,19 +109,12 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         pages = self.server.pages
         body = self.rfile.read(int(self.headers["Content-Length"])).decode(errors="replace")
-        match self.path:
-            case "/_event":
-                pages.events.append(json.loads(body))
-            case "/_report":
-                pages.reports.append(json.loads(body))
-            case "/_answer":
-                answer = json.loads(body)
-                pages._answers[answer["number"]] = answer
-            case _:
-                fields = dict(parse_qsl(body, keep_blank_values=True))
-                pages.posts.append((self.path, fields))
-                return self.serve(fields, "<title>Received</title><p>Thank you.")
-        return self.begin(204, "text/plain")
+        if self.path == "/_message":
+            pages._take(json.loads(body))
+            return self.begin(204, "text/plain")
+        fields = dict(parse_qsl(body, keep_blank_values=True))
+        pages.posts.append((self.path, fields))
+        return self.serve(fields, "<title>Received</title><p>Thank you.")
 
     def serve(self, fields, default=None):
         found = self.server.pages._find(unquote(urlsplit(self.path).path)) or default

@@ -1,28 +1,24 @@
 // Added to each page that a test serves. It tells the test what the page receives, and runs the test's code.
 (() => {
-  // Synchronous, so that events arrive in order, and before the page goes away.
-  const post = (path, value) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", path, false);
-    request.send(JSON.stringify(value));
-  };
-  // Firefox drops keys during a synchronous request, so this is for whatever keys may follow at once.
-  const send = (path, value) => {
-    const body = JSON.stringify(value);
+  const sender = Math.random();
+  let sent = 0;
+  // Not synchronous, as Firefox drops keys meanwhile. The server puts the messages back in order.
+  const send = (kind, value) => {
+    const body = JSON.stringify({sender, place: sent, kind, value});
+    sent++;
     // A beacon outlives the page, but is refused past 64 kB.
-    navigator.sendBeacon(path, body) || fetch(path, {method: "POST", body});
+    navigator.sendBeacon("/_message", body) || fetch("/_message", {method: "POST", body});
   };
-  window.report = value => post("/_report", value ?? null);
+  window.report = value => send("report", value ?? null);
+  // A page can do without these listeners, for which Chromium takes its plain cells to be clickable.
+  const recording = new AbortController();
+  Object.defineProperty(window, "unrecorded", {set: () => recording.abort()});
   for (const type of ["click", "dblclick", "contextmenu", "change", "submit"]) {
     addEventListener(type, event => {
-      if (window.unrecorded) return;
       const target = event.composedPath()[0];
       const value = ["checkbox", "radio"].includes(target.type) ? target.checked : target.value;
-      const seen = {type, id: target.closest?.("[id]")?.id ?? null, tag: target.localName, value};
-      // These change at each key.
-      const byKeys = type === "change" && /^(range|date|time|number)/.test(target.type);
-      (byKeys ? send : post)("/_event", seen);
-    }, true);
+      send("event", {type, id: target.closest?.("[id]")?.id ?? null, tag: target.localName, value});
+    }, {capture: true, signal: recording.signal});
   }
   if (window !== top) return;
   let orders;
@@ -32,9 +28,9 @@
     orders.onmessage = async message => {
       const {number, code} = JSON.parse(message.data);
       try {
-        send("/_answer", {number, value: await (0, eval)(code) ?? null});
+        send("answer", {number, value: await (0, eval)(code) ?? null});
       } catch (error) {
-        send("/_answer", {number, error: String(error)});
+        send("answer", {number, error: String(error)});
       }
     };
   });

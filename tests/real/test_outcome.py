@@ -93,5 +93,5 @@ def test_labels_are_found_as_people_say_them(bench, browser):
     )
     labels = ("Delta", "Use Word 2007-365 Format", "Use Word", "Issues")
     bench.run(bench.l2, *map(click, labels), step("main_fill", label="Title", value="Plans"))
-    assert (page.clicks[:4], page.js("title.value")) == (["delta", "word", "word", "issues"], "Plans")
+    assert (page.js("title.value"), page.clicks[:4]) == ("Plans", ["delta", "word", "word", "issues"])
     assert "Save As" in bench.l2.call("main_click", label="Save").expect("invalid_arguments")["message"]

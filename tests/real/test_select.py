@@ -46,7 +46,8 @@ def test_going_to_an_address_and_ending_with_a_snapshot(bench, browser):
         step("touche_read"),
         step("vue_snapshot"),
     )
-    assert (page.reports, reply["steps"][1]["text"]) == (["second"], "Arrived")
+    assert reply["steps"][1]["text"] == "Arrived"
+    wait_equal(lambda: page.reports, ["second"])
     assert reply.pixels.shape[1] == 720
 
 
