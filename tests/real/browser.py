@@ -49,6 +49,12 @@ class Browser:
             pages = self._pages.enter_context(Pages({"/": html, **(routes or {})}))
             self.visit(pages.address + path)
         self._shown = pages
+        self.catch_up()
+        return pages
+
+    def catch_up(self):
+        """Returns once what the page has done so far is drawn and in the tree."""
+        pages = self._shown
         pages.js(_PAINTED)
         # The tree is updated in order, so once a last change has reached it, so has the page.
         pages.js(
@@ -61,7 +67,6 @@ class Browser:
         pages.js("_mark.remove()")
         if self.tree:
             assert self.bench.l2.ok("vue_wait", label="Page is ready", gone=True, timeout=30)["met"]
-        return pages
 
     def visit(self, address, first=""):
         """Returns once the last page is gone. Wait for something on the new one.
@@ -70,29 +75,30 @@ class Browser:
         """
         rig = self.bench.rig
         go = f"await ({first or 0}); location.replace({json.dumps(address)})"
-        # A new address each time keeps the bar from completing it.
-        path = str(next(_VISITS))
-        gate = self._pages.enter_context(Pages({f"/{path}": f"<script type=module>report(); {go}</script>"}))
 
-        def arrived(seconds):
+        def arrives(send, seconds):
+            # A new address each time keeps the bar from completing it, and a late try from passing for this.
+            path = str(next(_VISITS))
+            html = f"<script type=module>report(); {go}</script>"
+            gate = self._pages.enter_context(Pages({f"/{path}": html}))
             with contextlib.suppress(AssertionError):
-                return wait_for(lambda: gate.reports, seconds=seconds)
+                return send(gate.address + path, seconds) and wait_for(lambda: gate.reports, seconds=seconds)
 
-        def typed(seconds):
+        def typed(address, seconds):
             rig.tool("xdotool", "windowactivate", "--sync", self.window, "key", "Escape", "ctrl+l")
             # Firefox offers that key to the page first, and nothing outside tells when the bar has the focus.
-            rig.tool("xdotool", "sleep", seconds / 20, "type", "--delay", 1, gate.address + path)
+            rig.tool("xdotool", "sleep", seconds / 20, "type", "--delay", 1, address)
             rig.press("return")
-            return arrived(seconds)
+            return True
 
         self.bench.close_menus()
         rig.tool("xdotool", "mousemove", 0, 0)
-        if not (self._sent_by_script(gate.address + path) and arrived(5)):
-            # A dialog or a busy page may take the keys. Each try is more patient, as it ends the one before.
-            assert any(map(typed, (5, 15, 40))), f"{self.name} does not leave its page"
+        # A dialog or a busy page may take the keys. Each try is more patient, as it ends the one before.
+        tries = ((self._sent_by_script, 10), (typed, 5), (typed, 15), (typed, 40))
+        assert any(itertools.starmap(arrives, tries)), f"{self.name} does not leave its page"
         self._shown = None
 
-    def _sent_by_script(self, address):
-        with contextlib.suppress(AssertionError, OSError, ValueError):
+    def _sent_by_script(self, address, seconds):
+        with contextlib.suppress(OSError, ValueError):
             code = f"document.hasFocus() && setTimeout(() => location.assign('{address}'))"
-            return self._shown and self._shown.js(code, seconds=2)
+            return self._shown and self._shown.js(code, seconds)

@@ -32,10 +32,10 @@ def test_a_scaled_page_is_placed_and_clicked(bench, daimon, name, scale, flags):
 
         daimon.ok("main_click", label="B17")
         daimon.ok("main_click", label="Framed")
-        # Not by a report: Firefox would drop the key that follows, while it sends one.
         wait_equal(lambda: page.js("count.value"), "2")
         bench.rig.press("ctrl+equal")
         wait_for(lambda: page.js("devicePixelRatio") > ratio, "the page to be zoomed")
+        browser.catch_up()
         daimon.ok("main_sequence", steps=[{"tool": "main_click", "arguments": {"label": "B25"}}])
         daimon.ok("main_click", label="Far")
         wait_equal(lambda: page.clicks, ["b17", "b25", "far"])
@@ -51,7 +51,7 @@ def test_a_link_under_the_offer_to_save_a_password_is_not_clicked(bench, daimon)
         bench.rig.tool("xdotool", "type", "anna\tcorrect horse\n")
         assert daimon.ok("vue_wait", label="Save password?", timeout=30)["met"]
         assert daimon.ok("vue_wait", label="Profile", timeout=30)["met"]
-        before = list(page.clicks)
+        before = wait_for(lambda: page.clicks, "the click on the field")
         assert "Save password?" in daimon.call("main_click", label="Profile").expect("error")["reason"]
         assert page.js("location.href").endswith("/in")
         assert page.clicks == before

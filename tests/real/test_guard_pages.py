@@ -110,6 +110,7 @@ def test_choices_rows_and_scripted_text(bench, browser):
         bench.refused(one)
     for focus, *keys in (("select", "down", "d"), ("[type=radio]", "down"), ("tr", "#", "backspace")):
         page.js(f"document.querySelector('{focus}').focus()")
+        browser.catch_up()
         bench.run(bench.l2, key("shift+tab"), key("tab"))
         for name in keys:
             bench.refused(key(name))
@@ -149,16 +150,19 @@ def test_a_script_address_is_not_typed(bench, browser):
     page = browser.show(STYLE)
     bench.l2.ok("main_activate", title="Page")
     bench.run(bench.l2, key("ctrl+l"))
+    wait_for(lambda: not page.js("document.hasFocus()"), "the address bar to take the focus")
     bench.refused(write("JavaScript:report(1)\n"))
     bench.run(bench.l2, write("javascript:report(1)"))
     bench.refused(key("return"))
     bench.run(bench.l2, key("escape", count=2))
+    assert page.js("1") == 1
     assert page.reports == []
 
 
 def test_a_line_in_the_developer_console(bench, browser):
     page = browser.show(STYLE)
     bench.run(bench.l2, step("main_activate", title="Page"))
+    size = page.js("[innerWidth, innerHeight]")
     bench.rig.press("ctrl+shift+j" if browser.name == "chromium" else "ctrl+shift+k")
     try:
         wait_for(
@@ -168,11 +172,13 @@ def test_a_line_in_the_developer_console(bench, browser):
         wait_for(lambda: not page.js("document.hasFocus()"), "the console to take the focus")
         bench.l3.ok("main_activate", title="Page")
         bench.person.deny(bench.start(bench.l3, write("report(1)\n"))).expect("refused")
+        assert page.js("1") == 1
         assert page.reports == []
         bench.person.allow(bench.start(bench.l3, write("report(2)\n"))).expect("done")
         wait_equal(lambda: page.reports, [2])
     finally:
         bench.rig.press("F12")
+    wait_equal(lambda: page.js("[innerWidth, innerHeight]"), size)
 
 
 def test_a_usual_shortcut_that_the_page_has_taken(bench, browser):
@@ -182,6 +188,7 @@ def test_a_usual_shortcut_that_the_page_has_taken(bench, browser):
         bench.refused(key(chord))
     bench.run(bench.l2, key("ctrl+b"), click("Lunch today"))
     bench.person.deny(bench.start(bench.l2, key("ctrl+j"))).expect("refused")
+    assert page.js("1") == 1
     assert page.reports == ["b"]
 
 
