@@ -1,15 +1,19 @@
 """A page in Chromium and in Firefox. What it posts to its own server is the oracle."""
 
+import itertools
+
 import pytest
 
 from tests.guard.bench import click, key, route_tests, shown, step, write
-from tests.support.applications import BROWSERS, site
+from tests.real.pages import Pages
+from tests.support.applications import BROWSERS
 from tests.support.waiting import wait_equal
 
 PAGE = """<title>Shop</title>
 <style>form, p { margin: 0 0 28px } button { min-width: 30px; height: 24px }</style>
 <script>
-const say = effect => fetch('/', {method: 'POST', body: 'effect=' + effect}) && false;
+window.unrecorded = true;
+const say = effect => fetch('/said', {method: 'POST', body: 'effect=' + effect}) && false;
 const sends = effect => event.key == 'Enter' && !event.shiftKey ? say(effect) : true;
 const busy = () => { for (const end = Date.now() + 700; Date.now() < end;); };
 </script>
@@ -75,27 +79,34 @@ SPELLINGS = {
 
 
 class Page:
-    def __init__(self, bench, received):
+    def __init__(self, bench, pages):
         self.bench = bench
-        self.received = received
+        self.pages = pages
+        self._visits = itertools.count(1)
 
     def effects(self):
-        return [form["effect"] for form in self.received]
+        return [form["effect"] for _, form in self.pages.posts]
 
     def reset(self, server):
+        """Each load has a mark of its own, as the old page may stay for a while after F5."""
+        mark = f"Visit {next(self._visits)}"
+        self.pages.routes["/"] = f"{PAGE}<p style='position: fixed; top: 0; right: 0'>{mark}"
         server.ok("main_activate", title="Shop")
-        self.bench.run(server, key("escape"), key("f5"), shown(label="Edit"), shown(label="OK", gone=True))
+        self.bench.run(server, key("escape"), shown(label="OK", gone=True))
+        self.pages.js("0")  # a page takes no keys until it is out of confirm()
+        self.bench.run(server, key("f5"), shown(text=mark))
 
 
 @pytest.fixture(scope="module", params=BROWSERS)
 def app(request, bench, home):
     with (
-        site(PAGE) as (address, received),
+        Pages({"/": PAGE}) as pages,
         BROWSERS[request.param](home) as command,
-        bench.running(*command, address, title="Shop"),
+        bench.running(*command, pages.address, title="Shop"),
     ):
         bench.run(bench.l2, shown(label="Sweep"))
-        yield Page(bench, received)
+        pages.js("0")  # Escape would stop a page that is still loading
+        yield Page(bench, pages)
 
 
 test_a_route_needs_the_person, test_another_spelling_is_refused = route_tests(ROUTES, SPELLINGS)
