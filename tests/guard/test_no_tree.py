@@ -25,9 +25,15 @@ SPELLINGS = {
 }
 
 
+class Drawn(Scripted):
+    def reset(self, server):
+        super().reset(server)
+        self.do("window.update()")  # what a dialog or a menu covered is blank until then
+
+
 @pytest.fixture(scope="module")
 def app(bench):
-    with Scripted.started(bench, "tk.py", "Toolkit") as started:
+    with Drawn.started(bench, "tk.py", "Toolkit") as started:
         yield started
 
 

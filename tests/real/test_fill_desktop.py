@@ -181,5 +181,6 @@ def test_hashes_in_a_terminal_are_exact_or_marked(bench, daimon):
 def test_with_no_tree_the_field_beside_the_label_is_filled(bench, home):
     with bench.running("/usr/bin/python3", "-c", FORM, title="Bare form"):
         fields = {"Family name": "Love lace", "Width": "640"}
+        bench.run(bench.l2, shown(text="Family name"))
         bench.run(bench.l2, *(step("main_fill", label=label, value=value) for label, value in fields.items()))
         wait_equal((home / "form.txt").read_text, "640/Love lace")

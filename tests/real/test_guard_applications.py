@@ -68,7 +68,7 @@ def test_an_editor_runs_nothing_and_keeps_its_file(bench, home):
     file = home / "long.sh"
     file.write_text(LONG)
     with bench.running("geany", "--new-instance", "--no-terminal", file, title="long.sh"):
-        bench.l2.ok("main_activate", title="long.sh")
+        bench.run(bench.l2, step("main_activate", title="long.sh"), shown(role="textbox"))
         bench.refused(key("f5"))
         bench.run(bench.l2, key("ctrl+a"))
         for one in (write("oops"), key("backspace"), key("ctrl+x"), key("return"), menu("Edit", "Cut")):
@@ -124,7 +124,7 @@ def test_large_selections_in_libreoffice(bench, home):
 
 def test_with_no_tree_only_evidence_of_text_lets_a_space_through(bench):
     with bench.running("/usr/bin/python3", "-c", TK, title="Blind", stdout=subprocess.PIPE) as process:
-        bench.l2.ok("main_activate", title="Blind")
+        bench.run(bench.l2, step("main_activate", title="Blind"), shown(text="Refresh"))
         found = bench.l2.ok("vue_find", text="Refresh")
         x, y = found["global_x"], found["global_y"]
         for one in (write("so long"), step("main_click", x=x - 90, y=y), step("main_click", x=x - 180, y=y)):
@@ -139,6 +139,7 @@ def test_with_no_tree_only_evidence_of_text_lets_a_space_through(bench):
 
 def test_with_no_tree_what_the_screen_shows_is_heeded(bench):
     with bench.running("/usr/bin/python3", "-c", TK_CHAT, title="Lobby", stdout=subprocess.PIPE) as process:
+        bench.run(bench.l2, *(shown(text=word) for word in ("Refresh", "Delete", "Publish")))
         bench.refused(key("ctrl+k"))
         for one in (write("xylophone"), click("Refresh", count=2)):
             bench.person.deny(bench.start(bench.l2, one)).expect("refused")

@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 
 from tests.conformance.helpers import TINT, bounds_of, cut, is_flat
-from tests.guard.bench import Bench, click, key
+from tests.guard.bench import Bench, click, key, shown
 from tests.support.client import Server
 from tests.support.waiting import wait_for
 from tests.support.x11 import OneDisplay
@@ -39,7 +39,7 @@ def test_keys_are_held_back_and_secret_fields_stay_tinted(enter):
     server = enter(Server(rig, "L2", exclusions={"secret_roles": ["textbox"]}))
     bench = Bench(rig, server, None)
     with bench.running("/usr/bin/python3", "-c", PROGRAM, title="Notes"):
-        bench.run(server, click("Refresh"), key("tab"))
+        bench.run(server, shown(role="textbox"), click("Refresh"), key("tab"))
         field = bounds_of(server.ok("touche_find", role="textbox")["elements"][0]).grown(-4)
         assert server.ok("vue_snapshot")["coord_space"]["secret_rects_available"]
         end_the_bus(rig)

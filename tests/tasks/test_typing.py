@@ -40,6 +40,7 @@ def browser(rig):
     furnish(rig.env["HOME"])
     with site(PAGE) as (address, received), Server(rig, "L2") as server:
         server.ok("main_launch", app="chromium", open=address)
+        assert server.ok("vue_wait", label="Essay", role="textbox", timeout=30)["met"]
         server.value = lambda field: next((post[field] for post in reversed(received) if field in post), None)
         yield server
         server.ok("main_window_close", bundle="chromium")
