@@ -147,10 +147,11 @@ def test_one_answer_covers_the_form_that_a_button_gives_way_to(bench, browser):
 
 
 def test_a_script_address_is_not_typed(bench, browser):
-    page = browser.show(STYLE)
+    """The page holds the shortcut up, so the focus moves late."""
+    busy = "if (event.ctrlKey && event.key == 'l') for (const end = Date.now() + 700; Date.now() < end;);"
+    page = browser.show(f"{STYLE}<script>onkeydown = event => {{ {busy} }}</script>")
     bench.l2.ok("main_activate", title="Page")
     bench.run(bench.l2, key("ctrl+l"))
-    wait_for(lambda: not page.js("document.hasFocus()"), "the address bar to take the focus")
     bench.refused(write("JavaScript:report(1)\n"))
     bench.run(bench.l2, write("javascript:report(1)"))
     bench.refused(key("return"))

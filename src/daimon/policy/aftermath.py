@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from daimon.model import timing
 from daimon.model.elements import Lineage, Role, State
-from daimon.model.keys import MODIFIERS, Chord
+from daimon.model.keys import MODIFIERS, Chord, parse_chord
 from daimon.model.roles import ITEMS, is_command, nearest, takes_text
 from daimon.model.windows import Window
 from daimon.policy.applications import BROWSERS, FIREFOXES, belongs_to
@@ -24,6 +24,8 @@ _PAUSE = 0.6
 _TRIPLE_CLICK = 0.8
 """For so long, GTK may count a click along with the two before it."""
 _EDITING = frozenset({*"acvxyz", "left", "right", "up", "down", "home", "end", "backspace", "delete"})
+_TO_ADDRESS_BAR = frozenset(map(parse_chord, ("ctrl+l", "cmd+l", "ctrl+t", "cmd+t", "alt+d", "f6")))
+_RELOADING = frozenset(map(parse_chord, ("f5", "ctrl+f5", "ctrl+r", "cmd+r", "ctrl+shift+r", "cmd+shift+r")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,11 @@ def after_key(chord: Chord, focus: Lineage) -> Lag | None:
         return None
     if chord.key == "tab" and in_page(focus):
         return Lag(_MAY_MOVE if is_multiline(focus[-1]) else _WILL_MOVE, leaves=focus[-1].handle)
+    # A browser acts on its own shortcuts only once the page, however busy, has passed them up.
+    if in_page(focus) and chord in _TO_ADDRESS_BAR:
+        return Lag(_WILL_MOVE, leaves=focus[-1].handle)
+    if in_page(focus) and chord in _RELOADING:
+        return _AFTER_COMMAND
     if writes_into(focus):
         new_line = chord.key == "return" and (is_multiline(focus[-1]) or is_spreadsheet(focus))
         if chord.printable or new_line or (chord.key in _EDITING and "alt" not in chord.modifiers):
