@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from daimon.guard import terminals
 from daimon.guard.effects import Effects, EnterCommand, Paste
+from daimon.model import timing
 from daimon.model.diagnostics import swallowed
 from daimon.model.elements import Element, Lineage, Role, Tree, Walk
 from daimon.model.errors import Failed, InputNeeded, NoTree, Unsupported
 from daimon.model.geometry import Rect
+from daimon.model.polling import poll
 from daimon.model.text import TextLine
 from daimon.model.windows import Window, WindowKind
 from daimon.policy.fields import is_terminal
@@ -84,6 +86,9 @@ class WindowReader:
         if self.target.window and self.target.window.behind:
             raise InputNeeded  # the pixels there may be another window's
         if self._lines is None:
+            if self.is_dialog or self.is_menu:
+                # It is listed a moment before it is drawn.
+                poll(lambda: self._eyes.ink(self.area).marks(), timing.RESPONSE, pause=0.005)
             self._lines = self._eyes.text_in(self.area)
         return self._lines
 
