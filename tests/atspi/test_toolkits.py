@@ -9,7 +9,7 @@ from daimon.model.errors import Refused, StaleRef, Unsupported
 from daimon.model.keys import parse_chord
 from daimon.model.windows import WindowKind
 from tests.atspi.bench import eventually, names
-from tests.support.waiting import wait_for
+from tests.support.waiting import wait_equal, wait_for
 
 GTK_FILL = "b = notes.get_buffer(); b.props.text = '😀 old 😀'"
 GTK_SELECT = "b.select_range(b.get_iter_at_offset(2), b.get_iter_at_offset(5))"
@@ -82,6 +82,8 @@ def test_positions_are_true_away_from_the_corner(app, bench):
     before = app.window.bounds
     bench.windows.place(app.window, before._replace(x=431, y=217))
     wait_for(lambda: app.window.bounds != before)
+    if app.toolkit == "qt":  # it answers with the last place that it has heard of
+        wait_equal(lambda: app.value("window.geometry().x()"), app.window.content.x)
     bench.click(app.find("Delete"))
     wait_for(lambda: any(line.startswith("clicked") for line in app.lines))
     assert app.lines.pop().endswith("Delete")
@@ -92,9 +94,13 @@ def test_focus_follows_the_keyboard(app, bench):
         bench.click(app.find(name))
         assert State.FOCUSED in app.focused(name)[-1].states
     bench.keys("Tab")
-    eventually(lambda: app.port.focus(app.window)[-1].role is Role.PASSWORD)
+    # A reading that the focus overtakes may find it nowhere.
+    eventually(lambda: (found := app.port.focus(app.window)) and found[-1].role is Role.PASSWORD)
     bench.click(notes := notes_of(app))
-    eventually(lambda: app.port.focus(app.window)[-1].handle == notes.handle, "the focus in the editor")
+    eventually(
+        lambda: (found := app.port.focus(app.window)) and found[-1].handle == notes.handle,
+        "the focus in the editor",
+    )
 
 
 def test_a_password_is_never_read(app, port):
