@@ -3,6 +3,7 @@
 import itertools
 import os
 import signal
+import threading
 import time
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from xcffib.xproto import Atom
 
 from daimon.backends.linux.processes import is_stopped, is_working
+from daimon.backends.linux.x11 import compositor as compositor_module
 from daimon.backends.linux.x11 import root_windows
 from daimon.backends.linux.x11.connection import Connection
 from daimon.backends.linux.x11.pixels import Pixels
@@ -138,6 +140,23 @@ def test_a_new_connection_waits_out_a_fade_that_it_never_saw_begin(ports, painte
     fresh = enter(connected())
     painter.destroy(secret)
     assert Shot(fresh).leaked == 0
+
+
+def test_a_new_connection_waits_for_a_starved_compositor(ports, painter, compose, enter, monkeypatch):
+    pid = compose().pid
+    secret = painter.window(Rect(300, 300, 200, 200), SECRET, title="Vault", popup=True)
+    wait_for(lambda: Shot(ports).secret.any())
+    with stopped(pid):
+        # It looks as one that waits for a processor does.
+        monkeypatch.setattr(compositor_module, "is_stopped", lambda _: False)
+        monkeypatch.setattr(compositor_module, "is_working", lambda _: is_stopped(pid) or is_working(pid))
+        painter.destroy(secret)
+        fresh = enter(connected())
+        waking = threading.Timer(2, os.kill, (pid, signal.SIGCONT))
+        waking.start()
+        shot = Shot(fresh)
+        waking.join()
+    assert shot.leaked == 0
 
 
 def test_a_stopped_compositor_keeps_the_trail_alive(ports, painter, compose, enter):

@@ -43,7 +43,7 @@ class Compositor:
         self._plain = "xcompmgr" in names_of(self._pid)
         self._marks = [_Mark(None, _EVERYWHERE, now, now)]
         self._stopped = False
-        self._animating_until = self._covered_until = 0.0
+        self._animating_until = self._covered_until = self._starved = 0.0
         self._damages = link.extension(xcffib.damage.key)
         self._damages.QueryVersion(1, 1).reply()
         self.repaint_event = link.numbers(xcffib.damage.key)[1]
@@ -81,7 +81,8 @@ class Compositor:
 
     def undecided(self, now: float) -> bool:
         """Whether a window that closed just before we connected may still be fading."""
-        return any(not mark.window and now - mark.made < _FIRST_WAIT_SECONDS for mark in self._marks)
+        starts = (max(mark.made, self._starved) for mark in self._marks if not mark.window)
+        return any(now - start < _FIRST_WAIT_SECONDS for start in starts)
 
     def blind(self) -> bool:
         """It stopped before we connected, so the picture may be of any age."""
@@ -115,6 +116,7 @@ class Compositor:
         over = [] if self._stopped else [mark for mark in self._marks if _is_over(mark, now)]
         if over and is_working(self._pid):
             # One that waits for a processor hasn't drawn what it was told.
+            self._starved = now
             for mark in over:
                 mark.repainted = now
         if over:
