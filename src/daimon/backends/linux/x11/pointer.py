@@ -64,8 +64,10 @@ class Pointer:
 
     def manager_keeps_up(self) -> bool:
         """It resizes an unmapped window of ours only after all that it was sent before."""
-        if self._manager_answers is False and not self._resized():
-            return True
+        if self._manager_answers is False:
+            if not self._resized():
+                return True
+            self._manager_answers = True  # it was only late
         self._width = self._width % 1000 + 1
         self._link.core.ConfigureWindow(self._probe, ConfigWindow.Width, [self._width])
         answered = _soon(self._resized)
