@@ -59,13 +59,13 @@ class Person:
     def allow(self, call):
         """Returns the call's reply."""
         # The dialog ignores this for its first half second.
-        return self._answer(call, "cmd+a" if self.rig.platform == "macos" else "alt+a", 0.6)
+        return self._answer(call, "cmd+a" if self.rig.platform == "macos" else "alt+a")
 
     def deny(self, call, key="escape"):
         # It works at once. A second press, as a slow dialog closes, would reach the application.
         return self._answer(call, key, 10)
 
-    def _answer(self, call, chord, patience):
+    def _answer(self, call, chord, patience=0.6):
         self.wait_asked(call)
         for _ in range(int(30 / patience)):
             self.rig.press(chord)
