@@ -114,12 +114,13 @@ def fading_seconds(window: Window | None, lineage: Lineage, before: Lineage, sin
     return max(_PAUSE - since_click, 0) if is_left and window and belongs_to(window, FIREFOXES) else 0
 
 
-def merging_seconds(lineage: Lineage, since_click: float, *, begins_double: bool) -> float:
+def merging_seconds(lineage: Lineage, since_click: float, since_here: float, *, begins_double: bool) -> float:
     """Two clicks on one spot become a double click, which opens an item, edits a cell or selects a word."""
     if begins_double:
+        # GTK miscounts one that closely follows a click, even elsewhere.
         return max(_TRIPLE_CLICK - since_click, 0)
     matters = bool(lineage) and (lineage[-1].role in ITEMS or takes_text(lineage[-1]))
-    return max(_PAUSE - since_click, 0) if matters else 0
+    return max(_PAUSE - since_here, 0) if matters else 0
 
 
 def after_first_of_two(lineage: Lineage) -> Lag:

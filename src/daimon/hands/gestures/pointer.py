@@ -165,9 +165,7 @@ def _reachable(runner: Runner, aim: Callable[[], Target], *, begins_double: bool
     if target.point is None:
         return target
     since, since_here = attention.seconds_since_click(), attention.seconds_since_click(target.aimed)
-    # GTK miscounts a double click that closely follows a click elsewhere.
-    since_counted = since if begins_double else since_here
-    merging = aftermath.merging_seconds(target.lineage, since_counted, begins_double=begins_double)
+    merging = aftermath.merging_seconds(target.lineage, since, since_here, begins_double=begins_double)
     fading = aftermath.fading_seconds(target.window, target.lineage, attention.last_clicked, since)
     if seconds := max(deaf, merging, fading):
         log.info("waits %.2f s before a click that would be ignored or doubled", seconds)
