@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -13,6 +12,7 @@ from daimon.model.elements import Role, Walk
 from daimon.model.errors import Failed, StaleRef
 from daimon.model.windows import WindowKind
 from tests.support.waiting import wait_for
+from tests.x11.helpers import stopped
 
 APPS = Path(__file__).parent / "apps"
 CONTROLS = {
@@ -180,11 +180,5 @@ class App:
         wait_for(lambda: line in self.lines, lambda: f"{line!r} in {self.lines}")
         self.lines.remove(line)
 
-    @contextlib.contextmanager
     def stopped(self):
-        self.process.send_signal(signal.SIGSTOP)
-        try:
-            wait_for(lambda: psutil.Process(self.process.pid).status() == psutil.STATUS_STOPPED)
-            yield
-        finally:
-            self.process.send_signal(signal.SIGCONT)
+        return stopped(self.process.pid)

@@ -7,6 +7,7 @@ import pytest
 
 from tests.guard.bench import Scripted, click, key, menu, route_tests, shown, write
 from tests.support.waiting import wait_equal
+from tests.x11.helpers import stopped
 
 ASKED = [click("Tidy"), shown(label="Yes")]
 ROUTES = {
@@ -67,11 +68,8 @@ def test_a_key_that_a_slow_registry_holds_up_is_waited_for(bench, app):
         if process.info["name"].startswith("at-spi2-registr")
         and (process.info["environ"] or {}).get("HOME") == bench.rig.env["HOME"]
     )
-    registry.suspend()
-    try:
+    with stopped(registry.pid):
         call = bench.start(bench.l2, write("\t "))
         concurrent.futures.wait([call], 0.3)
-    finally:
-        registry.resume()
     call.result().expect("refused")
     assert app.effects() == seen
